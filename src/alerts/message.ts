@@ -1,0 +1,121 @@
+import type { PackageRef, RegistryName } from '../packages/package.js';
+import type { FileCategory, Finding, Verdict } from '../report/report.js';
+import type { Transition } from '../versions/transition.js';
+
+/** Everything that a channel can be asked to send. Alerts are stored in this form, so fields are only ever added. */
+export type Message = Alert | Digest | Notice;
+
+export type Alert = ReleaseAlert | WithdrawalAlert;
+
+/** One package's release, in that registry's spelling. */
+export interface PackageVersion extends PackageRef {
+  version: string;
+}
+
+export interface ReleaseAlert {
+  /** A late twin holds only the warnings and breaks that the alert for the other registry lacked. */
+  kind: 'release' | 'late-twin';
+  /** What people call the provider, such as `docker`. */
+  name: string;
+  version: string;
+  /** One entry, or two for twins. */
+  packages: PackageVersion[];
+  publishedAt: number | null;
+  /** Against the baseline. Null for a package's first release, and for a provider that a pattern has just found. */
+  analysis: Analysis | null;
+  newProvider: boolean;
+  promotion: Promotion | null;
+  /** The cumulative comparison from the subscriber's pin, where that is not the baseline. */
+  sincePin: Analysis | null;
+  /** Whole sentences, such as a baseline that was passed over or a twin that has not arrived. */
+  notes: string[];
+  /** How many findings the subscription's `ignore` and `modules` removed, wholly or in part. */
+  leftOut: number;
+  releaseNotesUrl: string | null;
+}
+
+/** A stable release that follows prereleases. */
+export interface Promotion {
+  /** `alpha`, `beta`, `rc`: the label is "alpha → stable". */
+  stage: string;
+  prerelease: string;
+  /** A new major, a first stable release, or the end of a prerelease that the subscriber pins. */
+  notable: boolean;
+  /** What changed since the prerelease. Null where that is the alert's own comparison. */
+  since: Analysis | null;
+}
+
+export type Analysis = Changes | FailedAnalysis;
+
+interface AnalysisScope {
+  from: string;
+  /** The report page; null without `web.publicUrl`. */
+  url: string | null;
+  /** The `diff` command that prints the same report. */
+  command: string;
+}
+
+export interface Changes extends AnalysisScope {
+  state: 'compared';
+  bump: Transition['bump'];
+  verdict: Verdict;
+  problematic: boolean;
+  /** Worst first. Each keeps its `count` and `summary`, and a sample of its sites. */
+  findings: AlertFinding[];
+  unanalysedFiles: number;
+  /** Files with changed content, by category. */
+  changedFiles: Partial<Record<FileCategory, number>>;
+}
+
+export interface FailedAnalysis extends AnalysisScope {
+  state: 'failed';
+  reason: string;
+}
+
+export interface AlertFinding extends Finding {
+  /** Set where twins were both compared and only this one shows the finding. */
+  onlyIn?: RegistryName;
+}
+
+export type WithdrawalKind = 'yanked' | 'deprecated' | 'unpublished' | 'quarantined';
+
+export interface WithdrawalAlert {
+  kind: 'withdrawal';
+  name: string;
+  version: string;
+  packages: PackageVersion[];
+  how: WithdrawalKind;
+  /** In the publisher's words. */
+  reason: string | null;
+  pinned: boolean;
+}
+
+export interface Digest {
+  kind: 'digest';
+  /** The span covered, in epoch milliseconds, and the time zone to show it in. */
+  period: { from: number; to: number; timezone: string };
+  /** Never empty; in the order of `alerts/priority.ts`. */
+  alerts: Alert[];
+  leftOut: { prereleases: number; releases: number; findings: number };
+  coverage: Coverage;
+  /** A page that lists every alert, for digests too long to show whole; null without `web.publicUrl`. */
+  url: string | null;
+  /** The command that prints the whole digest. */
+  command: string;
+}
+
+export interface Coverage {
+  watched: number;
+  /** How many of them were polled successfully within `withinMs`. */
+  checked: number;
+  withinMs: number;
+  /** Short phrases, such as "pulumi-gcp could not be analysed". */
+  problems: string[];
+}
+
+/** Word from the service itself: trouble for the operator, or a test message. */
+export interface Notice {
+  kind: 'notice';
+  title: string;
+  lines: string[];
+}

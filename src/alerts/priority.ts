@@ -1,0 +1,34 @@
+import { RULES } from '../report/rules.js';
+import type { Alert } from './message.js';
+
+/** The sections of a digest, in order. An alert belongs to the first that fits it. */
+export const SECTIONS = [
+  'problematic',
+  'breaking',
+  'alpha-to-stable',
+  'type-changes',
+  'withdrawn',
+  'not-analysed',
+  'warnings',
+  'new',
+  'routine',
+] as const;
+export type Section = (typeof SECTIONS)[number];
+
+export function sectionOf(alert: Alert): Section {
+  if (alert.kind === 'withdrawal') return 'withdrawn';
+  const { analysis, promotion } = alert;
+  const changes = analysis?.state === 'compared' ? analysis : null;
+  if (changes?.problematic) return 'problematic';
+  if (changes?.verdict === 'breaking') return 'breaking';
+  if (promotion?.notable) return 'alpha-to-stable';
+  if (changes?.findings.some(({ rule }) => RULES[rule].retypes)) return 'type-changes';
+  if (analysis?.state === 'failed' || changes?.verdict === 'unknown') return 'not-analysed';
+  if (changes?.verdict === 'warning') return 'warnings';
+  return analysis ? 'routine' : 'new';
+}
+
+/** Sorts by section, then by name; alerts of one provider keep their order. */
+export function byPriority(a: Alert, b: Alert): number {
+  return SECTIONS.indexOf(sectionOf(a)) - SECTIONS.indexOf(sectionOf(b)) || a.name.localeCompare(b.name);
+}

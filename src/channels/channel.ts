@@ -1,0 +1,41 @@
+import type { Message } from '../alerts/message.js';
+import type { ChannelName } from '../config/destination.js';
+
+/** What a body may depend on besides its message. */
+export interface Framing {
+  /** Epoch milliseconds, for "published 40 min ago". */
+  now: number;
+  /** The one-click unsubscribe address of an email recipient; null without `web.publicUrl`. */
+  unsubscribeUrl: string | null;
+}
+
+export interface Attempt {
+  /** The same for every attempt at one delivery, and unique across installations. */
+  deliveryId: string;
+  /** When the earliest attempt that may have arrived began, in epoch milliseconds; null where none may have. */
+  uncertainSince: number | null;
+}
+
+/** Reasons are shown to operators and never hold a secret. */
+export type Outcome =
+  | { result: 'sent' }
+  /** `uncertain`: the message may have arrived all the same. */
+  | { result: 'retry'; reason: string; uncertain: boolean; afterMs?: number }
+  /** Someone has to fix the destination, the credentials or the config; the reason says which. */
+  | { result: 'refused'; reason: string };
+
+/** A way to send messages. It makes one attempt and never throws; the pipeline owns retries and records. */
+export interface Channel {
+  /** The body to freeze in the store, so that every attempt sends the same thing. */
+  compose(message: Message, framing: Framing): string;
+  send(target: string, body: string, attempt: Attempt): Promise<Outcome>;
+  /** Checks the settings and the connection without sending. Returns what it found, or throws the reason. */
+  verify(target: string): Promise<string>;
+}
+
+export type Channels = Record<ChannelName, Channel>;
+
+export interface ChannelSettings {
+  slack: { token?: string; apiUrl?: string; webhooks: Record<string, string> };
+  email?: { smtpUrl: string; from: string };
+}

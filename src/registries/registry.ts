@@ -1,0 +1,46 @@
+import type { RegistryName } from '../packages/package.js';
+import type { Artifact } from '../report/report.js';
+
+/** One downloadable archive. It is stored as JSON, so `url` never holds credentials. */
+export interface ReleaseFile {
+  artifact: Artifact;
+  filename: string;
+  url: string;
+  /** The strongest digest that the registry gives, in hex. */
+  hash: { algorithm: string; hex: string } | null;
+}
+
+export interface ListedRelease {
+  version: string;
+  /** Epoch milliseconds; mirrors often do not say. */
+  publishedAt: number | null;
+  /** At most one of each artifact. */
+  files: ReleaseFile[];
+  withdrawal: { how: 'yanked' | 'deprecated'; reason: string | null } | null;
+}
+
+export type Listing =
+  /** Not modified since the cursor, or older than it. */
+  | { state: 'unchanged' }
+  /** The registry does not know the name. */
+  | { state: 'unknown' }
+  /** The registry says outright that the whole package is gone. */
+  | { state: 'unpublished' | 'quarantined'; reason: string | null }
+  | { state: 'listed'; releases: ListedRelease[]; cursor: string | null };
+
+/** Failures are an OutageError where waiting can help, and otherwise an InputError. */
+export interface Registry {
+  readonly name: RegistryName;
+  /** Where the package is looked up, without credentials. npm scopes can have registries of their own. */
+  urlFor(packageName: string): string;
+  /** `cursor` is that of an earlier listing of this package, and makes the request conditional. */
+  list(packageName: string, cursor?: string | null): Promise<Listing>;
+  /** The normalised names that fit a pattern such as `@pulumiverse/*`. Throws where the registry cannot list. */
+  search(pattern: string): Promise<string[]>;
+  /** The lower-case accounts and organisation that own the package. Throws where the registry cannot say. */
+  owners?(packageName: string): Promise<string[]>;
+  /** The bytes of a listed file, unchecked. */
+  open(packageName: string, file: ReleaseFile): Promise<AsyncIterable<Uint8Array>>;
+}
+
+export type Registries = Record<RegistryName, Registry>;

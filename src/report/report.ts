@@ -1,0 +1,102 @@
+import type { RegistryName } from '../packages/package.js';
+import type { Transition } from '../versions/transition.js';
+import type { Rule } from './rules.js';
+
+/** Least severe first. */
+export const SEVERITIES = ['info', 'warning', 'breaking'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export type Verdict = 'breaking' | 'unknown' | 'warning' | 'no-breaks-found';
+export type Artifact = 'tarball' | 'wheel' | 'sdist';
+export type FileCategory = 'api' | 'code' | 'docs' | 'generated' | 'metadata' | 'sourcemap';
+export type OwnerKind = 'resource' | 'function' | 'type' | 'enum' | 'config';
+export type Side = 'input' | 'output';
+
+/** The result of one comparison, as `--format json` prints it and the store keeps it. Fields are only ever added. */
+export interface Report {
+  schemaVersion: 1;
+  analyzerVersion: string;
+  package: ReportPackage;
+  from: ReportRelease;
+  to: ReportRelease;
+  transition: Transition;
+  verdict: Verdict;
+  problematic: boolean;
+  files: FileChange[];
+  /** Worst first; one per cause. */
+  findings: Finding[];
+  /** Changed files whose effect on the API could not be read. */
+  unanalysed: Unanalysed[];
+}
+
+export interface ReportPackage {
+  registry: RegistryName;
+  name: string;
+  /** Null for a package that is no Pulumi provider. */
+  provider: string | null;
+  /** The https address of the source repository, as the new release declares it. */
+  repository: string | null;
+}
+
+export interface ReportRelease {
+  version: string;
+  artifact: Artifact;
+  filename: string;
+  sha256: string;
+}
+
+/** Paths are the archive's own, top folder included. */
+export interface FileChange {
+  status: 'added' | 'removed' | 'changed' | 'renamed';
+  oldPath: string | null;
+  newPath: string | null;
+  added: number;
+  removed: number;
+  binary: boolean;
+  category: FileCategory;
+}
+
+export interface Finding {
+  rule: Rule;
+  severity: Severity;
+  summary: string;
+  /** The number of sites; in a `generator-rewrite`, `sites` holds only a sample of them. */
+  count: number;
+  before: string | null;
+  after: string | null;
+  sites: Site[];
+  /** Only with `--project`. */
+  usages?: Usage[];
+}
+
+export interface Site {
+  /** `""`, `s3`, `apps/v1` or `config`. */
+  module: string;
+  /** Pulumi's own names, the same in both languages. Null in packaging findings. */
+  owner: string | null;
+  ownerKind: OwnerKind | null;
+  side: Side | null;
+  property: string | null;
+  /** How a program reaches the site, such as `Network.ipamConfigs[].auxAddress`. */
+  paths: string[];
+  /** Deprecation advice. */
+  note: string | null;
+  /** In the new archive; for something removed, in the old one. */
+  file: string;
+  line: number;
+}
+
+export interface Usage {
+  file: string;
+  line: number;
+  certainty: 'certain' | 'possible';
+}
+
+export interface Unanalysed {
+  file: string;
+  reason: string;
+}
+
+export function isAtLeast(severity: Severity, floor: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
+}
