@@ -1,0 +1,94 @@
+import { createGunzip } from 'node:zlib';
+import { extract, type Header } from 'tar-stream';
+import { messageOf } from '../support/errors.js';
+import { type Content, corrupt, type Entry, kindOfMode, quoted, refused } from './entry.js';
+import { Limits, normalizePath } from './limits.js';
+import type { Source } from './source.js';
+
+/** Decides how much of a file to keep. `pieces` are views of the inflated stream. */
+export type Keeper = (path: string, pieces: Buffer[], size: number) => Content;
+
+/** Larger chunks save little more time, and cost memory. */
+const CHUNK_SIZE = 512 * 1024;
+
+const CONTENTLESS = new Set<string>(['directory', 'block-device', 'character-device', 'fifo']);
+
+/** Streams a gzipped tar through `keep`. Of two files at one path the later counts, as it does when unpacked. */
+export function readTar({ file, bytes }: Source, keep: Keeper, signal?: AbortSignal): Promise<Entry[]> {
+  const limits = new Limits(file, bytes.length);
+  const entries = new Map<string, Entry>();
+  const links = new Set<string>();
+
+  function add(path: string, { type, mode, linkname, size }: Header, pieces: Buffer[]): void {
+    if (CONTENTLESS.has(type) || path === '') return;
+    const isLink = type === 'link' || type === 'symlink';
+    // npm skips links and tar does not, so a link could hide the file that gets installed.
+    if (entries.has(path) && (isLink || links.has(path))) {
+      throw refused(file, `${quoted(path)} is in it twice, once as a link`);
+    }
+    if (isLink) links.add(path);
+    entries.delete(path);
+    if (type === 'symlink') {
+      const target = Buffer.from(linkname ?? '');
+      entries.set(path, { path, kind: 'symlink', content: { size: target.length, read: () => target } });
+    } else if (type === 'link') {
+      const target = entries.get(normalizePath(linkname ?? ''));
+      if (!target) throw refused(file, `${quoted(path)} is a hard link to a file outside it`);
+      // Counted like a copy, since it is compared like one.
+      limits.addUnpacked(target.content.size);
+      entries.set(path, { ...target, path });
+    } else {
+      entries.set(path, { path, kind: kindOfMode(mode), content: keep(path, pieces, size) });
+    }
+  }
+
+  return new Promise((resolve, reject) => {
+    const gunzip = createGunzip({ chunkSize: CHUNK_SIZE });
+    const tar = extract();
+    const fail = (error: unknown) => {
+      reject(error);
+      gunzip.destroy();
+      tar.destroy();
+    };
+    const guarded = (step: () => void) => {
+      try {
+        step();
+      } catch (error) {
+        fail(error);
+      }
+    };
+    const failAsCorrupt = (error: unknown) => fail(corrupt(file, messageOf(error)));
+
+    // Events rather than async iteration, whose promises cost more than the parsing on 60,000 small files.
+    tar.on('entry', (header, stream, next) =>
+      guarded(() => {
+        const path = limits.admit(header.name, header.size);
+        const pieces: Buffer[] = [];
+        stream.on('data', (piece) => pieces.push(piece as Buffer));
+        stream.on('end', () =>
+          guarded(() => {
+            add(path, header, pieces);
+            next();
+          }),
+        );
+      }),
+    );
+    tar.on('error', failAsCorrupt);
+    tar.on('finish', () => resolve([...entries.values()]));
+    tar.on('drain', () => gunzip.resume());
+
+    // Headers and padding belong to no file, so the stream is measured too.
+    let inflated = 0;
+    gunzip.on('data', (chunk: Buffer) =>
+      guarded(() => {
+        inflated += chunk.length;
+        limits.checkUnpacked(inflated);
+        if (!tar.write(chunk)) gunzip.pause();
+      }),
+    );
+    gunzip.on('error', failAsCorrupt);
+    gunzip.on('end', () => tar.end(undefined));
+    signal?.addEventListener('abort', () => fail(signal.reason));
+    gunzip.end(bytes);
+  });
+}

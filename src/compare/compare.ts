@@ -1,0 +1,78 @@
+import type { ArchiveFile } from '../archives/entry.js';
+import { readArchive, readArchivePair } from '../archives/read.js';
+import { REGISTRY_LABELS } from '../packages/package.js';
+import type { Report, ReportPackage, ReportRelease } from '../report/report.js';
+import { isSuspicious, verdictOf, worstFirst } from '../report/verdict.js';
+import { InputError } from '../support/errors.js';
+import { transitionBetween } from '../versions/transition.js';
+import { analyseApi } from './api/analyse.js';
+import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
+import { type FilePair, pairFiles } from './files/pairing.js';
+import { isAnalysed, isManifest, type Release, releaseOf, treePair } from './release.js';
+
+export type { ArchiveFile };
+
+/** Raised whenever the same two archives would get a different report. */
+export const ANALYZER_VERSION = '1';
+
+export interface Comparison {
+  report: Report;
+  /**
+   * The unified hunks of `report.files[index]` from the first `@@` line, byte for byte; empty for a binary file or a
+   * pure rename. Built on demand.
+   */
+  hunks(index: number): Buffer;
+  /** The archive entries behind `report.files[index]`, for their modes and binary content. */
+  entries(index: number): FilePair;
+}
+
+export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile): Promise<Comparison> {
+  const [oldArchive, newArchive] = await readArchivePair(fromFile, toFile, isAnalysed);
+  const [from, to] = [releaseOf(oldArchive), releaseOf(newArchive)];
+  if (from.registry !== to.registry) {
+    throw new InputError(
+      `${fromFile.filename} is from ${REGISTRY_LABELS[from.registry]} and ${toFile.filename} is from ` +
+        `${REGISTRY_LABELS[to.registry]}. Give two archives from the same registry.`,
+    );
+  }
+
+  const diffs = pairFiles(from, to).map(diffFile);
+  const trees = treePair(from, to);
+  const api = await analyseApi(to.registry, trees);
+  const findings = [...api.findings].sort(worstFirst);
+  const unanalysed = api.unanalysed;
+
+  const report: Report = {
+    schemaVersion: 1,
+    analyzerVersion: ANALYZER_VERSION,
+    package: packageOf(to),
+    from: describe(from),
+    to: describe(to),
+    transition: transitionBetween(to.registry, from.manifest.version, to.manifest.version),
+    verdict: verdictOf(findings, unanalysed.length === 0),
+    problematic: findings.some(isSuspicious),
+    files: diffs.map(({ change }) => change),
+    findings,
+    unanalysed,
+  };
+  const diffAt = (index: number): FileDiff => {
+    const diff = diffs[index];
+    if (!diff) throw new RangeError(`The report has no file ${index}`);
+    return diff;
+  };
+  return { report, hunks: (index) => hunksOf(diffAt(index)), entries: (index) => diffAt(index).pair };
+}
+
+/** What an archive says it is, for a release that has nothing to be compared with. */
+export async function identifyArchive(file: ArchiveFile): Promise<ReportPackage & { version: string }> {
+  const release = releaseOf(await readArchive(file, (path) => isManifest(path) || path.endsWith('/provider.py')));
+  return { ...packageOf(release), version: release.manifest.version };
+}
+
+function packageOf({ registry, manifest: { name, plugin, repository } }: Release): ReportPackage {
+  return { registry, name, provider: plugin?.provider ?? null, repository };
+}
+
+function describe({ manifest, artifact, archive }: Release): ReportRelease {
+  return { version: manifest.version, artifact, filename: archive.file.filename, sha256: archive.sha256 };
+}
