@@ -1,0 +1,92 @@
+import { createHash } from 'node:crypto';
+import { unescape as percentDecoded } from 'node:querystring';
+import { createTransport } from 'nodemailer';
+import { type EmailMessage, emailMessage } from '../render/email.js';
+import { codeOf, messageOf } from '../support/errors.js';
+import type { Attempt, Channel, ChannelSettings, Outcome } from './channel.js';
+import { errorOf, type Failure, neverConnected, quoted, refused } from './failure.js';
+
+interface Body extends EmailMessage {
+  unsubscribeUrl: string | null;
+}
+
+const NOT_SET = refused('Set email.smtpUrl and email.from in the config to send email.');
+const NOT_A_URL = refused('email.smtpUrl in the config is not an smtp:// or smtps:// URL.');
+
+export function emailChannel(settings: ChannelSettings['email'], timeoutMs: number): Channel {
+  /** Runs `use` on a connection of its own: a pool would send again by itself after a disconnect. */
+  async function withServer(
+    use: (server: ReturnType<typeof connect>, from: string) => Promise<unknown>,
+  ): Promise<Outcome> {
+    if (!settings) return NOT_SET;
+    if (!/^smtps?:\/\//i.test(settings.smtpUrl) || !URL.canParse(settings.smtpUrl)) return NOT_A_URL;
+    let server: ReturnType<typeof connect> | undefined;
+    try {
+      server = connect(settings.smtpUrl, timeoutMs);
+      await use(server, settings.from);
+      return { result: 'sent' };
+    } catch (error) {
+      return failureOf(error, new URL(settings.smtpUrl));
+    } finally {
+      server?.close();
+    }
+  }
+
+  return {
+    compose(message, framing) {
+      const body: Body = { ...emailMessage(message, framing), unsubscribeUrl: framing.unsubscribeUrl };
+      return JSON.stringify(body);
+    },
+    send: (address, body, attempt) =>
+      withServer((server, from) => server.sendMail(mailOf(from, address, JSON.parse(body), attempt))),
+    async verify() {
+      const outcome = await withServer((server) => server.verify());
+      if (outcome.result !== 'sent') throw errorOf(outcome);
+      return 'the SMTP server accepts the connection';
+    },
+  };
+}
+
+function connect(url: string, timeoutMs: number) {
+  return createTransport({
+    url,
+    connectionTimeout: timeoutMs,
+    greetingTimeout: timeoutMs,
+    dnsTimeout: timeoutMs,
+    // Servers may scan a message before they accept it, and giving up then would send it twice.
+    socketTimeout: 2 * timeoutMs,
+  });
+}
+
+function mailOf(from: string, address: string, { subject, text, html, unsubscribeUrl }: Body, { deliveryId }: Attempt) {
+  const domain = /@([\w.-]+)>?\s*$/.exec(from)?.[1] ?? 'provider-watch.invalid';
+  return {
+    from,
+    // An object, because a string is parsed as a list of recipients.
+    to: { name: '', address },
+    subject,
+    text,
+    html,
+    messageId: `<${createHash('sha256').update(`${deliveryId} ${address}`).digest('hex').slice(0, 32)}@${domain}>`,
+    // RFC 3834 keeps out-of-office replies away; RFC 8058 gives mail clients their unsubscribe button.
+    headers: {
+      'Auto-Submitted': 'auto-generated',
+      ...(unsubscribeUrl && { 'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click' }),
+    },
+    ...(unsubscribeUrl && { list: { unsubscribe: unsubscribeUrl } }),
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  };
+}
+
+function failureOf(error: unknown, { password }: URL): Failure {
+  const said = quoted(messageOf(error), [password, percentDecoded(password)]);
+  const reply = error instanceof Error && 'responseCode' in error ? Number(error.responseCode) : 0;
+  if (reply >= 400 && reply < 500)
+    return { result: 'retry', reason: `The SMTP server asks to try later: ${said}`, uncertain: false };
+  if (codeOf(error) === 'EAUTH' || reply === 530) {
+    return refused(`The SMTP server refused the login (${said}). Check the user and password in email.smtpUrl.`);
+  }
+  if (reply >= 500) return refused(`The SMTP server refused the message (${said}). Check the address and email.from.`);
+  return { result: 'retry', reason: `No answer from the SMTP server: ${said}`, uncertain: !neverConnected(error) };
+}

@@ -1,0 +1,27 @@
+import { oneLine } from '../render/untrusted.js';
+import { codeOf, InputError, OutageError } from '../support/errors.js';
+import type { Outcome } from './channel.js';
+
+export type Failure = Exclude<Outcome, { result: 'sent' }>;
+
+export function refused(reason: string): Failure {
+  return { result: 'refused', reason };
+}
+
+/** What `verify` throws. */
+export function errorOf({ result, reason }: Failure): Error {
+  return result === 'refused' ? new InputError(reason) : new OutageError(reason);
+}
+
+/** Words of a server or a library, fit for a reason: either may repeat a secret that it was given. */
+export function quoted(text: string, secrets: (string | undefined)[]): string {
+  const hidden = secrets.reduce<string>((rest, secret) => (secret ? rest.replaceAll(secret, '[hidden]') : rest), text);
+  return oneLine(hidden, 200);
+}
+
+/** Whether a network error came before there was a connection, so that nothing can have been sent. */
+export function neverConnected(error: unknown): boolean {
+  if (error instanceof AggregateError) return error.errors.every(neverConnected);
+  const syscall = error instanceof Error && 'syscall' in error ? error.syscall : undefined;
+  return syscall === 'connect' || syscall === 'getaddrinfo' || codeOf(error) === 'UND_ERR_CONNECT_TIMEOUT';
+}

@@ -1,0 +1,32 @@
+import type { Message } from '../alerts/message.js';
+import { emailHtml } from './email-html.js';
+import { outlineOf } from './outline/message.js';
+import { fitParts, type Part } from './outline/outline.js';
+import { plainText } from './outline/plain.js';
+import { painter } from './paint.js';
+import { defang } from './untrusted.js';
+
+export interface EmailMessage {
+  subject: string;
+  text: string;
+  html: string;
+}
+
+/** Gmail clips a message near 102 KB, footer and all, and transfer encoding adds up to a third. */
+const MAX_HTML_BYTES = 75_000;
+
+export function emailMessage(
+  message: Message,
+  { now, unsubscribeUrl }: { now: number; unsubscribeUrl: string | null },
+): EmailMessage {
+  const outline = outlineOf(message, now);
+  const htmlOf = (parts: Part[]) => emailHtml({ ...outline, parts }, unsubscribeUrl);
+  const { kept } = fitParts(outline.parts, (parts) => Buffer.byteLength(htmlOf(parts)) <= MAX_HTML_BYTES);
+  const text = plainText({ ...outline, parts: kept }, painter(false), defang);
+  return {
+    // `=?` opens an encoded word, which a mail client would decode into any characters at all.
+    subject: defang(outline.headline).replaceAll('=?', '= ?'),
+    text: unsubscribeUrl ? `${text}\nUnsubscribe: ${unsubscribeUrl}\n` : text,
+    html: htmlOf(kept),
+  };
+}

@@ -1,0 +1,116 @@
+import type { Alert, Changes, Coverage, Digest, ReleaseAlert } from '../../alerts/message.js';
+import { SECTIONS, type Section, sectionOf } from '../../alerts/priority.js';
+import { isSuspicious } from '../../report/verdict.js';
+import { counted, formatCount } from '../../support/words.js';
+import type { Tone } from '../tone.js';
+import { oneLine } from '../untrusted.js';
+import { additionsPhrase, CAVEAT } from '../wording.js';
+import { pinPhrase, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
+import { additionItems, listable, unanalysedItems, worstItems } from './findings.js';
+import { alertTone, changesOf, headlineOf, newsOf, short } from './headline.js';
+import { type Item, lineOf, link, linkOrCommand, type Outline } from './outline.js';
+import { duration, periodPhrase } from './time.js';
+
+const HEADINGS: Record<Section, { heading: string; tone: Tone }> = {
+  problematic: { heading: 'Potentially problematic', tone: 'alarm' },
+  breaking: { heading: 'Breaking', tone: 'danger' },
+  'alpha-to-stable': { heading: 'Prerelease → stable', tone: 'neutral' },
+  'type-changes': { heading: 'Type changes', tone: 'caution' },
+  withdrawn: { heading: 'Withdrawn', tone: 'caution' },
+  'not-analysed': { heading: 'Could not be analysed', tone: 'unsure' },
+  warnings: { heading: 'Warnings', tone: 'caution' },
+  new: { heading: 'New', tone: 'neutral' },
+  routine: { heading: 'No SDK breaks found', tone: 'calm' },
+};
+
+const FINDINGS_PER_RELEASE = 2;
+const NOTES_PER_RELEASE = 2;
+const PROBLEMS_NAMED = 3;
+
+export function digestOutline(digest: Digest): Outline {
+  const { alerts, period, leftOut, coverage } = digest;
+  const sections = SECTIONS.map((section) => ({
+    section,
+    members: alerts.filter((alert) => sectionOf(alert) === section),
+  }));
+  const worst = sections.flatMap(({ section, members }) =>
+    members.filter((alert) => section !== 'routine' || alertTone(alert) !== 'calm'),
+  )[0];
+  const others = alerts.length > 1 ? ` · ${formatCount(alerts.length - 1)} more` : '';
+  const releases = counted(alerts.length, 'release');
+  return {
+    tone: worst ? alertTone(worst) : 'calm',
+    headline: `Provider digest · ${worst ? headlineOf(worst) + others : `${releases}, no SDK breaks found`}`,
+    context: `${periodPhrase(period)} · ${releases} of ${counted(new Set(alerts.map(({ name }) => name)).size, 'provider')}`,
+    parts: sections.map(({ section, members }) => ({
+      ...HEADINGS[section],
+      ...(section === 'alpha-to-stable' && members.every(promotesAlpha) && { heading: 'Alpha → stable' }),
+      items: members.map((alert) => entry(alert, section)),
+    })),
+    further: [],
+    pointers: [linkOrCommand('Whole digest', digest)],
+    footer: [...leftOutLines(leftOut), coverageLine(coverage), CAVEAT],
+  };
+}
+
+function promotesAlpha(alert: Alert): boolean {
+  return alert.kind !== 'withdrawal' && alert.promotion?.stage === 'alpha';
+}
+
+function entry(alert: Alert, section: Section): Item {
+  const bullet = alertTone(alert);
+  if (alert.kind === 'withdrawal') {
+    const lead = `${short(alert.name)} ${short(alert.version)}:`;
+    return { bullet, lead, text: newsOf(alert), details: [withdrawalReason(alert)] };
+  }
+  const { analysis } = alert;
+  const lead = `${short(alert.name)} ${versionsOf(alert)}:`;
+  if (section === 'routine' && bullet === 'calm' && analysis?.state === 'compared') {
+    return { bullet, lead, text: routinePhrase(alert, analysis), pointer: link('Report', analysis.url) };
+  }
+  const pointer = analysis ? linkOrCommand('Report', analysis) : undefined;
+  return { bullet, lead, text: newsOf(alert), details: detailsOf(alert), pointer };
+}
+
+function routinePhrase({ promotion, notes }: ReleaseAlert, changes: Changes): string {
+  const additions = additionsPhrase(changes.findings);
+  const minor = listable(changes).length;
+  const { api = 0, code = 0, docs = 0, generated = 0 } = changes.changedFiles;
+  const phrases = [...(additions ? [`adds ${additions}`] : []), ...(minor > 0 ? [counted(minor, 'other change')] : [])];
+  const nothing = docs > 0 && api + code + generated === 0 ? 'docs only' : 'no API change';
+  const label = promotion ? [`${short(promotion.stage)} → stable`] : [];
+  return [phrases.join(', ') || nothing, ...label, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
+}
+
+function detailsOf({ analysis, promotion, sincePin, notes }: ReleaseAlert): string[] {
+  const changes = changesOf(analysis);
+  const reasons = worstItems(changes?.findings.filter(isSuspicious) ?? [], FINDINGS_PER_RELEASE);
+  const others = changes
+    ? [...worstItems(listable(changes), FINDINGS_PER_RELEASE), ...additionItems(changes), ...unanalysedItems(changes)]
+    : [];
+  return [
+    ...reasons.flatMap((item) => [item.text, ...(item.details ?? [])]),
+    ...others.map(lineOf),
+    ...(analysis?.state === 'failed' ? [`Reason: ${analysis.reason}`] : []),
+    ...(promotion ? [promotionPhrase(promotion)] : []),
+    ...(sincePin ? [`Since your pin, ${short(sincePin.from)}: ${pinPhrase(sincePin)}`] : []),
+    ...notes.slice(0, NOTES_PER_RELEASE),
+  ];
+}
+
+function leftOutLines({ prereleases, releases, findings }: Digest['leftOut']): string[] {
+  const counts = Object.entries({ prerelease: prereleases, release: releases, finding: findings })
+    .filter(([, count]) => count > 0)
+    .map(([noun, count]) => counted(count, noun));
+  return counts.length > 0 ? [`Left out by this subscription's filters: ${counts.join(', ')}.`] : [];
+}
+
+function coverageLine({ watched, checked, withinMs, problems }: Coverage): string {
+  const unnamed = problems.length - PROBLEMS_NAMED;
+  const phrases = [
+    `${formatCount(checked)} of ${counted(watched, 'package')} checked in the last ${duration(withinMs)}`,
+    ...problems.slice(0, PROBLEMS_NAMED).map((problem) => oneLine(problem, 90)),
+    ...(unnamed > 0 ? [`${counted(unnamed, 'more problem')} in provider-watch status`] : []),
+  ];
+  return `Coverage: ${phrases.join('; ')}.`;
+}

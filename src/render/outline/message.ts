@@ -1,0 +1,69 @@
+import type { Message, Notice } from '../../alerts/message.js';
+import { oneLine } from '../untrusted.js';
+import { releaseOutline, withdrawalOutline } from './alert.js';
+import { digestOutline } from './digest.js';
+import { type Item, type Outline, type Part, type Pointer, sentence } from './outline.js';
+
+const LINE_LENGTH = 500;
+
+/** Every string in the result is one printable line of bounded length, and no part is empty. */
+export function outlineOf(message: Message, now: number): Outline {
+  const { tone, headline, context, parts, further, pointers, footer } = draft(message, now);
+  return {
+    tone,
+    headline: oneLine(headline, 200),
+    context: tidy(context),
+    parts: tidyParts(parts),
+    further: tidyParts(further),
+    pointers: pointers.map(tidyPointer),
+    footer: footer.map(tidy),
+  };
+}
+
+function draft(message: Message, now: number): Outline {
+  switch (message.kind) {
+    case 'release':
+    case 'late-twin':
+      return releaseOutline(message, now);
+    case 'withdrawal':
+      return withdrawalOutline(message);
+    case 'digest':
+      return digestOutline(message);
+    case 'notice':
+      return noticeOutline(message);
+  }
+}
+
+function noticeOutline({ title, lines }: Notice): Outline {
+  return {
+    tone: 'neutral',
+    headline: title,
+    context: 'From provider-watch',
+    parts: [{ heading: null, tone: 'neutral', items: lines.filter((line) => line.trim()).map(sentence) }],
+    further: [],
+    pointers: [],
+    footer: [],
+  };
+}
+
+function tidy(text: string): string {
+  return oneLine(text, LINE_LENGTH);
+}
+
+function tidyParts(parts: Part[]): Part[] {
+  return parts.filter(({ items }) => items.length > 0).map((part) => ({ ...part, items: part.items.map(tidyItem) }));
+}
+
+function tidyItem({ bullet, lead, text, details, pointer }: Item): Item {
+  return {
+    bullet,
+    lead: lead && tidy(lead),
+    text: tidy(text),
+    details: details?.map(tidy),
+    pointer: pointer && tidyPointer(pointer),
+  };
+}
+
+function tidyPointer(pointer: Pointer): Pointer {
+  return 'url' in pointer ? pointer : { ...pointer, command: tidy(pointer.command) };
+}

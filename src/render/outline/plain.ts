@@ -1,0 +1,28 @@
+import type { Paint } from '../paint.js';
+import type { Item, Outline, Part, Pointer } from './outline.js';
+
+/** Lays an outline out as lines of text. `quote` is applied to everything but the addresses of our own links. */
+export function plainText(outline: Outline, paint: Paint, quote = (text: string) => text): string {
+  const pointerLine = (pointer: Pointer) =>
+    'url' in pointer ? `${pointer.label}: ${pointer.url}` : `${pointer.label}: ${quote(pointer.command)}`;
+
+  const itemLines = ({ bullet, lead, text, details = [], pointer }: Item) => {
+    const indent = bullet ? '  ' : '';
+    const line = `${bullet ? `${paint(bullet, '•')} ` : ''}${lead ? `${paint('bold', quote(lead))} ` : ''}${quote(text)}`;
+    const below = [...details.map(quote), ...(pointer ? [paint('dim', pointerLine(pointer))] : [])];
+    return [line, ...below.map((detail) => indent + detail)];
+  };
+
+  const partLines = ({ heading, tone, items }: Part) => [
+    ...(heading ? [paint(tone, heading)] : []),
+    ...items.flatMap(itemLines),
+  ];
+
+  const paragraphs = [
+    [paint(outline.tone, quote(outline.headline)), paint('dim', quote(outline.context))],
+    ...outline.parts.map(partLines),
+    [...outline.pointers.map(pointerLine), ...outline.footer.map((line) => paint('dim', quote(line)))],
+  ];
+  const written = paragraphs.filter((lines) => lines.length > 0);
+  return `${written.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}

@@ -1,0 +1,20 @@
+import type { Digest } from '../../alerts/message.js';
+import { counted } from '../../support/words.js';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** "40 minutes", "3 hours", "12 days". */
+export function duration(ms: number): string {
+  if (ms >= 2 * DAY) return counted(Math.round(ms / DAY), 'day');
+  if (ms >= 2 * HOUR) return counted(Math.round(ms / HOUR), 'hour');
+  return ms >= MINUTE ? counted(Math.round(ms / MINUTE), 'minute') : counted(Math.ceil(ms / 1000), 'second');
+}
+
+/** "14 – 21 September"; with the time of day and its zone where the period is under two days. */
+export function periodPhrase({ from, to, timezone }: Digest['period']): string {
+  const clock = to - from < 2 * DAY ? ({ hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const) : {};
+  const format = new Intl.DateTimeFormat('en-GB', { timeZone: timezone, day: 'numeric', month: 'long', ...clock });
+  return format.formatRange(from, to);
+}

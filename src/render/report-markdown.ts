@@ -1,0 +1,74 @@
+import type { Finding, Report, Site } from '../report/report.js';
+import { largestFitting } from './largest-fitting.js';
+import { type FindingGroup, findingGroups } from './report-groups.js';
+import { TONE_EMOJI, toneOf } from './tone.js';
+import { codeRuns, oneLine } from './untrusted.js';
+import { andMore, CAVEAT, locationOf, pathOf, reportFacts, reportFilesPhrase, verdictPhrase } from './wording.js';
+
+/** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds around the report. */
+const MAX_LENGTH = 60_000;
+const ENTRIES_PER_LIST = 50;
+const SITES_PER_FINDING = 5;
+
+/** The report as GitHub-flavoured Markdown, for a pull-request comment. */
+export function reportMarkdown(report: Report): string {
+  const groups = findingGroups(report);
+  const render = (entries: number) => {
+    const verdict = verdictPhrase(report.verdict, report.findings, report.transition.bump);
+    const title = code(`${report.package.name} ${report.from.version} → ${report.to.version}`);
+    const paragraphs = [
+      `### ${TONE_EMOJI[toneOf(report)]} ${title}: ${report.problematic ? 'potentially problematic, ' : ''}${verdict}`,
+      [...reportFacts(report), reportFilesPhrase(report)].join(' · '),
+      ...groups.flatMap((group) => groupParagraphs(group, entries)),
+      ...unanalysedParagraphs(report, entries),
+      `<sub>${CAVEAT}</sub>`,
+    ];
+    return `${paragraphs.join('\n\n')}\n`;
+  };
+  return render(largestFitting(ENTRIES_PER_LIST, (entries) => render(entries).length <= MAX_LENGTH));
+}
+
+function groupParagraphs({ heading, tone, findings }: FindingGroup, entries: number): string[] {
+  // Suspicious files are the reason itself; other sites are there for whoever wants them.
+  const folded = tone !== 'alarm';
+  return [`#### ${TONE_EMOJI[tone]} ${heading}`, list(findings, entries, (finding) => findingEntry(finding, folded))];
+}
+
+function findingEntry({ summary, sites, count }: Finding, folded: boolean): string {
+  if (sites.length === 0) return prose(summary);
+  const where = list(sites, SITES_PER_FINDING, siteEntry, count);
+  const body = folded ? `<details><summary>Where</summary>\n\n${where}\n\n</details>` : where;
+  return `${prose(summary)}\n${body.replace(/^(?=.)/gm, '  ')}`;
+}
+
+function siteEntry(site: Site): string {
+  const place = [pathOf(site), locationOf(site)].filter(Boolean).map(code).join(' in ');
+  return site.note ? `${place}: ${prose(site.note)}` : place;
+}
+
+function unanalysedParagraphs({ unanalysed }: Report, entries: number): string[] {
+  if (unanalysed.length === 0) return [];
+  return [
+    `#### ${TONE_EMOJI.unsure} Could not be analysed`,
+    'These files may hide breaking changes.',
+    list(unanalysed, entries, ({ file, reason }) => `${code(file)}: ${prose(reason)}`),
+  ];
+}
+
+function list<T>(values: readonly T[], limit: number, entry: (value: T) => string, total = values.length): string {
+  const shown = values.slice(0, limit).map(entry);
+  return [...shown, ...(total > shown.length ? [andMore(total - shown.length)] : [])]
+    .map((text) => `- ${text}`)
+    .join('\n');
+}
+
+/** GitHub finds mentions, references and addresses even behind backslashes and entities, but never in code. */
+function prose(text: string): string {
+  return codeRuns(oneLine(text))
+    .map((run) => (run.code ? code(run.text) : run.text))
+    .join('');
+}
+
+function code(text: string): string {
+  return `\`${oneLine(text).replaceAll('`', "'") || ' '}\``;
+}

@@ -1,0 +1,58 @@
+// Names, summaries, paths and reasons come from packages. These functions keep such text inert in any medium.
+
+/** Cuts to at most `limit` UTF-16 units, never inside a surrogate pair. */
+export function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Shows control, direction and zero-width characters as `�`, so that they can neither act nor hide. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, '�');
+}
+
+export function oneLine(text: string, limit = 400): string {
+  return printable(clip(text.replace(/\s+/g, ' ').trim(), limit));
+}
+
+// Most top-level domains are also property names (`Zone.id`, `Container.name`), so a bare host is
+// recognised only by what surrounds it or by the commonest endings.
+const HOST = /(?<=:\/\/)[^\s/]+|\bwww\.\S+|(?<=\w@)[\w.-]+\.[a-z]{2,}\b|\.(?:(?:com|net|org|io)\b|[a-z]{2,}(?=\/))/gi;
+
+/** `https://example.com` → `https[:]//example[.]com`, for media that turn addresses into links unasked. */
+export function defang(text: string): string {
+  return text.replace(HOST, (host) => host.replaceAll('.', '[.]')).replaceAll('://', '[:]//');
+}
+
+interface Run {
+  text: string;
+  code: boolean;
+}
+
+const PROSE_WORD = /^\(?(?:\p{L}+(?:['’-]\p{L}+)*|\d{1,3}(?:,\d{3})*|[…·])?[),.:;]*$/u;
+
+/**
+ * Splits a line into prose and code. Prose is plain words, counts and light punctuation, which no markup
+ * language gives a meaning; everything else (`map<any> → map<string>`, `Container.logOpts`, `@here`) is code.
+ */
+export function codeRuns(line: string): Run[] {
+  const runs: Run[] = [];
+  const append = (text: string, code: boolean) => {
+    const [previous, last] = [runs.at(-2), runs.at(-1)];
+    if (code && previous && last?.text === ' ') {
+      previous.text += ` ${text}`;
+      runs.pop();
+    } else if (last?.code === code) last.text += text;
+    else if (text) runs.push({ text, code });
+  };
+  for (const [word] of line.matchAll(/\S+(?: → \S+)*|\s+/g)) {
+    if (!word.trim() || (PROSE_WORD.test(word) && !/\p{Ll}\p{Lu}/u.test(word))) {
+      append(word, false);
+      continue;
+    }
+    const [, opening = '', code = '', closing = ''] = /^(\(?)(.*?\(\)|.+?)([),.:;]*)$/.exec(word) ?? [];
+    append(opening, false);
+    append(code, true);
+    append(closing, false);
+  }
+  return runs;
+}

@@ -1,0 +1,133 @@
+// Phrases that reports and messages share. They may quote a package, so each medium still has to escape them.
+import { REGISTRY_LABELS } from '../packages/package.js';
+import type { FileCategory, Finding, Report, Site, Verdict } from '../report/report.js';
+import { RULES, type Rule } from '../report/rules.js';
+import { symbolOf } from '../report/summary.js';
+import { counted, formatCount } from '../support/words.js';
+import type { Transition } from '../versions/transition.js';
+import { parseVersion } from '../versions/version.js';
+
+export const CAVEAT = 'SDK comparison only; run pulumi preview for replacements.';
+export const PROBLEMATIC = 'Potentially problematic release';
+
+export type FileCounts = Partial<Record<FileCategory, number>>;
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A rule's title inside a sentence; `SDK` and `RECORD` keep their capitals. */
+export function ruleName(rule: Rule): string {
+  return RULES[rule].title.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+}
+
+export function isTypeChange({ rule }: Finding): boolean {
+  return RULES[rule].retypes === true;
+}
+
+const IN_BUMP = { major: ' in a new major', minor: ' in a minor', patch: ' in a patch', none: '' };
+
+/** The result of a comparison in a few words, such as "breaking type changes in a minor". */
+export function verdictPhrase(verdict: Verdict, findings: readonly Finding[], bump: Transition['bump']): string {
+  const typeChanges = findings.filter(isTypeChange);
+  const retyped = typeChanges.every(({ rule }) => rule === 'generator-rewrite')
+    ? 'SDK-wide type change'
+    : 'type changes';
+  switch (verdict) {
+    case 'breaking': {
+      const breaks = findings.filter(({ severity }) => severity === 'breaking');
+      return `breaking ${breaks.length > 0 && breaks.every(isTypeChange) ? 'type ' : ''}changes${IN_BUMP[bump]}`;
+    }
+    case 'unknown':
+      return 'some changes could not be analysed';
+    case 'warning': {
+      const warnings = findings.filter(({ severity }) => severity === 'warning');
+      const [worst] = warnings;
+      if (!worst) return 'warnings';
+      if (warnings.every(isTypeChange)) return `${retyped} to check`;
+      const others = warnings.some(({ rule }) => rule !== worst.rule) ? ', …' : '';
+      return `${counted(warnings.length, 'warning')} (${ruleName(worst.rule)}${others})`;
+    }
+    case 'no-breaks-found':
+      return `${typeChanges.length > 0 ? `${retyped}, ` : ''}no SDK breaks found`;
+  }
+}
+
+export function promotionLabel(stage: string): string {
+  return `${stage} → stable`;
+}
+
+/** What a report is about: `npm`, the artifacts where there is a choice, and "alpha → stable" if it applies. */
+export function reportFacts({ package: { registry }, from, to, transition }: Report): string[] {
+  const artifacts = from.artifact === to.artifact ? to.artifact : `${from.artifact} → ${to.artifact}`;
+  const source = `${REGISTRY_LABELS[registry]}${to.artifact === 'tarball' ? '' : ` ${artifacts}`}`;
+  if (transition.kind !== 'prerelease-to-stable') return [source];
+  return [source, promotionLabel(parseVersion(registry, from.version)?.stage ?? 'prerelease')];
+}
+
+export function locationOf({ file, line }: Site): string {
+  return line > 0 ? `${file}:${line}` : file;
+}
+
+/** How a program reaches a site. Empty in a packaging finding. */
+export function pathOf(site: Site): string {
+  return site.paths[0] ?? symbolOf(site);
+}
+
+const ADDITIONS: [Rule, singular: string, plural: string][] = [
+  ['resource-added', 'resource', 'resources'],
+  ['function-added', 'function', 'functions'],
+  ['property-added', 'property', 'properties'],
+  ['enum-value-added', 'enum value', 'enum values'],
+];
+const ADDITIONS_NAMED = 2;
+
+/** A new required input is no mere addition: it breaks callers. */
+export function isAddition({ rule, severity }: Finding): boolean {
+  return severity === 'info' && ADDITIONS.some(([added]) => added === rule);
+}
+
+/** "5 resources, 1 function (getJwks)", or nothing. */
+export function additionsPhrase(findings: readonly Finding[]): string {
+  return ADDITIONS.flatMap(([rule, singular, plural]) => {
+    const added = findings.filter((finding) => finding.rule === rule && isAddition(finding));
+    const count = added.reduce((sum, finding) => sum + finding.count, 0);
+    const sites = added.flatMap((finding) => finding.sites);
+    const named = count <= ADDITIONS_NAMED && sites.length === count;
+    const names = named ? ` (${[...new Set(sites.map(symbolOf))].join(', ')})` : '';
+    return count > 0 ? [`${counted(count, singular, plural)}${names}`] : [];
+  }).join(', ');
+}
+
+const CATEGORY_NAMES: [FileCategory, singular: string, plural?: string][] = [
+  ['api', 'API'],
+  ['code', 'code'],
+  ['docs', 'docs'],
+  ['generated', 'generated'],
+  ['metadata', 'metadata'],
+  ['sourcemap', 'source map', 'source maps'],
+];
+
+/** "33 files changed: 20 API, 12 docs, 1 metadata". */
+export function filesPhrase(counts: FileCounts): string {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const categories = CATEGORY_NAMES.flatMap(([category, singular, plural = singular]) =>
+    counts[category] ? [counted(counts[category], singular, plural)] : [],
+  );
+  return total > 0 ? `${counted(total, 'file')} changed: ${categories.join(', ')}` : 'No file contents changed';
+}
+
+/** The same for a report, whose files include those that only moved with a versioned folder. */
+export function reportFilesPhrase({ files }: Report): string {
+  const counts: FileCounts = {};
+  let moved = 0;
+  for (const { status, added, removed, binary, category } of files) {
+    if (status === 'renamed' && added + removed === 0 && !binary) moved++;
+    else counts[category] = (counts[category] ?? 0) + 1;
+  }
+  return `${filesPhrase(counts)}${moved > 0 ? `; ${formatCount(moved)} only renamed` : ''}`;
+}
+
+export function andMore(count: number): string {
+  return `… and ${formatCount(count)} more`;
+}
