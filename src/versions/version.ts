@@ -84,3 +84,22 @@ export function findVersion<T extends { version: string }>(
     (key === undefined ? undefined : releases.find(({ version }) => parseVersion(registry, version)?.key === key))
   );
 }
+
+/** Lowest first, without the versions that cannot be ordered. Parses each once, as a package can have 10,000. */
+export function sortByVersion<T extends { version: string }>(
+  registry: RegistryName,
+  releases: readonly T[],
+): (T & { parsed: Version })[] {
+  const sortable = releases.flatMap((release) => {
+    const parsed = parseVersion(registry, release.version);
+    return parsed ? [{ ...release, parsed }] : [];
+  });
+  const hasEpoch = sortable.some(({ parsed }) => parsed.key.includes('!'));
+  return sortable.sort(
+    (a, b) => (hasEpoch ? 0 : compareNumbers(a.parsed, b.parsed)) || compareVersions(registry, a.version, b.version),
+  );
+}
+
+function compareNumbers({ numbers: a }: Version, { numbers: b }: Version): number {
+  return a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
+}

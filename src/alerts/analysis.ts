@@ -1,0 +1,54 @@
+// From the reports of a release, on one registry or both, to what an alert says about it.
+import { type PackageRef, packageId } from '../packages/package.js';
+import type { FileCategory, Report } from '../report/report.js';
+import { isSuspicious, verdictOf } from '../report/verdict.js';
+import type { AlertFinding, Changes } from './message.js';
+
+const SAMPLED_SITES = 10;
+
+export interface VersionPair {
+  package: PackageRef;
+  from: string;
+  to: string;
+}
+
+/** The path of a pair's report page. */
+export function reportPath({ package: { registry, name }, from, to }: VersionPair): string {
+  return `/${registry}/${name}/${encodeURIComponent(from)}/${encodeURIComponent(to)}`;
+}
+
+/** Where a reader finds the whole report. */
+export function pointersTo(
+  pair: VersionPair,
+  publicUrl: string | undefined,
+): Pick<Changes, 'from' | 'url' | 'command'> {
+  return {
+    from: pair.from,
+    url: publicUrl ? `${publicUrl}${reportPath(pair)}` : null,
+    command: `provider-watch diff ${packageId(pair.package)} ${pair.from} ${pair.to}`,
+  };
+}
+
+/** `findings` are those that the subscriber wants; `complete` is false where any twin's analysis has gaps. */
+export function changesOf(
+  reports: readonly [Report, ...Report[]],
+  findings: readonly AlertFinding[],
+  complete = true,
+): Omit<Changes, 'from' | 'url' | 'command'> {
+  const [{ transition, files }] = reports;
+  const unanalysedFiles = reports.reduce((sum, { unanalysed }) => sum + unanalysed.length, 0);
+  const changedFiles: Partial<Record<FileCategory, number>> = {};
+  for (const { status, added, removed, binary, category } of files) {
+    if (status !== 'renamed' || added + removed > 0 || binary)
+      changedFiles[category] = (changedFiles[category] ?? 0) + 1;
+  }
+  return {
+    state: 'compared',
+    bump: transition.bump,
+    verdict: verdictOf(findings, complete && unanalysedFiles === 0),
+    problematic: findings.some(isSuspicious),
+    findings: findings.map((finding) => ({ ...finding, sites: finding.sites.slice(0, SAMPLED_SITES) })),
+    unanalysedFiles,
+    changedFiles,
+  };
+}

@@ -1,0 +1,30 @@
+import { shortName } from '../packages/package.js';
+import { releaseNotesUrl } from '../report/release-notes.js';
+import type { Report } from '../report/report.js';
+import { parseVersion } from '../versions/version.js';
+import { changesOf, pointersTo } from './analysis.js';
+import type { ReleaseAlert } from './message.js';
+
+/** The alert for one comparison that somebody asked for, with nothing filtered out. */
+export function alertForReport(report: Report, publicUrl?: string): ReleaseAlert {
+  const { registry, name } = report.package;
+  const [from, to] = [report.from.version, report.to.version];
+  const stage = report.transition.kind === 'prerelease-to-stable' ? parseVersion(registry, from)?.stage : null;
+  return {
+    kind: 'release',
+    name: shortName(report.package),
+    version: to,
+    packages: [{ registry, name, version: to }],
+    publishedAt: null,
+    analysis: {
+      ...pointersTo({ package: report.package, from, to }, publicUrl),
+      ...changesOf([report], report.findings),
+    },
+    newProvider: false,
+    promotion: stage ? { stage, prerelease: from, notable: true, since: null } : null,
+    sincePin: null,
+    notes: [],
+    leftOut: 0,
+    releaseNotesUrl: releaseNotesUrl(report.package, to),
+  };
+}

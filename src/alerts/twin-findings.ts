@@ -1,0 +1,44 @@
+// One release's findings on two registries: what they share, and what only one of them shows.
+import type { Finding, Report, Site } from '../report/report.js';
+import { RULES } from '../report/rules.js';
+import { worstFirst } from '../report/verdict.js';
+import { keepSites } from './filters.js';
+import type { AlertFinding } from './message.js';
+
+/** The part of `findings` that `others` does not say. */
+export function notAmong<F extends Finding>(findings: readonly F[], others: readonly Finding[]): F[] {
+  const known = new Set(others.flatMap(factsOf));
+  return findings.flatMap((finding) => {
+    if (!hasNamedSites(finding)) return factsOf(finding).every((fact) => known.has(fact)) ? [] : [finding];
+    return keepSites(finding, (site) => !known.has(siteFact(finding, site))) ?? [];
+  });
+}
+
+/** Everything that either twin shows, once. */
+export function mergeFindings(first: Report, second: Report | undefined): AlertFinding[] {
+  if (!second) return first.findings;
+  const shared = new Set(second.findings.flatMap(factsOf));
+  const fromFirst = first.findings.map((finding) =>
+    factsOf(finding).some((fact) => shared.has(fact)) ? finding : { ...finding, onlyIn: first.package.registry },
+  );
+  const fromSecond = notAmong(second.findings, first.findings).map((finding) => ({
+    ...finding,
+    onlyIn: second.package.registry,
+  }));
+  return [...fromFirst, ...fromSecond].sort(worstFirst);
+}
+
+function hasNamedSites({ rule }: Finding): boolean {
+  return RULES[rule].area === 'api' && rule !== 'generator-rewrite';
+}
+
+function factsOf(finding: Finding): string[] {
+  if (hasNamedSites(finding)) return finding.sites.map((site) => siteFact(finding, site));
+  const { rule, severity, before, after, summary } = finding;
+  return [JSON.stringify([rule, severity, before, after ?? summary])];
+}
+
+/** Types are left out: TypeScript's `number` is Python's `integer`. */
+function siteFact({ rule, severity }: Finding, { module, owner, side, property }: Site): string {
+  return [rule, severity, module, owner, side, property].join(' ').toLowerCase().replaceAll('_', '');
+}

@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { ArchiveFile } from '../compare/compare.js';
+import { locateConfig } from '../config/locate.js';
+import type { PackageRef } from '../packages/package.js';
+import { parsePackageSpec } from '../packages/spec.js';
+import { createArchiveCache } from '../registries/archive-cache.js';
+import { chooseFiles } from '../registries/artifacts.js';
+import { requireRelease, requireReleases } from '../registries/lookup.js';
+import { createRegistries } from '../registries/registries.js';
+import { InputError } from '../support/errors.js';
+import type { DiffOptions } from './diff.js';
+import { withProgress } from './terminal.js';
+
+export async function downloadPair(
+  written: string,
+  from: string,
+  to: string,
+  options: DiffOptions,
+): Promise<[ArchiveFile, ArchiveFile]> {
+  const { registry: registryName, name } = packageFor(written, options);
+  const configFile = locateConfig(options.config);
+  const settings = configFile ? (await import('../config/load.js')).loadRegistries(configFile) : {};
+  const registry = createRegistries(settings)[registryName];
+
+  const releases = await withProgress(`Looking up ${name}`, () => requireReleases(registry, name));
+  const filesOf = (version: string) => requireRelease(registryName, name, releases, version).files;
+  const [oldFile, newFile] = chooseFiles(filesOf(from), filesOf(to), options.artifact);
+  const cache = createArchiveCache(cacheFolder());
+  return withProgress(`Downloading ${oldFile.filename} and ${newFile.filename}`, () =>
+    Promise.all([cache.fetch(registry, name, oldFile), cache.fetch(registry, name, newFile)]),
+  );
+}
+
+function packageFor(written: string, { artifact }: DiffOptions): PackageRef {
+  const spec = parsePackageSpec(written);
+  if (spec.kind === 'pattern') throw new InputError(`diff compares one package, and "${written}" is a pattern.`);
+  if (!artifact) return spec.refs[0];
+  const onPypi = spec.refs.find(({ registry }) => registry === 'pypi');
+  if (!onPypi) throw new InputError(`--artifact chooses among the files on PyPI, and ${written} is on npm.`);
+  return onPypi;
+}
+
+/** `diff` runs anywhere, so it does not leave a data folder behind. */
+function cacheFolder(): string {
+  const { PROVIDER_WATCH_DATA_DIR: dataDir, XDG_CACHE_HOME: cacheHome } = process.env;
+  return join(dataDir || join(cacheHome || join(homedir(), '.cache'), 'provider-watch'), 'archives');
+}

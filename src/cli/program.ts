@@ -1,0 +1,110 @@
+// Each command's code is imported only when it runs, so that `diff` does not pay for the service's libraries.
+import { Command, Option } from 'commander';
+import { SEVERITIES } from '../report/report.js';
+import { PRODUCT_VERSION } from '../support/product.js';
+import { FORMAT_NAMES } from './formats.js';
+
+const EXIT_CODES = `
+Exit codes:
+  0  done
+  1  --fail-on matched
+  2  bad usage, config or archive; unknown package or version
+  3  could not finish: a service was down, or --fail-on met an incomplete analysis`;
+
+/** A flag that may be repeated, or given a comma-separated list. */
+function listOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((value, earlier: string[] = []) => [
+    ...earlier,
+    ...value.split(',').map((item) => item.trim()),
+  ]);
+}
+
+function repeatedOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
+
+export function createProgram(): Command {
+  const program = new Command('provider-watch')
+    .description('Tells you what each Pulumi provider release changes, in the few lines that matter.')
+    .version(PRODUCT_VERSION)
+    .option('--config <file>', 'the config file (default: PROVIDER_WATCH_CONFIG, else ./provider-watch.yaml)')
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', EXIT_CODES)
+    .exitOverride();
+
+  const command = (usage: string, description: string, examples: string[]) =>
+    program
+      .command(usage)
+      .description(description)
+      .addHelpText('after', `\nExamples:\n${examples.map((example) => `  provider-watch ${example}`).join('\n')}`);
+
+  command('diff <operands...>', 'compare two releases', [
+    'diff @pulumi/docker 4.5.5 4.6.0',
+    'diff pulumi-aws 7.29.0 latest --format markdown',
+    'diff old.whl new.whl --fail-on breaking',
+  ])
+    .usage('[options] PACKAGE FROM TO\n       provider-watch diff [options] OLD-ARCHIVE NEW-ARCHIVE')
+    .addOption(new Option('--format <format>', 'what to print').choices(FORMAT_NAMES).default('text'))
+    .addOption(
+      new Option('--fail-on <severity>', 'exit 1 on a finding this bad or worse').choices(['breaking', 'warning']),
+    )
+    .addOption(new Option('--artifact <kind>', 'which PyPI files to compare').choices(['wheel', 'sdist']))
+    .action(async (operands, _, self) => (await import('./diff.js')).diff(operands, self.optsWithGlobals()));
+
+  command('run', 'watch the subscribed packages and send alerts', ['run', 'run --once', 'run --role worker,notifier'])
+    .option('--once', 'poll, compare and send what is due, then exit')
+    .addOption(listOption('--role <roles>', 'any of scheduler, worker, notifier, web (default: all)').conflicts('once'))
+    .action(async (_, self) => (await import('./run.js')).run(self.optsWithGlobals()));
+
+  command('subscribe [packages...]', 'send alerts about packages to a destination', [
+    'subscribe docker aws --to slack:C0123456',
+    'subscribe "npm:@pulumiverse/*" --to email:ops@example.com --digest weekly --timezone Europe/Berlin',
+    'subscribe --from package-lock.json --to console --min-severity warning',
+  ])
+    .addOption(
+      listOption(
+        '--to <destination>',
+        'slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console',
+      ).makeOptionMandatory(),
+    )
+    .option('--name <name>', 'what to call it (default: after its packages); an existing one is replaced')
+    .option('--from <file>', 'take packages and pins from a manifest or lockfile')
+    .option('--digest <schedule>', 'immediate (default), hourly, daily, weekly or a cron expression')
+    .option('--timezone <zone>', 'the time zone of the schedule (default: UTC)')
+    .option('--min-severity <severity>', `${SEVERITIES.join(', ')} (default: info, which is every release)`)
+    .option('--prereleases', 'also report alphas, betas and release candidates')
+    .option('--backfill <count>', 'also report this many of the newest existing releases')
+    .addOption(listOption('--pin <[package=]version>', 'the version in use'))
+    .addOption(repeatedOption('--range <[package=]range>', 'the versions to follow, such as 6.x'))
+    .addOption(listOption('--modules <modules>', 'keep only findings in these modules'))
+    .addOption(listOption('--exclude <packages>', 'packages or patterns to leave out'))
+    .addOption(listOption('--pypi-owners <accounts>', 'PyPI patterns match only what these accounts own'))
+    .action(async (packages, _, self) => (await import('./subscribe.js')).subscribe(packages, self.optsWithGlobals()));
+
+  command('unsubscribe <name>', 'remove a subscription', ['unsubscribe docker']).action(async (name, _, self) =>
+    (await import('./subscriptions.js')).unsubscribe(name, self.optsWithGlobals()),
+  );
+
+  command('subscriptions', 'list the subscriptions', ['subscriptions', 'subscriptions --json'])
+    .option('--json', 'print JSON')
+    .action(async (_, self) => (await import('./subscriptions.js')).subscriptions(self.optsWithGlobals()));
+
+  command('status', 'show what is stale, waiting or failed, and why', ['status', 'status --json'])
+    .option('--json', 'print JSON')
+    .action(async (_, self) => (await import('./status.js')).status(self.optsWithGlobals()));
+
+  command('retry', 'try failed polls, comparisons and deliveries again', ['retry']).action(async (_, self) =>
+    (await import('./status.js')).retry(self.optsWithGlobals()),
+  );
+
+  command('digest <id>', 'print the whole of a digest that was too long to send whole', [
+    'digest 5f0c6c1e-2f0b-4c57-9d0e-3a1f6b7c8d90',
+  ]).action(async (id, _, self) => (await import('./digest.js')).digest(id, self.optsWithGlobals()));
+
+  command('check', 'validate the config and try each connection', ['check', 'check --send-test'])
+    .option('--send-test', 'also send a test message to each destination')
+    .option('--json', 'print JSON')
+    .action(async (_, self) => (await import('./check.js')).check(self.optsWithGlobals()));
+
+  return program;
+}

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { redact } from '../support/secrets.js';
+
+export function wantsColour(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && stream.hasColors();
+}
+
+/** Text that may quote a package or a registry, without anything that a terminal would act on. */
+export function inert(text: string): string {
+  return text.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}]/gu, ' ');
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`provider-watch: ${inert(redact(message))}\n`);
+}
+
+export function printLine(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function printTable(rows: string[][]): void {
+  const cells = rows.map((row) => row.map((cell) => cell.replaceAll('\n', ' ')));
+  const width = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const widths = (cells[0] ?? []).map((_, column) => width(column));
+  for (const row of cells)
+    printLine(
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    );
+}
+
+/** Writes output of any size without holding it all in memory. */
+export async function printPieces(pieces: Iterable<string | Buffer>): Promise<void> {
+  for (const piece of pieces) {
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
+}
+
+/** Shows `label` on a terminal's last line while `work` runs. */
+export async function withProgress<T>(label: string, work: () => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  if (!stderr.isTTY) return work();
+  stderr.write(`${inert(label)}…`.slice(0, (stderr.columns || 80) - 1));
+  try {
+    return await work();
+  } finally {
+    stderr.cursorTo(0);
+    stderr.clearLine(0);
+  }
+}

@@ -1,0 +1,125 @@
+// From YAML text to checked values, with errors that name the file, the line and the key.
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
+import type { z } from 'zod';
+import { InputError, messageOf } from '../support/errors.js';
+
+type KeyPath = readonly PropertyKey[];
+
+export interface ConfigDocument {
+  /** Checks the whole file, or only its `key`, so that `diff` is not stopped by a Slack token that it never uses. */
+  parse<Schema extends z.ZodType>(schema: Schema, key?: string): z.output<Schema>;
+}
+
+const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+export function readDocument(file: string, source: string, env: NodeJS.ProcessEnv): ConfigDocument {
+  const lineCounter = new LineCounter();
+  // The failsafe schema reads every scalar as a string, so 4.10 stays 4.10.
+  const document = parseDocument(source, { schema: 'failsafe', merge: true, lineCounter, prettyErrors: false });
+  const place = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
+
+  const [syntaxError] = document.errors;
+  if (syntaxError) {
+    const [offset] = syntaxError.pos;
+    const line = source.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
+    throw new InputError(`${place(offset)}: ${explainSyntax(syntaxError, line)}`);
+  }
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw new InputError(`${place(alias.range?.[0] ?? 0)}: ${needsQuotes('starts with *', '*/5 * * * *')}`);
+    },
+    Scalar(key, scalar) {
+      if (key !== 'key' && scalar.type === 'PLAIN' && /^(~|null)$/i.test(String(scalar.value))) scalar.value = '';
+    },
+  });
+
+  const describe = (path: KeyPath, problem: string) => {
+    const subject = path.length > 0 ? `${formatPath(path)}: ` : '';
+    return `${place(offsetOf(document.contents, path))}: ${subject}${problem}`;
+  };
+
+  return {
+    parse(schema, key) {
+      const base = key ? [key] : [];
+      const whole = toValues(file, () => document.toJS());
+      const problems: string[] = [];
+      const filled = fill(key ? whole?.[key] : whole, base, (name, fallback, path) => {
+        if (env[name] === undefined && fallback === undefined) {
+          problems.push(
+            describe(path, `the variable ${name} is not set. Set it, or write \${${name}:-} to allow that.`),
+          );
+        }
+        return env[name] || fallback || '';
+      });
+      if (problems.length > 0) throw new InputError(problems.join('\n'));
+
+      const result = schema.safeParse(filled ?? {});
+      if (result.success) return result.data;
+      // A misspelt key also makes the right one missing; the typo is the cause.
+      const typos = result.error.issues.flatMap((issue) =>
+        issue.code === 'unrecognized_keys' ? [{ ...issue, path: [...issue.path, ...issue.keys.slice(0, 1)] }] : [],
+      );
+      const issues = typos.length > 0 ? typos : result.error.issues;
+      throw new InputError(issues.map(({ path, message }) => describe([...base, ...path], message)).join('\n'));
+    },
+  };
+}
+
+function toValues(file: string, convert: () => Record<string, unknown> | null): Record<string, unknown> | null {
+  try {
+    return convert();
+  } catch (error) {
+    throw new InputError(`${file}: ${messageOf(error)}`);
+  }
+}
+
+/** Fills in variables, and drops whatever is then empty. */
+function fill(
+  value: unknown,
+  path: KeyPath,
+  lookUp: (name: string, fallback: string | undefined, path: KeyPath) => string,
+): unknown {
+  if (typeof value === 'string') {
+    const filled = value.replace(VARIABLE, (_, name: string, fallback?: string) => lookUp(name, fallback, path));
+    return filled.trim() === '' ? undefined : filled;
+  }
+  if (Array.isArray(value)) {
+    return value.map((item, index) => fill(item, [...path, index], lookUp)).filter((item) => item !== undefined);
+  }
+  if (typeof value !== 'object' || value === null) return undefined;
+  const entries = Object.entries(value).map(([key, item]) => [key, fill(item, [...path, key], lookUp)]);
+  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
+
+/** Where the deepest part of `path` that exists is written. */
+function offsetOf(node: unknown, [step, ...rest]: KeyPath, reached = 0): number {
+  if (isSeq(node) && typeof step === 'number') {
+    const item = node.items[step];
+    return isNode(item) ? offsetOf(item, rest, item.range?.[0]) : reached;
+  }
+  const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+  return pair && isScalar(pair.key) ? offsetOf(pair.value, rest, pair.key.range?.[0]) : reached;
+}
+
+function formatPath(path: KeyPath): string {
+  return path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${String(step)}`))
+    .join('');
+}
+
+function needsQuotes(why: string, example: string): string {
+  return `a value that ${why} needs quotes, like "${example}".`;
+}
+
+/** The line itself is never shown, since it may hold a secret. */
+function explainSyntax({ code, message }: YAMLError, line: string): string {
+  if (code === 'TAB_AS_INDENT') return 'YAML is indented with spaces. Replace the tab.';
+  if (code === 'DUPLICATE_KEY') return 'this key appears twice. Remove one of them.';
+  if (code === 'MULTIPLE_DOCS') return 'a second YAML document starts here. Remove the --- line.';
+  if (/(^|[\s[{,])@/.test(line)) return needsQuotes('starts with @', '@pulumi/aws');
+  if (/(:\s|-\s|[[{,])\s*\*/.test(line)) return needsQuotes('starts with *', '*/5 * * * *');
+  if (/(:\s)\s*>=?\d/.test(line)) return needsQuotes('starts with >', '>=6.5 <7');
+  if (/[[{][^"']*\$\{/.test(line)) return needsQuotes('holds a variable inside [ ] or { }', `\${NAME}`);
+  return `this is not valid YAML (${message.split(':')[0]}). Check the indentation, and put quotes around unusual values.`;
+}

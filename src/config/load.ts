@@ -1,0 +1,25 @@
+import { dirname, resolve } from 'node:path';
+import { InputError, messageOf } from '../support/errors.js';
+import { readTextFile } from '../support/text-file.js';
+import { readDocument } from './document.js';
+import { type Config, configSchema, parseListen, registriesSchema } from './schema.js';
+
+/** Without a file, every key has its default. */
+export function loadConfig(file: string | null, env = process.env): Config {
+  const config = readDocument(file ?? '', file ? readTextFile(file) : '', env).parse(configSchema);
+  const dataDir = env.PROVIDER_WATCH_DATA_DIR || resolve(dirname(file ?? '.'), config.dataDir);
+  const listen = env.PROVIDER_WATCH_LISTEN ? listenFrom(env.PROVIDER_WATCH_LISTEN) : config.web.listen;
+  return { ...config, dataDir: resolve(dataDir), web: { ...config.web, listen } };
+}
+
+export function loadRegistries(file: string): Config['registries'] {
+  return readDocument(file, readTextFile(file), process.env).parse(registriesSchema, 'registries');
+}
+
+function listenFrom(variable: string): Config['web']['listen'] {
+  try {
+    return parseListen(variable);
+  } catch (error) {
+    throw new InputError(`PROVIDER_WATCH_LISTEN: ${messageOf(error)}`);
+  }
+}

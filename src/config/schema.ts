@@ -1,0 +1,93 @@
+import type { z } from 'zod';
+import type { RegistryName } from '../packages/package.js';
+import { parsePackageSpec } from '../packages/spec.js';
+import {
+  duration,
+  list,
+  mapping,
+  parsed,
+  positiveDuration,
+  reject,
+  section,
+  size,
+  text,
+  url,
+  wholeNumber,
+} from './fields.js';
+import { destination, strayKeys, subscriptionSchema } from './subscription.js';
+
+export function parseListen(written: string): { host: string; port: number } {
+  const [, host, port] = /^(?:\[?(.*?)\]?:)?(\d{1,5})$/.exec(written.trim()) ?? [];
+  if (!port || Number(port) > 65_535) reject(`"${written}" is not an address. Write it like 127.0.0.1:8080.`);
+  return { host: host === undefined ? '127.0.0.1' : host || '0.0.0.0', port: Number(port) };
+}
+
+function nameOn(registry: RegistryName) {
+  return parsed((written) => {
+    const spec = parsePackageSpec(/^(npm|pypi):/i.test(written) ? written : `${registry}:${written}`);
+    if (spec.kind === 'package' && spec.refs[0].registry === registry) return spec.refs[0].name;
+    return reject('expected an npm name on the left and a PyPI name on the right');
+  });
+}
+
+const webUrl = url('http', 'https');
+
+export const registriesSchema = section({
+  npm: section({ url: webUrl.optional() }).prefault({}),
+  pypi: section({ url: webUrl.optional().describe('The Simple API, which usually ends in /simple.') }).prefault({}),
+})
+  .prefault({})
+  .describe('A registry left out is the one that npm or pip would use.');
+
+export const configSchema = section({
+  dataDir: text.default('./data').describe('The SQLite file and the archive cache; relative to this file.'),
+  databaseUrl: url('postgres', 'postgresql').optional().describe('PostgreSQL; SQLite if absent.'),
+  redisUrl: url('redis', 'rediss').optional().describe('Redis for BullMQ; an in-process queue if absent.'),
+  poll: positiveDuration.prefault('5m').describe('How often each package is polled.'),
+  twinWait: duration.prefault('15m').describe('How long a release waits for its twin, and an sdist for its wheel.'),
+  retention: duration.prefault('180d').describe('How long patches are kept.'),
+  operator: destination.optional().describe('Who is told when the service is blind or a destination is dead.'),
+  twins: mapping(nameOn('npm'), nameOn('pypi')).default({}).describe('npm name → PyPI name, where they differ.'),
+  limits: section({
+    comparisons: wholeNumber(1, 64).default(2).describe('Comparisons that one worker runs at once.'),
+    memory: size.prefault('2GiB').describe('Memory for one comparison.'),
+    time: positiveDuration.prefault('10m').describe('Time for one comparison.'),
+    cache: size.prefault('2GiB').describe('The size of the archive cache.'),
+  }).prefault({}),
+  web: section({
+    listen: parsed(parseListen).prefault('127.0.0.1:8080'),
+    publicUrl: webUrl
+      .transform((address) => address.replace(/\/+$/, ''))
+      .optional()
+      .describe('The address that messages link to.'),
+    password: text.optional().describe('Guards every page with HTTP Basic authentication.'),
+  }).prefault({}),
+  registries: registriesSchema,
+  slack: section({
+    token: text.optional().describe('The bot token, for slack: destinations.'),
+    signingSecret: text.optional().describe('Enables the slash command.'),
+    apiUrl: webUrl.optional(),
+    webhooks: mapping(text, webUrl).default({}).describe('Name → URL, for slack-webhook: destinations.'),
+  }).prefault({}),
+  email: section({
+    smtpUrl: url('smtp', 'smtps').optional(),
+    from: text.regex(/^[^\p{C}]+@[^\p{C}]+$/u, 'expected an email address').optional(),
+  }).prefault({}),
+  subscriptions: list(subscriptionSchema).default([]),
+}).superRefine(
+  ({ subscriptions, twins }, context) => {
+    subscriptions.forEach((subscription, index) => {
+      const complain = (message: string, ...path: string[]) =>
+        context.addIssue({ code: 'custom', message, path: ['subscriptions', index, ...path] });
+      if (subscriptions.findIndex(({ name }) => name === subscription.name) < index) {
+        complain(`another subscription is called "${subscription.name}". Rename one of them.`, 'name');
+      }
+      for (const path of strayKeys(subscription, twins)) {
+        complain('is not among the packages of this subscription. Add it there, or correct the name.', ...path);
+      }
+    });
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
+
+export type Config = z.output<typeof configSchema>;

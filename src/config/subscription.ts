@@ -1,0 +1,89 @@
+import validRange from 'semver/ranges/valid.js';
+import { z } from 'zod';
+import { type PackageRef, packageId } from '../packages/package.js';
+import { parsePackageSpec, specCovers } from '../packages/spec.js';
+import { familyOf, type Twins } from '../packages/twins.js';
+import { SEVERITIES } from '../report/report.js';
+import { RULE_NAMES } from '../report/rules.js';
+import { parseAnyVersion } from '../versions/version.js';
+import { destinationId, parseDestination } from './destination.js';
+import { flag, list, mapping, oneOf, parsed, reject, section, text, wholeNumber } from './fields.js';
+import { IMMEDIATE, parseDigest, parseTimezone } from './schedule.js';
+
+/** One spelling for each way of naming a package, so that stored and listed subscriptions compare equal. */
+export function canonicalSpec(written: string): string {
+  const spec = parsePackageSpec(written);
+  if (spec.kind === 'pattern') return `${spec.registry}:${spec.pattern}`;
+  return spec.kind === 'package' ? packageId(spec.refs[0]) : spec.refs[0].name.replace('@pulumi/', '');
+}
+
+function parsePin(written: string): string {
+  return parseAnyVersion(written) ? written : reject(`"${written}" is not a version. Write it like 4.5.5.`);
+}
+
+/** npm's range syntax; the commas and `==` of a Python requirement mean the same. */
+function parseRange(written: string): string {
+  const range = written.replaceAll(',', ' ').replaceAll('==', '=');
+  return validRange(range) ? range : reject(`"${written}" is not a version range. Write it like 6.x or ">=6.5 <7".`);
+}
+
+function parseDay(written: string): string {
+  return z.iso.date().safeParse(written).data ?? reject(`"${written}" is not a date. Write it like 2027-03-01.`);
+}
+
+const packageSpec = parsed(canonicalSpec);
+
+export const destination = parsed((written) => destinationId(parseDestination(written)));
+
+const ignoreRule = section({
+  rule: oneOf(RULE_NAMES).optional().describe('The rule to ignore; any rule if absent.'),
+  symbol: text.optional().describe('A pattern such as Container.* or s3.Bucket.tags; any symbol if absent.'),
+  until: parsed(parseDay).optional().describe('The last day on which this applies.'),
+}).refine(({ rule, symbol }) => rule ?? symbol, 'needs a rule, a symbol or both');
+
+export const subscriptionSchema = section({
+  name: text.regex(/^[^\p{C}]{1,100}$/u, 'expected one line of at most 100 characters'),
+  packages: list(packageSpec, 1).describe('Packages, providers or patterns: aws, npm:@pulumi/aws, pypi:pulumi-*.'),
+  exclude: list(packageSpec).default([]).describe('Packages, providers or patterns to leave out.'),
+  pypiOwners: list(text.toLowerCase()).default([]).describe('PyPI patterns match only what these accounts own.'),
+  to: list(destination, 1).describe('slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console.'),
+  digest: parsed(parseDigest).prefault(IMMEDIATE).describe('immediate, hourly, daily, weekly or a cron expression.'),
+  timezone: parsed(parseTimezone).default('UTC').describe('The IANA time zone of the schedule.'),
+  minSeverity: oneOf(SEVERITIES).default('info').describe('Report only releases with a finding at least this bad.'),
+  prereleases: flag.default(false).describe('Also report alphas, betas and release candidates.'),
+  backfill: wholeNumber(0, 100).default(0).describe('Also report this many of the newest existing stable releases.'),
+  pins: mapping(packageSpec, parsed(parsePin)).default({}).describe('The version in use, by package.'),
+  ranges: mapping(packageSpec, parsed(parseRange)).default({}).describe('The versions to follow, by package.'),
+  modules: list(text.toLowerCase()).default([]).describe('Keep only API findings in these modules.'),
+  ignore: list(ignoreRule).default([]).describe('Findings to leave out.'),
+});
+
+/** Stored as JSON, so keys are only ever added, each with a default. */
+export type Subscription = z.output<typeof subscriptionSchema>;
+export type IgnoreRule = z.output<typeof ignoreRule>;
+
+/** Whether a key of `pins` or `ranges` speaks of this package, or of its twin. */
+export function keyAppliesTo(key: string, ref: PackageRef, twins: Twins): boolean {
+  const spec = parsePackageSpec(key);
+  if (spec.kind === 'pattern') return specCovers(spec, ref);
+  return spec.refs.some((named) => familyOf(named, twins) === familyOf(ref, twins));
+}
+
+/** Pins and ranges for packages that the subscription does not have: typos that would otherwise do nothing. */
+export function strayKeys(subscription: Subscription, twins: Twins): [field: 'pins' | 'ranges', key: string][] {
+  const specs = subscription.packages.map(parsePackageSpec);
+  const isUsed = (key: string) => {
+    const named = parsePackageSpec(key);
+    if (named.kind === 'pattern') return true;
+    return specs.some((spec) =>
+      spec.kind === 'pattern'
+        ? named.refs.some((ref) => specCovers(spec, ref))
+        : spec.refs.some((ref) => keyAppliesTo(key, ref, twins)),
+    );
+  };
+  return (['pins', 'ranges'] as const).flatMap((field) =>
+    Object.keys(subscription[field])
+      .filter((key) => !isUsed(key))
+      .map((key): ['pins' | 'ranges', string] => [field, key]),
+  );
+}
