@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { unescape as percentDecoded } from 'node:querystring';
-import { createTransport } from 'nodemailer';
+import { createTransport, type NodemailerError } from 'nodemailer';
 import { type EmailMessage, emailMessage } from '../render/email.js';
-import { codeOf, messageOf } from '../support/errors.js';
+import { messageOf } from '../support/errors.js';
 import type { Attempt, Channel, ChannelSettings, Outcome } from './channel.js';
 import { errorOf, type Failure, neverConnected, quoted, refused } from './failure.js';
 
@@ -10,6 +10,7 @@ interface Body extends EmailMessage {
   unsubscribeUrl: string | null;
 }
 
+const AUTHENTICATION_REQUIRED = 530;
 const NOT_SET = refused('Set email.smtpUrl and email.from in the config to send email.');
 const NOT_A_URL = refused('email.smtpUrl in the config is not an smtp:// or smtps:// URL.');
 
@@ -81,12 +82,13 @@ function mailOf(from: string, address: string, { subject, text, html, unsubscrib
 
 function failureOf(error: unknown, { password }: URL): Failure {
   const said = quoted(messageOf(error), [password, percentDecoded(password)]);
-  const reply = error instanceof Error && 'responseCode' in error ? Number(error.responseCode) : 0;
-  if (reply >= 400 && reply < 500)
-    return { result: 'retry', reason: `The SMTP server asks to try later: ${said}`, uncertain: false };
-  if (codeOf(error) === 'EAUTH' || reply === 530) {
+  // `permanent` is set only where the server replied.
+  const { code, responseCode, permanent }: Partial<NodemailerError> = error instanceof Error ? error : {};
+  if (permanent === false)
+    return { result: 'retry', reason: `The SMTP server asks to wait: ${said}`, uncertain: false };
+  if (code === 'EAUTH' || responseCode === AUTHENTICATION_REQUIRED) {
     return refused(`The SMTP server refused the login (${said}). Check the user and password in email.smtpUrl.`);
   }
-  if (reply >= 500) return refused(`The SMTP server refused the message (${said}). Check the address and email.from.`);
+  if (permanent) return refused(`The SMTP server refused (${said}). Check the address, email.from and email.smtpUrl.`);
   return { result: 'retry', reason: `No answer from the SMTP server: ${said}`, uncertain: !neverConnected(error) };
 }

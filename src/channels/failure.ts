@@ -15,7 +15,9 @@ export function errorOf({ result, reason }: Failure): Error {
 
 /** Words of a server or a library, fit for a reason: either may repeat a secret that it was given. */
 export function quoted(text: string, secrets: (string | undefined)[]): string {
-  const hidden = secrets.reduce<string>((rest, secret) => (secret ? rest.replaceAll(secret, '[hidden]') : rest), text);
+  // Word by word, since a secret pasted with a line break may come back trimmed or folded.
+  const words = secrets.flatMap((secret) => secret?.match(/\S+/g) ?? []);
+  const hidden = words.reduce((rest, word) => rest.replaceAll(word, '[hidden]'), text);
   return oneLine(hidden, 200);
 }
 

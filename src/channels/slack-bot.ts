@@ -11,7 +11,7 @@ import { type SlackMessage, type SlackPost, slackMessage } from '../render/slack
 import { messageOf } from '../support/errors.js';
 import type { Attempt, Channel, ChannelSettings, Outcome } from './channel.js';
 import { errorOf, type Failure, quoted, refused } from './failure.js';
-import { NO_UNFURLING, networkFailure, proxiedFetch, rateLimited, serverFailure } from './slack-http.js';
+import { AS_WRITTEN, networkFailure, proxiedFetch, rateLimited, serverFailure } from './slack-http.js';
 
 const NO_TOKEN = refused('Set slack.token in the config to send to Slack channels.');
 const EVENT_TYPE = 'provider_watch_delivery';
@@ -64,7 +64,7 @@ export function slackBotChannel({ token, apiUrl }: ChannelSettings['slack'], tim
 
   function post(channel: string, { text, blocks }: SlackPost, deliveryId: string, threadTs?: string) {
     const metadata = { event_type: EVENT_TYPE, event_payload: { delivery_id: deliveryId } };
-    return client.chat.postMessage({ channel, text, blocks, metadata, thread_ts: threadTs, ...NO_UNFURLING });
+    return client.chat.postMessage({ channel, text, blocks, metadata, thread_ts: threadTs, ...AS_WRITTEN });
   }
 
   /** Null also where the history cannot be read: a repeated message is better than a lost one. */

@@ -3,8 +3,8 @@ import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undic
 import { messageOf } from '../support/errors.js';
 import { type Failure, neverConnected, quoted } from './failure.js';
 
-/** Without these, Slack would fetch and preview each report that a message links to. */
-export const NO_UNFURLING = { unfurl_links: false, unfurl_media: false };
+/** Slack is to neither preview the links of a message nor read markup in its notification text. */
+export const AS_WRITTEN = { unfurl_links: false, unfurl_media: false, mrkdwn: false };
 
 /** A `fetch` that honours `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
 export function proxiedFetch(): (url: string | URL, init: RequestInit) => Promise<Response> {

@@ -1,7 +1,7 @@
 import { slackMessage } from '../render/slack.js';
 import type { Channel, Outcome } from './channel.js';
 import { errorOf, type Failure, quoted, refused } from './failure.js';
-import { NO_UNFURLING, networkFailure, proxiedFetch, rateLimited, serverFailure } from './slack-http.js';
+import { AS_WRITTEN, networkFailure, proxiedFetch, rateLimited, serverFailure } from './slack-http.js';
 
 export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs: number): Channel {
   const fetch = proxiedFetch();
@@ -40,7 +40,7 @@ export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs:
   return {
     compose(message, { now }) {
       const { text, blocks } = slackMessage(message, now);
-      return JSON.stringify({ text, blocks, ...NO_UNFURLING });
+      return JSON.stringify({ text, blocks, ...AS_WRITTEN });
     },
     send,
     async verify(name) {

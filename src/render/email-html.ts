@@ -14,10 +14,11 @@ const COLOURS: Record<Tone, string> = {
 };
 const MUTED = '#59636e';
 const RULE = '1px solid #e1e5ea';
+const DETAIL = `margin-top:3px;font-size:14px;line-height:1.45;color:${MUTED}`;
 const FONT = '-apple-system,Segoe UI,Roboto,Helvetica,Arial,sans-serif';
 
 export function emailHtml(
-  { tone, headline, context, parts, pointers, footer }: Outline,
+  { tone, headline, title, context, parts, pointers, footer }: Outline,
   unsubscribeUrl: string | null,
 ): string {
   const [first] = parts.flatMap(({ items }) => items);
@@ -31,7 +32,7 @@ export function emailHtml(
 <meta name="format-detection" content="telephone=no,date=no,address=no,email=no">
 <title>${defang(headline)}</title>
 <style>
-code{font:13px ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;background:#f0f2f5;border-radius:4px;padding:1px 3px}
+code{font:13px ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;background:#8190a51f;border-radius:4px;padding:1px 2px}
 @media (max-width:480px){.page{padding:0!important}.pad{padding:20px 16px!important}}
 </style>
 </head>
@@ -40,7 +41,7 @@ code{font:13px ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;background:#
 <div class="page" style="padding:24px 12px">
 <table role="presentation" align="center" width="100%" cellpadding="0" cellspacing="0" style="max-width:680px;table-layout:fixed;font:15px/1.55 ${FONT};color:#1f2328;overflow-wrap:anywhere;word-break:break-word">
 <tr><td class="pad" style="background:#fff;padding:26px 32px 30px;border-top:4px solid ${COLOURS[tone]};border-bottom:${RULE}">
-<h1 style="margin:0;font-size:21px;line-height:1.3">${defang(headline)}</h1>
+<h1 style="margin:0;font-size:21px;line-height:1.3">${title ?? defang(headline)}</h1>
 <div style="margin-top:6px;font-size:14px;color:${MUTED}">${defang(context)}</div>
 ${parts.map(partHtml)}
 ${pointers.length > 0 && html`<div style="margin-top:22px">${pointers.map(mainPointerHtml)}</div>`}
@@ -57,27 +58,28 @@ ${footer.map((line) => html`<div>${defang(line)}</div>`)}${unsubscribe}
 
 function partHtml({ heading, tone, items }: Part) {
   const frame =
-    tone === 'alarm' && heading
+    tone === 'alarm'
       ? `padding:14px 16px;background:#fff1f0;border-left:3px solid ${COLOURS.alarm}`
-      : `padding-top:14px;border-top:${RULE}`;
+      : `padding-top:${heading ? 16 : 10}px;border-top:${RULE}`;
   const title =
     heading &&
     html`<h2 style="margin:0;font-size:12px;letter-spacing:.06em;text-transform:uppercase;color:${COLOURS[tone]}">${heading}</h2>`;
   return html`<div style="margin-top:18px;${frame}">${title}${items.map(itemHtml)}</div>\n`;
 }
 
-function itemHtml({ bullet, lead, text, details = [], pointer }: Item) {
-  const line = lead ? html`<b>${defang(lead)}</b> ${defang(text)}` : withCode(text);
-  const inlineLink = bullet && pointer && 'url' in pointer && html` · ${anchor(pointer)}`;
-  const below = [...details.map(withCode), ...(pointer && !inlineLink ? [pointerHtml(pointer)] : [])];
-  const body = html`${line}${inlineLink}${below.map((detail) => html`<div style="margin-top:2px;font-size:14px;color:${MUTED}">${detail}</div>`)}`;
-  return bullet
-    ? html`<div style="margin:8px 0 0 18px"><span style="float:left;margin-left:-18px;color:${COLOURS[bullet]}">●</span>${body}</div>\n`
-    : html`<div style="margin-top:8px">${body}</div>\n`;
+function itemHtml({ bullet, lead, text, technical, details = [], pointer }: Item) {
+  const line = html`${lead && html`<b>${defang(lead)}</b> `}${technical ? withCode(text) : defang(text)}`;
+  // A finding's pointer belongs to its whole list, an entry's to the entry.
+  const inlineLink = bullet && !technical && pointer && 'url' in pointer && html` · ${anchor(pointer)}`;
+  const below = [...details.map(defang), ...(pointer && !inlineLink ? [pointerHtml(pointer)] : [])];
+  const body = html`${line}${inlineLink}${below.map((detail) => html`<div style="${DETAIL}">${detail}</div>`)}`;
+  if (!bullet) return html`<div style="margin-top:8px">${body}</div>\n`;
+  const dot = html`<span style="display:inline-block;width:18px;margin-left:-18px;color:${COLOURS[bullet]}">●</span>`;
+  return html`<div style="margin:8px 0 0 18px">${dot}${body}</div>\n`;
 }
 
 function withCode(line: string) {
-  return html`${codeRuns(defang(line)).map(({ text, code }) => (code ? html`<code>${text}</code>` : text))}`;
+  return codeRuns(defang(line)).map(({ text, code }) => (code ? html`<code>${text}</code>` : text));
 }
 
 function anchor({ label, url }: { label: string; url: string }) {

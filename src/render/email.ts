@@ -21,12 +21,12 @@ export function emailMessage(
 ): EmailMessage {
   const outline = outlineOf(message, now);
   const htmlOf = (parts: Part[]) => emailHtml({ ...outline, parts }, unsubscribeUrl);
-  const { kept } = fitParts(outline.parts, (parts) => Buffer.byteLength(htmlOf(parts)) <= MAX_HTML_BYTES);
-  const text = plainText({ ...outline, parts: kept }, painter(false), defang);
+  const { counted } = fitParts(outline.parts, (parts) => Buffer.byteLength(htmlOf(parts)) <= MAX_HTML_BYTES);
+  const text = plainText({ ...outline, parts: counted }, painter(false), defang);
   return {
     // `=?` opens an encoded word, which a mail client would decode into any characters at all.
     subject: defang(outline.headline).replaceAll('=?', '= ?'),
     text: unsubscribeUrl ? `${text}\nUnsubscribe: ${unsubscribeUrl}\n` : text,
-    html: htmlOf(kept),
+    html: htmlOf(counted),
   };
 }

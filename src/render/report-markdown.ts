@@ -3,7 +3,16 @@ import { largestFitting } from './largest-fitting.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { TONE_EMOJI, toneOf } from './tone.js';
 import { codeRuns, oneLine } from './untrusted.js';
-import { andMore, CAVEAT, locationOf, pathOf, reportFacts, reportFilesPhrase, verdictPhrase } from './wording.js';
+import {
+  adviceOf,
+  andMore,
+  CAVEAT,
+  locationOf,
+  pathOf,
+  reportFacts,
+  reportFilesPhrase,
+  verdictPhrase,
+} from './wording.js';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds around the report. */
 const MAX_LENGTH = 60_000;
@@ -34,16 +43,17 @@ function groupParagraphs({ heading, tone, findings }: FindingGroup, entries: num
   return [`#### ${TONE_EMOJI[tone]} ${heading}`, list(findings, entries, (finding) => findingEntry(finding, folded))];
 }
 
-function findingEntry({ summary, sites, count }: Finding, folded: boolean): string {
+function findingEntry(finding: Finding, folded: boolean): string {
+  const { summary, sites, count } = finding;
   if (sites.length === 0) return prose(summary);
-  const where = list(sites, SITES_PER_FINDING, siteEntry, count);
+  const where = list(sites, SITES_PER_FINDING, (site) => siteEntry(site, adviceOf(site, finding)), count);
   const body = folded ? `<details><summary>Where</summary>\n\n${where}\n\n</details>` : where;
   return `${prose(summary)}\n${body.replace(/^(?=.)/gm, '  ')}`;
 }
 
-function siteEntry(site: Site): string {
+function siteEntry(site: Site, advice: string | null): string {
   const place = [pathOf(site), locationOf(site)].filter(Boolean).map(code).join(' in ');
-  return site.note ? `${place}: ${prose(site.note)}` : place;
+  return advice ? `${place}: ${prose(advice)}` : place;
 }
 
 function unanalysedParagraphs({ unanalysed }: Report, entries: number): string[] {

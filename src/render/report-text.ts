@@ -4,6 +4,7 @@ import { type FindingGroup, findingGroups } from './report-groups.js';
 import { toneOf } from './tone.js';
 import { oneLine } from './untrusted.js';
 import {
+  adviceOf,
   andMore,
   CAVEAT,
   capitalised,
@@ -54,12 +55,15 @@ function groupLines({ heading, tone, findings }: FindingGroup, paint: Paint): st
   ];
 }
 
-function siteLines({ sites, count }: Finding, paint: Paint): string[] {
-  const shown = sites.slice(0, SITES_PER_FINDING).map((site) => ({ site, path: oneLine(pathOf(site)) }));
+function siteLines(finding: Finding, paint: Paint): string[] {
+  const { sites, count } = finding;
+  const shown = sites
+    .slice(0, SITES_PER_FINDING)
+    .map((site) => ({ site, path: oneLine(pathOf(site)), advice: adviceOf(site, finding) }));
   const column = Math.max(0, ...shown.map(({ path }) => path.length).filter((length) => length <= PATH_COLUMN));
-  const lines = shown.flatMap(({ site, path }, index) => [
+  const lines = shown.flatMap(({ site, path, advice }, index) => [
     `${path && `${path.padEnd(column)}  `}${paint('dim', oneLine(locationOf(site)))}`,
-    ...(site.note && site.note !== shown[index + 1]?.site.note ? [`  ↳ ${oneLine(site.note)}`] : []),
+    ...(advice && advice !== shown[index + 1]?.advice ? [`  ↳ ${oneLine(advice)}`] : []),
   ]);
   return shown.length > 0 && count > shown.length ? [...lines, paint('dim', andMore(count - shown.length))] : lines;
 }

@@ -30,29 +30,31 @@ const MAX_REPLIES = 4;
 
 export function slackMessage(message: Message, now: number): SlackMessage {
   const outline = outlineOf(message, now);
-  const title = `${TONE_EMOJI[outline.tone]} ${outline.headline}`;
+  const emoji = TONE_EMOJI[outline.tone];
   const layOut = (parts: Part[]): Block[] => [
-    { type: 'header', text: plain(escaped(title, MAX_HEADER)) },
+    { type: 'header', text: plain(escaped(`${emoji} ${outline.title ?? outline.headline}`, MAX_HEADER)) },
     ...context([plain(escaped(outline.context))]),
     ...parts.flatMap(partBlocks),
     ...context(outline.pointers.map(pointerElement)),
     ...context(outline.footer.map((line) => plain(escaped(line)))),
   ];
-  const { kept, rest } = fitParts(outline.parts, (parts) => fits(layOut(parts)));
+  const { counted, rest } = fitParts(outline.parts, (parts) => fits(layOut(parts)));
   const thread = replies(outline, [...rest, ...outline.further]);
-  return { text: escaped(defang(title)), blocks: layOut(kept), ...(thread.length > 0 && { thread }) };
+  const text = escaped(`${emoji} ${defang(outline.headline)}`);
+  return { text, blocks: layOut(counted), ...(thread.length > 0 && { thread }) };
 }
 
-function replies({ headline, pointers }: Outline, parts: Part[]): SlackPost[] {
+function replies({ headline, title, pointers }: Outline, parts: Part[]): SlackPost[] {
   const layOut = (shown: Part[]) => [
     ...shown.flatMap(partBlocks),
     ...context(pointers.slice(0, 1).map(pointerElement)),
   ];
   const posts: SlackPost[] = [];
-  for (let left = parts; left.length > 0 && posts.length < MAX_REPLIES; ) {
-    const { kept, rest } = fitParts(left, (shown) => fits(layOut(shown)));
-    posts.push({ text: escaped(defang(`More on ${headline}`)), blocks: layOut(kept) });
-    left = rest;
+  for (let left = parts; left.length > 0; ) {
+    const { shown, counted, rest } = fitParts(left, (tried) => fits(layOut(tried)));
+    const last = posts.length === MAX_REPLIES - 1 || shown.length === 0;
+    posts.push({ text: escaped(`More on ${defang(title ?? headline)}`), blocks: layOut(last ? counted : shown) });
+    left = last ? [] : rest;
   }
   return posts;
 }

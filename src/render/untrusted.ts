@@ -16,7 +16,7 @@ export function oneLine(text: string, limit = 400): string {
 
 // Most top-level domains are also property names (`Zone.id`, `Container.name`), so a bare host is
 // recognised only by what surrounds it or by the commonest endings.
-const HOST = /(?<=:\/\/)[^\s/]+|\bwww\.\S+|(?<=\w@)[\w.-]+\.[a-z]{2,}\b|\.(?:(?:com|net|org|io)\b|[a-z]{2,}(?=\/))/gi;
+const HOST = /(?<=:\/\/)[^\s/]+|www\.\S+|(?<=\S@)[\w.-]+\.[a-z]+\b|\.(?:(?:com|net|org|io)\b|[a-z]{2,}(?=\/))/gi;
 
 /** `https://example.com` → `https[:]//example[.]com`, for media that turn addresses into links unasked. */
 export function defang(text: string): string {
@@ -28,7 +28,7 @@ interface Run {
   code: boolean;
 }
 
-const PROSE_WORD = /^\(?(?:\p{L}+(?:['’-]\p{L}+)*|\d{1,3}(?:,\d{3})*|[…·])?[),.:;]*$/u;
+const PROSE_WORD = /^[(“]?(?:\p{L}+(?:['’-]\p{L}+)*|\d{1,3}(?:,\d{3})*|[…·])?[),.:;”]*$/u;
 
 /**
  * Splits a line into prose and code. Prose is plain words, counts and light punctuation, which no markup
@@ -44,7 +44,7 @@ export function codeRuns(line: string): Run[] {
     } else if (last?.code === code) last.text += text;
     else if (text) runs.push({ text, code });
   };
-  for (const [word] of line.matchAll(/\S+(?: → \S+)*|\s+/g)) {
+  for (const [word] of line.matchAll(/\S+(?: [→|] \S+)*|\s+/g)) {
     if (!word.trim() || (PROSE_WORD.test(word) && !/\p{Ll}\p{Lu}/u.test(word))) {
       append(word, false);
       continue;

@@ -74,6 +74,11 @@ export function pathOf(site: Site): string {
   return site.paths[0] ?? symbolOf(site);
 }
 
+/** A site's advice, unless the finding's summary already gives all of it. */
+export function adviceOf({ note }: Site, { summary }: Finding): string | null {
+  return note && !summary.includes(note) ? note : null;
+}
+
 const ADDITIONS: [Rule, singular: string, plural: string][] = [
   ['resource-added', 'resource', 'resources'],
   ['function-added', 'function', 'functions'],

@@ -2,47 +2,42 @@ import type { Analysis, Promotion, ReleaseAlert, WithdrawalAlert } from '../../a
 import { REGISTRY_LABELS } from '../../packages/package.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
-import { CAVEAT, capitalised, filesPhrase, PROBLEMATIC, promotionLabel } from '../wording.js';
+import { CAVEAT, filesPhrase, PROBLEMATIC, promotionLabel } from '../wording.js';
 import { additionItems, findingItem, listable, unanalysedItems, worstItems } from './findings.js';
-import { alertTone, analysisTone, changesOf, headlineOf, registriesOf, resultPhrase, short } from './headline.js';
-import { type Item, link, linkOrCommand, type Outline, type Part, type Pointer, sentence } from './outline.js';
-import { duration } from './time.js';
+import { alertTone, changesOf, headlineOf, registriesOf, resultPhrase, short } from './headline.js';
+import { type Item, link, linkOrCommand, type Outline, type Pointer, sentence, untitled } from './outline.js';
+import { publishedPhrase } from './time.js';
 
 const WORST_FINDINGS = 5;
 /** For the comparisons from a pin or a prerelease, which come second to the release's own. */
 const WORST_SIDE_FINDINGS = 3;
 
+const LATE_TWIN = 'This package came after the first alert for the release. Only what that alert lacked is listed.';
+const NEW_PROVIDER = 'A pattern in this subscription found it, and it is watched from now on.';
+const FIRST_RELEASE = 'There is no earlier release to compare it with.';
+
 export function releaseOutline(alert: ReleaseAlert, now: number): Outline {
   const { analysis, promotion, sincePin, publishedAt, leftOut } = alert;
   const changes = changesOf(analysis);
   const reasons = changes?.findings.filter(isSuspicious) ?? [];
-  const hidden = [...reasons.slice(WORST_FINDINGS), ...(changes ? listable(changes).slice(WORST_FINDINGS) : [])];
-  const lateTwin = 'This package came after the first alert for the release. Only what that alert lacked is listed.';
+  const hidden = [reasons, changes ? listable(changes) : []].flatMap((findings) => findings.slice(WORST_FINDINGS));
+  const notes = alert.kind === 'late-twin' ? [LATE_TWIN, ...alert.notes] : alert.notes;
+  const published = publishedAt === null ? [] : [publishedPhrase(now - publishedAt)];
   return {
     tone: alertTone(alert),
     headline: headlineOf(alert),
-    context: [
-      versionsOf(alert),
-      registriesOf(alert),
-      ...(publishedAt === null
-        ? []
-        : [now - publishedAt < 60_000 ? 'just published' : `published ${duration(now - publishedAt)} ago`]),
-    ].join(' · '),
+    context: [versionsOf(alert), registriesOf(alert), ...published].join(' · '),
     parts: [
       { heading: PROBLEMATIC, tone: 'alarm', items: worstItems(reasons, WORST_FINDINGS) },
       { heading: reasons.length > 0 ? 'Other changes' : null, tone: 'neutral', items: ownItems(alert) },
-      ...(promotion ? [promotionPart(promotion)] : []),
-      ...(sincePin ? [pinPart(sincePin)] : []),
-      {
-        heading: null,
-        tone: 'neutral',
-        items: [...(alert.kind === 'late-twin' ? [lateTwin] : []), ...alert.notes].map(sentence),
-      },
+      untitled(promotion ? promotionItems(promotion) : []),
+      untitled(sincePin ? pinItems(sincePin) : []),
+      untitled(notes.map(sentence)),
     ],
     further: [{ heading: 'Further findings', tone: 'neutral', items: hidden.map(findingItem) }],
     pointers: [analysis && linkOrCommand('Full report', analysis), releaseNotes(alert)].filter((pointer) => !!pointer),
     footer: [
-      ...(leftOut > 0 ? [`Left out by this subscription's filters: ${counted(leftOut, 'finding')}.`] : []),
+      ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'finding')}, by this subscription's filters.`] : []),
       ...(changes ? [CAVEAT] : []),
     ],
   };
@@ -54,7 +49,7 @@ export function withdrawalOutline(alert: WithdrawalAlert): Outline {
     tone: alertTone(alert),
     headline: headlineOf(alert),
     context: alert.packages.map(({ registry, name }) => `${name} on ${REGISTRY_LABELS[registry]}`).join(' · '),
-    parts: [{ heading: null, tone: 'neutral', items: [sentence(withdrawalReason(alert)), ...advice] }],
+    parts: [untitled([sentence(withdrawalReason(alert)), ...advice])],
     further: [],
     pointers: [],
     footer: [],
@@ -70,12 +65,7 @@ export function versionsOf({ analysis, version }: ReleaseAlert): string {
 }
 
 function ownItems({ analysis, newProvider }: ReleaseAlert): Item[] {
-  if (!analysis) {
-    const why = newProvider
-      ? 'A pattern of this subscription found it, and it is watched from now on.'
-      : 'There is no earlier release to compare it with.';
-    return [sentence(why)];
-  }
+  if (!analysis) return [sentence(newProvider ? NEW_PROVIDER : FIRST_RELEASE)];
   if (analysis.state === 'failed') {
     return [
       { bullet: null, lead: 'Reason:', text: analysis.reason },
@@ -90,9 +80,9 @@ function ownItems({ analysis, newProvider }: ReleaseAlert): Item[] {
   return items.length > 0 || analysis.problematic ? items : [sentence(`${filesPhrase(analysis.changedFiles)}.`)];
 }
 
-/** "Promotes 4.6.0-alpha.1: no API change since". */
+/** "promotes 4.6.0-alpha.1; no API change since then". */
 export function promotionPhrase({ prerelease, since }: Promotion): string {
-  const promotes = `Promotes ${short(prerelease)}`;
+  const promotes = `promotes ${short(prerelease)}`;
   if (!since) return promotes;
   if (since.state === 'failed') return `${promotes}; the changes since then could not be analysed`;
   if (since.verdict !== 'no-breaks-found')
@@ -100,26 +90,24 @@ export function promotionPhrase({ prerelease, since }: Promotion): string {
   return `${promotes}; ${since.findings.length === 0 ? 'no API change' : 'no SDK breaks found'} since then`;
 }
 
-function promotionPart(promotion: Promotion): Part {
-  const { stage, since } = promotion;
-  const lead = `${promotionLabel(short(stage))}:`;
-  const text = `${promotionPhrase(promotion).replace(/^P/, 'p')}.`;
-  return { heading: null, tone: 'neutral', items: sideItems({ bullet: null, lead, text }, since) };
+function promotionItems(promotion: Promotion): Item[] {
+  const lead = `${promotionLabel(short(promotion.stage))}:`;
+  const opening = { bullet: null, lead, text: `${promotionPhrase(promotion)}.` };
+  return promotion.since ? sideItems(opening, promotion.since, 'Report from the prerelease') : [opening];
 }
 
 export function pinPhrase(sincePin: Analysis): string {
   return resultPhrase(sincePin.state === 'failed' ? sincePin : { ...sincePin, bump: 'none' });
 }
 
-function pinPart(sincePin: Analysis): Part {
+function pinItems(sincePin: Analysis): Item[] {
   const opening = { bullet: null, lead: `Since your pin, ${short(sincePin.from)}:`, text: `${pinPhrase(sincePin)}.` };
-  return { heading: null, tone: analysisTone(sincePin), items: sideItems(opening, sincePin) };
+  return sideItems(opening, sincePin, 'Report from your pin');
 }
 
-function sideItems(opening: Item, analysis: Analysis | null): Item[] {
-  if (!analysis) return [opening];
-  const pointer = linkOrCommand(`Report of these changes`, analysis);
-  if (analysis.state === 'failed') return [{ ...opening, details: [capitalised(analysis.reason)], pointer }];
+function sideItems(opening: Item, analysis: Analysis, label: string): Item[] {
+  const pointer = linkOrCommand(label, analysis);
+  if (analysis.state === 'failed') return [{ ...opening, details: [`Reason: ${analysis.reason}`], pointer }];
   const findings = [...analysis.findings.filter(isSuspicious), ...listable(analysis)];
   const items = [
     ...worstItems(findings, WORST_SIDE_FINDINGS),

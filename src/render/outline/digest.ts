@@ -4,7 +4,7 @@ import { isSuspicious } from '../../report/verdict.js';
 import { counted, formatCount } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 import { oneLine } from '../untrusted.js';
-import { additionsPhrase, CAVEAT } from '../wording.js';
+import { additionsPhrase, CAVEAT, capitalised, promotionLabel } from '../wording.js';
 import { pinPhrase, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
 import { additionItems, listable, unanalysedItems, worstItems } from './findings.js';
 import { alertTone, changesOf, headlineOf, newsOf, short } from './headline.js';
@@ -33,15 +33,17 @@ export function digestOutline(digest: Digest): Outline {
     section,
     members: alerts.filter((alert) => sectionOf(alert) === section),
   }));
-  const worst = sections.flatMap(({ section, members }) =>
-    members.filter((alert) => section !== 'routine' || alertTone(alert) !== 'calm'),
-  )[0];
-  const others = alerts.length > 1 ? ` · ${formatCount(alerts.length - 1)} more` : '';
+  const worst = sections
+    .flatMap(({ members }) => members)
+    .find((alert) => sectionOf(alert) !== 'routine' || alertTone(alert) !== 'calm');
+  const others = alerts.length > 1 ? ` · and ${formatCount(alerts.length - 1)} more` : '';
   const releases = counted(alerts.length, 'release');
+  const providers = counted(new Set(alerts.map(({ name }) => name)).size, 'provider');
   return {
     tone: worst ? alertTone(worst) : 'calm',
-    headline: `Provider digest · ${worst ? headlineOf(worst) + others : `${releases}, no SDK breaks found`}`,
-    context: `${periodPhrase(period)} · ${releases} of ${counted(new Set(alerts.map(({ name }) => name)).size, 'provider')}`,
+    title: 'Provider digest',
+    headline: `Digest · ${worst ? headlineOf(worst) + others : `${releases}, no SDK breaks found`}`,
+    context: `${periodPhrase(period)} · ${releases} of ${providers}`,
     parts: sections.map(({ section, members }) => ({
       ...HEADINGS[section],
       ...(section === 'alpha-to-stable' && members.every(promotesAlpha) && { heading: 'Alpha → stable' }),
@@ -72,14 +74,15 @@ function entry(alert: Alert, section: Section): Item {
   return { bullet, lead, text: newsOf(alert), details: detailsOf(alert), pointer };
 }
 
-function routinePhrase({ promotion, notes }: ReleaseAlert, changes: Changes): string {
+function routinePhrase({ promotion, sincePin, notes }: ReleaseAlert, changes: Changes): string {
   const additions = additionsPhrase(changes.findings);
   const minor = listable(changes).length;
   const { api = 0, code = 0, docs = 0, generated = 0 } = changes.changedFiles;
   const phrases = [...(additions ? [`adds ${additions}`] : []), ...(minor > 0 ? [counted(minor, 'other change')] : [])];
   const nothing = docs > 0 && api + code + generated === 0 ? 'docs only' : 'no API change';
-  const label = promotion ? [`${short(promotion.stage)} → stable`] : [];
-  return [phrases.join(', ') || nothing, ...label, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
+  const label = promotion ? [promotionLabel(short(promotion.stage))] : [];
+  const pin = sincePin ? [`since your pin: ${pinPhrase(sincePin)}`] : [];
+  return [phrases.join(', ') || nothing, ...label, ...pin, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
 }
 
 function detailsOf({ analysis, promotion, sincePin, notes }: ReleaseAlert): string[] {
@@ -89,10 +92,10 @@ function detailsOf({ analysis, promotion, sincePin, notes }: ReleaseAlert): stri
     ? [...worstItems(listable(changes), FINDINGS_PER_RELEASE), ...additionItems(changes), ...unanalysedItems(changes)]
     : [];
   return [
-    ...reasons.flatMap((item) => [item.text, ...(item.details ?? [])]),
+    ...reasons.flatMap((item) => [lineOf(item), ...(item.details ?? [])]),
     ...others.map(lineOf),
     ...(analysis?.state === 'failed' ? [`Reason: ${analysis.reason}`] : []),
-    ...(promotion ? [promotionPhrase(promotion)] : []),
+    ...(promotion ? [capitalised(promotionPhrase(promotion))] : []),
     ...(sincePin ? [`Since your pin, ${short(sincePin.from)}: ${pinPhrase(sincePin)}`] : []),
     ...notes.slice(0, NOTES_PER_RELEASE),
   ];
@@ -102,7 +105,7 @@ function leftOutLines({ prereleases, releases, findings }: Digest['leftOut']): s
   const counts = Object.entries({ prerelease: prereleases, release: releases, finding: findings })
     .filter(([, count]) => count > 0)
     .map(([noun, count]) => counted(count, noun));
-  return counts.length > 0 ? [`Left out by this subscription's filters: ${counts.join(', ')}.`] : [];
+  return counts.length > 0 ? [`Left out: ${counts.join(', ')}.`] : [];
 }
 
 function coverageLine({ watched, checked, withinMs, problems }: Coverage): string {

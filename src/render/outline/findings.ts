@@ -5,21 +5,19 @@ import { counted } from '../../support/words.js';
 import { SEVERITY_TONES } from '../tone.js';
 import { oneLine } from '../untrusted.js';
 import { additionsPhrase, andMore, isAddition, isTypeChange, locationOf } from '../wording.js';
-import { type Item, sentence } from './outline.js';
+import { type Item, lineOf, sentence } from './outline.js';
 
-const SUMMARY_LENGTH = 300;
+const SUMMARY_LENGTH = 400;
 
 export function findingItem(finding: AlertFinding): Item {
   const { summary, severity, sites, count, onlyIn } = finding;
-  const text = `${oneLine(summary, SUMMARY_LENGTH)}${onlyIn ? ` (${REGISTRY_LABELS[onlyIn]} only)` : ''}`;
-  const [site] = sites;
-  if (site && isSuspicious(finding)) {
-    const where = `${oneLine(site.file, 200)}${locationOf({ ...site, file: '' })}`;
-    return { bullet: 'alarm', text, details: [count > 1 ? `${where} ${andMore(count - 1)}` : where] };
-  }
-  // One site's advice would mislead under a finding that covers others.
-  const advice = site?.note && sites.length === count && sites.every(({ note }) => note === site.note);
-  return { bullet: SEVERITY_TONES[severity], text, details: advice && site.note ? [oneLine(site.note, 200)] : [] };
+  const line = `${oneLine(summary, SUMMARY_LENGTH)}${onlyIn ? ` (${REGISTRY_LABELS[onlyIn]} only)` : ''}`;
+  const [, lead, text = line] = /^([\w -]{1,40}:) (.+)$/.exec(line) ?? [];
+  const item = { lead, text, technical: true } as const;
+  if (!isSuspicious(finding)) return { ...item, bullet: SEVERITY_TONES[severity] };
+  const others = count > 1 ? ` ${andMore(count - 1)}` : '';
+  const details = sites.slice(0, 1).map((site) => locationOf({ ...site, file: oneLine(site.file, 200) }) + others);
+  return { ...item, bullet: 'alarm', details };
 }
 
 /** Findings that a list shows one by one: neither reasons for a problematic release, nor additions. */
@@ -32,12 +30,12 @@ export function worstItems(findings: AlertFinding[], limit: number): Item[] {
   const [shown, hidden] = [findings.slice(0, limit), findings.slice(limit)];
   if (hidden.length === 0) return shown.map(findingItem);
   const breaking = hidden.filter(({ severity }) => severity === 'breaking').length;
-  const share = breaking === hidden.length ? 'breaking' : `${breaking} breaking`;
+  const share = breaking === hidden.length && breaking > 1 ? 'all breaking' : `${breaking} breaking`;
   const count = `… and ${counted(hidden.length, 'more finding')}${breaking > 0 ? ` (${share})` : ''}`;
   const typeChange = shown.some(isTypeChange) ? undefined : hidden.find(isTypeChange);
   return [
     ...shown.map(findingItem),
-    sentence(typeChange ? `${count}, including ${findingItem(typeChange).text}` : count),
+    sentence(typeChange ? `${count}, including ${lineOf(findingItem(typeChange))}` : count),
   ];
 }
 

@@ -49,19 +49,23 @@ export function resultPhrase(analysis: Analysis): string {
   if (!analysis.problematic) return verdict;
   const reason = analysis.findings.find(isSuspicious);
   const problem = `potentially problematic${reason ? ` (${ruleName(reason.rule)})` : ''}`;
-  return analysis.verdict === 'breaking' || analysis.verdict === 'unknown' ? `${problem}, ${verdict}` : problem;
+  return analysis.verdict === 'breaking' ? `${problem}, ${verdict}` : problem;
 }
 
 /** A quiet release can still break someone who comes from further back. */
-function inheritedNews({ analysis, sincePin }: ReleaseAlert): string[] {
+function inheritedNews({ analysis, promotion, sincePin }: ReleaseAlert): string[] {
   const [own, pinned] = [changesOf(analysis), changesOf(sincePin)];
   if (pinned?.problematic && !own?.problematic) return ['potentially problematic since your pin'];
-  if (own?.verdict === 'breaking' || !sincePin) return [];
+  if (own?.verdict === 'breaking') return [];
   if (pinned?.verdict === 'breaking') return ['breaking since your pin'];
-  return !pinned || pinned.verdict === 'unknown' ? ['changes since your pin could not be analysed'] : [];
+  if (promotion?.notable && changesOf(promotion.since)?.verdict === 'breaking') {
+    return [`breaking since the ${short(promotion.stage)}`];
+  }
+  const unsure = sincePin && analysisTone(sincePin) === 'unsure' && own?.verdict === 'no-breaks-found';
+  return unsure ? ['changes since your pin could not be analysed'] : [];
 }
 
-export function analysisTone(analysis: Analysis): Tone {
+function analysisTone(analysis: Analysis): Tone {
   return analysis.state === 'failed' ? 'unsure' : toneOf(analysis);
 }
 

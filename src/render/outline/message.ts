@@ -2,16 +2,17 @@ import type { Message, Notice } from '../../alerts/message.js';
 import { oneLine } from '../untrusted.js';
 import { releaseOutline, withdrawalOutline } from './alert.js';
 import { digestOutline } from './digest.js';
-import { type Item, type Outline, type Part, type Pointer, sentence } from './outline.js';
+import { type Item, type Outline, type Part, type Pointer, sentence, untitled } from './outline.js';
 
 const LINE_LENGTH = 500;
 
 /** Every string in the result is one printable line of bounded length, and no part is empty. */
 export function outlineOf(message: Message, now: number): Outline {
-  const { tone, headline, context, parts, further, pointers, footer } = draft(message, now);
+  const { tone, headline, title, context, parts, further, pointers, footer } = draft(message, now);
   return {
     tone,
     headline: oneLine(headline, 200),
+    title,
     context: tidy(context),
     parts: tidyParts(parts),
     further: tidyParts(further),
@@ -39,7 +40,7 @@ function noticeOutline({ title, lines }: Notice): Outline {
     tone: 'neutral',
     headline: title,
     context: 'From provider-watch',
-    parts: [{ heading: null, tone: 'neutral', items: lines.filter((line) => line.trim()).map(sentence) }],
+    parts: [untitled(lines.filter((line) => line.trim()).map(sentence))],
     further: [],
     pointers: [],
     footer: [],
@@ -54,9 +55,9 @@ function tidyParts(parts: Part[]): Part[] {
   return parts.filter(({ items }) => items.length > 0).map((part) => ({ ...part, items: part.items.map(tidyItem) }));
 }
 
-function tidyItem({ bullet, lead, text, details, pointer }: Item): Item {
+function tidyItem({ lead, text, details, pointer, ...item }: Item): Item {
   return {
-    bullet,
+    ...item,
     lead: lead && tidy(lead),
     text: tidy(text),
     details: details?.map(tidy),

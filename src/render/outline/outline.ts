@@ -1,3 +1,4 @@
+import { formatCount } from '../../support/words.js';
 import { largestFitting } from '../largest-fitting.js';
 import type { Tone } from '../tone.js';
 import { andMore } from '../wording.js';
@@ -7,6 +8,8 @@ export interface Outline {
   tone: Tone;
   /** Stands alone as a phone notification or a subject. */
   headline: string;
+  /** Stands above the body instead of the headline, where the headline has already served as the subject. */
+  title?: string;
   context: string;
   parts: Part[];
   /** What a medium with threads adds below the message. */
@@ -28,6 +31,8 @@ export interface Item {
   /** The start of the line, which a medium may stress. */
   lead?: string;
   text: string;
+  /** Whether the text names symbols and types, which a medium may set as code. */
+  technical?: true;
   details?: string[];
   pointer?: Pointer;
 }
@@ -37,6 +42,10 @@ export type Pointer = { label: string; url: string } | { label: string; command:
 
 export function sentence(text: string): Item {
   return { bullet: null, text };
+}
+
+export function untitled(items: Item[]): Part {
+  return { heading: null, tone: 'neutral', items };
 }
 
 export function lineOf({ lead, text }: Item): string {
@@ -58,36 +67,44 @@ export function linkOrCommand(label: string, { url, command }: { url: string | n
   return link(label, url) ?? { label, command };
 }
 
-/** In a message that is too long, only this many items keep their details. */
-const DETAILED_ITEMS = 8;
+/** However long a message is, this many of its first items keep their details. */
+const ALWAYS_DETAILED = 8;
 
-/**
- * Shortens `parts` until they fit: first the details of later items go, then items from the end.
- * `kept` counts what it lacks under each heading, and `rest` holds exactly that.
- */
-export function fitParts(parts: Part[], fits: (parts: Part[]) => boolean): { kept: Part[]; rest: Part[] } {
-  if (fits(parts)) return { kept: parts, rest: [] };
-  const total = parts.reduce((sum, { items }) => sum + items.length, 0);
-  const count = largestFitting(total, (tried) => fits(splitParts(parts, tried).kept));
-  return splitParts(parts, count);
+interface Split {
+  shown: Part[];
+  /** `shown`, with a count under each heading of what it lacks. */
+  counted: Part[];
+  rest: Part[];
 }
 
-function splitParts(parts: Part[], count: number): { kept: Part[]; rest: Part[] } {
-  const [kept, rest]: [Part[], Part[]] = [[], []];
+/** Shortens `parts` until `counted` fits: first the details of later items go, then items from the end. */
+export function fitParts(parts: Part[], fits: (parts: Part[]) => boolean): Split {
+  const total = parts.reduce((sum, { items }) => sum + items.length, 0);
+  const splitAt = (count: number, detailed: number) => split(parts, count, Math.max(detailed, ALWAYS_DETAILED));
+  if (fits(parts)) return splitAt(total, total);
+  const count = largestFitting(total, (tried) => fits(splitAt(tried, 0).counted));
+  const detailed = largestFitting(count, (tried) => fits(splitAt(count, tried).counted));
+  return splitAt(count, detailed);
+}
+
+function split(parts: Part[], count: number, detailed: number): Split {
+  const result: Split = { shown: [], counted: [], rest: [] };
   let before = 0;
   for (const part of parts) {
-    const items = part.items.map((item, index) => (before + index < DETAILED_ITEMS ? item : brief(item)));
-    const cut = items.splice(Math.max(0, count - before));
-    if (cut.length > 0) {
-      items.push(sentence(items.length > 0 ? andMore(cut.length) : `${cut.length} not shown`));
-      rest.push({ ...part, items: cut });
-    }
-    kept.push({ ...part, items });
+    const all = part.items.map((item, index) => (before + index < detailed ? item : withoutDetails(item)));
+    const shown = all.slice(0, Math.max(0, count - before));
+    const rest = part.items.slice(shown.length);
+    const lacking = sentence(shown.length > 0 ? andMore(rest.length) : `${formatCount(rest.length)} not shown`);
+    if (shown.length > 0) result.shown.push({ ...part, items: shown });
+    if (rest.length > 0) result.rest.push({ ...part, items: rest });
+    result.counted.push({ ...part, items: rest.length > 0 ? [...shown, lacking] : shown });
     before += part.items.length;
   }
-  return { kept, rest };
+  return result;
 }
 
-function brief({ details: _, pointer, ...item }: Item): Item {
-  return pointer && 'url' in pointer ? { ...item, pointer } : item;
+/** A problematic release is never shown without its reason, file and line. */
+function withoutDetails(item: Item): Item {
+  if (item.bullet === 'alarm') return item;
+  return { ...item, details: undefined, pointer: item.pointer && 'url' in item.pointer ? item.pointer : undefined };
 }

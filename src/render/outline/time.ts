@@ -12,6 +12,10 @@ export function duration(ms: number): string {
   return ms >= MINUTE ? counted(Math.round(ms / MINUTE), 'minute') : counted(Math.ceil(ms / 1000), 'second');
 }
 
+export function publishedPhrase(ageMs: number): string {
+  return ageMs < MINUTE ? 'just published' : `published ${duration(ageMs).replace(/minutes?/, 'min')} ago`;
+}
+
 /** "14 – 21 September"; with the time of day and its zone where the period is under two days. */
 export function periodPhrase({ from, to, timezone }: Digest['period']): string {
   const clock = to - from < 2 * DAY ? ({ hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const) : {};

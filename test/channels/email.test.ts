@@ -1,0 +1,124 @@
+import fc from 'fast-check';
+import { Parser } from 'htmlparser2';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { createChannels } from '../../src/channels/channels.js';
+import { awkwardMessage, LIVE_ADDRESS, UNPRINTABLE } from '../render/arbitraries.js';
+import { changes, NOW, release, retyped } from '../render/samples.js';
+import { freePort } from '../support/ports.js';
+import { startSmtp } from '../support/smtp.js';
+
+const alert = release({ analysis: changes([retyped]) });
+
+let smtp;
+beforeEach(async () => {
+  smtp = await startSmtp({ login: { user: 'watch', password: 'p@ss word' } });
+});
+afterEach(() => smtp.stop());
+
+const channelAt = (smtpUrl) =>
+  createChannels({ slack: { webhooks: {} }, email: smtpUrl && { smtpUrl, from: 'Watch <watch@example.com>' } }).email;
+
+function send({
+  message = alert,
+  channel = channelAt(smtp.url),
+  unsubscribeUrl = null,
+  deliveryId = 'delivery-1',
+} = {}) {
+  const body = channel.compose(message, { now: NOW, unsubscribeUrl });
+  return channel.send('ops@example.com', body, { deliveryId, uncertainSince: null });
+}
+
+test('an alert arrives as text and HTML', async () => {
+  expect(await send()).toEqual({ result: 'sent' });
+  const [{ subject, text, html, recipients, headers }] = smtp.messages;
+  expect([subject, recipients]).toEqual(['docker 4.6.0: breaking type changes in a minor', ['ops@example.com']]);
+  expect(text).toContain(retyped.summary);
+  expect(html).toContain('map&lt;any&gt; → map&lt;string&gt;');
+  expect([headers.get('auto-submitted'), headers.has('list')]).toEqual(['auto-generated', false]);
+});
+
+test('an unsubscribe address is offered for one click, and in both bodies', async () => {
+  const unsubscribeUrl = `https://watch.example.com/unsubscribe/${'t'.repeat(120)}`;
+  await send({ unsubscribeUrl });
+  const [{ raw, text, html }] = smtp.messages;
+  expect(raw.replaceAll('\r\n ', ' ')).toContain(`List-Unsubscribe: <${unsubscribeUrl}>\r\n`);
+  expect(raw).toContain('List-Unsubscribe-Post: List-Unsubscribe=One-Click\r\n');
+  expect(text).toContain(`Unsubscribe: ${unsubscribeUrl}`);
+  expect(html).toContain(`href="${unsubscribeUrl}"`);
+});
+
+test('a repeat after a dropped connection keeps its Message-ID, and another delivery has its own', async () => {
+  smtp.fail({ drop: true });
+  expect(await send()).toMatchObject({ result: 'retry', uncertain: true });
+  await send();
+  await send({ deliveryId: 'delivery-2' });
+  const [first, repeat, other] = smtp.messages.map(({ messageId }) => messageId);
+  expect(first).toMatch(/^<\w+@example\.com>$/);
+  expect(repeat).toBe(first);
+  expect(other).not.toBe(first);
+});
+
+test.each([
+  [451, { result: 'retry', uncertain: false }],
+  [550, { result: 'refused' }],
+])('a reply of %i ends as %o', async (code, outcome) => {
+  smtp.fail({ code, message: 'Mailbox trouble' });
+  expect(await send()).toEqual({ ...outcome, reason: expect.stringContaining(`${code} Mailbox trouble`) });
+});
+
+test('without a connection, nothing can have arrived', async () => {
+  const channel = channelAt(`smtp://127.0.0.1:${await freePort()}`);
+  expect(await send({ channel })).toMatchObject({ result: 'retry', uncertain: false });
+});
+
+test('a wrong password is refused and never repeated, even where the server echoes it', async () => {
+  const channel = channelAt(smtp.url.replace('word', 'wrong'));
+  const { result, reason } = await send({ channel });
+  expect([result, reason]).toEqual(['refused', expect.stringMatching(/\[hidden\].*email\.smtpUrl/)]);
+  expect(reason).not.toContain('wrong');
+  await expect(channel.verify('ops@example.com')).rejects.toThrow(reason);
+});
+
+test.each([undefined, 'user:secret@127.0.0.1:25'])('with %s for a server, the config key is named', async (smtpUrl) => {
+  const { result, reason } = await send({ channel: channelAt(smtpUrl) });
+  expect([result, reason]).toEqual(['refused', expect.stringContaining('email.smtpUrl')]);
+  expect(reason).not.toContain('secret');
+});
+
+test('verify connects without sending', async () => {
+  expect(await channelAt(smtp.url).verify('ops@example.com')).toBe('the SMTP server accepts the connection');
+  expect(smtp.messages).toEqual([]);
+});
+
+/** The visible text of a page, after checking that every tag, attribute and link in it is one of ours. */
+function checkedText(html) {
+  let text = '';
+  new Parser({
+    onopentag(tag, { href, ...attributes }) {
+      expect(tag).toMatch(/^(html|head|meta|title|style|body|div|table|tr|td|h1|h2|span|b|code|a)$/);
+      expect(Object.keys(attributes).join(' ')).not.toMatch(/\b(on|src)/);
+      if (href) expect(href).toMatch(/^https:\/\/(watch|git)\.example\.com\//);
+      text += ' ';
+    },
+    ontext(chunk) {
+      text += chunk;
+    },
+  }).end(html);
+  return text;
+}
+
+test("any message stays below Gmail's clipping, and text from a package stays text", async () => {
+  await fc.assert(
+    fc.asyncProperty(awkwardMessage, async (message) => {
+      expect(await send({ message })).toEqual({ result: 'sent' });
+      const { subject, text, html, recipients, headers } = smtp.messages.pop();
+      const withoutOwnLinks = text.replace(/https:\/\/git\.example\.com\S*/g, '');
+      const everything = [subject, withoutOwnLinks, checkedText(html)].join('\n');
+      expect([recipients, headers.has('bcc')]).toEqual([['ops@example.com'], false]);
+      expect(Buffer.byteLength(html)).toBeLessThan(80_000);
+      expect(everything).not.toMatch(UNPRINTABLE);
+      expect(everything).not.toMatch(LIVE_ADDRESS);
+    }),
+    { seed: 1, numRuns: 40, endOnFailure: true },
+  );
+});

@@ -1,0 +1,143 @@
+// Messages and reports in which every string that a package could choose is awkward.
+import fc from 'fast-check';
+import { SEVERITIES } from '../../src/report/report.js';
+import { RULE_NAMES } from '../../src/report/rules.js';
+import { changes, digest, failed, file, finding, promotion, release, report, site, withdrawal } from './samples.js';
+
+const TRICKS = [
+  '<!channel>',
+  '<@U123>',
+  '@here',
+  '#12',
+  '*bold*',
+  '`code`',
+  '```',
+  ':fire:',
+  '&amp;',
+  '\\',
+  '"',
+  ' → ',
+  ' ',
+  '<https://planted.example|click>',
+  'https://planted.example/x',
+  'www.planted.example',
+  'planted.com',
+  'me@planted.example',
+  '[click](https://planted.example)',
+  '<img src=x onerror=alert(1)>',
+  '</code></div><script>',
+  '"><a href="//planted.example/">',
+  '\r\nBcc: other@planted.example\r\n',
+  '\n# Heading\n',
+  '=?utf-8?b?4oCu?=',
+  '\x1b[2J',
+  '\x9b31m',
+  '\x07',
+  '\0',
+  '\u202e',
+  '\u2066',
+  '\u200b',
+  '\u2028',
+  '\ud83d',
+];
+
+const text = fc.oneof(
+  { weight: 6, arbitrary: fc.array(fc.constantFrom(...TRICKS), { maxLength: 4 }).map((tricks) => tricks.join('')) },
+  fc.string({ unit: 'binary', maxLength: 20 }),
+  fc.constantFrom('&', '"', '😀', '語', 'a.b ', '<').map((unit) => unit.repeat(3000)),
+);
+
+/** A few values, or a few repeated many times: generating hundreds one by one is slow. */
+const several = (value, most) =>
+  fc
+    .tuple(fc.array(value, { maxLength: 4 }), fc.constantFrom(1, 1, most / 4))
+    .map(([values, times]) => Array(times).fill(values).flat());
+
+const sites = fc.array(
+  fc.record({ owner: text, file: text, note: fc.option(text), paths: fc.array(text, { maxLength: 1 }) }).map(site),
+  { maxLength: 2 },
+);
+
+const findings = several(
+  fc
+    .tuple(fc.constantFrom(...RULE_NAMES), fc.constantFrom(...SEVERITIES), text, sites)
+    .map(([rule, severity, summary, sites]) => finding(rule, severity, summary, { sites, count: sites.length || 9 })),
+  120,
+);
+
+const scope = {
+  from: text,
+  command: text,
+  url: fc.constantFrom(null, `https://watch.example.com/r?a=|&b=${'x'.repeat(400)}`),
+};
+
+const analysis = fc.oneof(
+  {
+    weight: 4,
+    arbitrary: fc.tuple(findings, fc.record({ ...scope, unanalysedFiles: fc.nat(1) })).map((args) => changes(...args)),
+  },
+  fc.record({ ...scope, reason: text }).map(failed),
+);
+
+const identity = {
+  name: text,
+  version: text,
+  packages: fc.tuple(fc.record({ registry: fc.constant('npm'), name: text })),
+};
+
+const alert = fc.oneof(
+  {
+    weight: 4,
+    arbitrary: fc
+      .record({
+        ...identity,
+        kind: fc.constantFrom('release', 'late-twin'),
+        analysis: fc.option(analysis),
+        sincePin: fc.option(analysis, { freq: 2 }),
+        promotion: fc.option(
+          fc
+            .record({ stage: text, prerelease: text, notable: fc.boolean(), since: fc.option(analysis) })
+            .map(promotion),
+          { freq: 2 },
+        ),
+        notes: several(text, 40),
+        releaseNotesUrl: fc.option(text.map((path) => `https://git.example.com/${path}`)),
+      })
+      .map(release),
+  },
+  fc.record({ ...identity, reason: fc.option(text) }).map(withdrawal),
+);
+
+const coverage = several(text, 40).map((problems) => ({ watched: 9, checked: 1, withinMs: 900_000, problems }));
+
+export const awkwardMessage = fc.oneof(
+  { weight: 3, arbitrary: alert },
+  {
+    weight: 2,
+    arbitrary: fc
+      .tuple(alert, several(alert, 200), fc.record({ coverage, command: text }))
+      .map(([first, others, fields]) => digest([first, ...others], fields)),
+  },
+  fc.record({ kind: fc.constant('notice'), title: text, lines: several(text, 400) }),
+);
+
+export const awkwardReport = fc
+  .tuple(
+    findings,
+    fc.record({
+      package: fc.record({ registry: fc.constant('npm'), name: text }),
+      to: fc.record({ version: text, artifact: fc.constant('tarball') }),
+      files: fc.array(
+        fc.tuple(text, text).map(([oldPath, newPath]) => file(oldPath, { newPath })),
+        { maxLength: 3 },
+      ),
+      unanalysed: several(fc.record({ file: text, reason: text }), 200),
+    }),
+  )
+  .map((args) => report(...args));
+
+/** Control, direction and zero-width characters and broken surrogates, other than a line feed. */
+export const UNPRINTABLE = /(?!\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u;
+
+/** A planted address in a form that Slack or a mail client would turn into a link. */
+export const LIVE_ADDRESS = /(?::\/\/|www\.|\w@)planted\.\w|planted\.com\b/;
