@@ -67,15 +67,15 @@ function partHtml({ heading, tone, items }: Part) {
   return html`<div style="margin-top:18px;${frame}">${title}${items.map(itemHtml)}</div>\n`;
 }
 
-function itemHtml({ bullet, lead, text, technical, details = [], pointer }: Item) {
-  const line = html`${lead && html`<b>${defang(lead)}</b> `}${technical ? withCode(text) : defang(text)}`;
+function itemHtml({ bullet, lead, text, isFinding, details = [], pointer }: Item) {
+  const line = html`${lead && html`<b>${defang(lead)}</b> `}${isFinding ? withCode(text) : defang(text)}`;
   // A finding's pointer belongs to its whole list, an entry's to the entry.
-  const inlineLink = bullet && !technical && pointer && 'url' in pointer && html` · ${anchor(pointer)}`;
+  const inlineLink = bullet && !isFinding && pointer && 'url' in pointer && html` · ${anchor(pointer)}`;
   const below = [...details.map(defang), ...(pointer && !inlineLink ? [pointerHtml(pointer)] : [])];
   const body = html`${line}${inlineLink}${below.map((detail) => html`<div style="${DETAIL}">${detail}</div>`)}`;
   if (!bullet) return html`<div style="margin-top:8px">${body}</div>\n`;
   const dot = html`<span style="display:inline-block;width:18px;margin-left:-18px;color:${COLOURS[bullet]}">●</span>`;
-  return html`<div style="margin:8px 0 0 18px">${dot}${body}</div>\n`;
+  return html`<div style="margin:${details.length > 0 ? 12 : 8}px 0 0 18px">${dot}${body}</div>\n`;
 }
 
 function withCode(line: string) {

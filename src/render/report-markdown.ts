@@ -46,13 +46,14 @@ function groupParagraphs({ heading, tone, findings }: FindingGroup, entries: num
 function findingEntry(finding: Finding, folded: boolean): string {
   const { summary, sites, count } = finding;
   if (sites.length === 0) return prose(summary);
-  const where = list(sites, SITES_PER_FINDING, (site) => siteEntry(site, adviceOf(site, finding)), count);
-  const body = folded ? `<details><summary>Where</summary>\n\n${where}\n\n</details>` : where;
+  const where = list(sites, SITES_PER_FINDING, (site) => siteEntry(site, finding), count);
+  const body = folded && count > 1 ? `<details><summary>Where</summary>\n\n${where}\n\n</details>` : where;
   return `${prose(summary)}\n${body.replace(/^(?=.)/gm, '  ')}`;
 }
 
-function siteEntry(site: Site, advice: string | null): string {
-  const place = [pathOf(site), locationOf(site)].filter(Boolean).map(code).join(' in ');
+function siteEntry(site: Site, finding: Finding): string {
+  const advice = adviceOf(site, finding);
+  const place = [pathOf(site, finding), locationOf(site)].filter(Boolean).map(code).join(' in ');
   return advice ? `${place}: ${prose(advice)}` : place;
 }
 

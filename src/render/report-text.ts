@@ -59,13 +59,15 @@ function siteLines(finding: Finding, paint: Paint): string[] {
   const { sites, count } = finding;
   const shown = sites
     .slice(0, SITES_PER_FINDING)
-    .map((site) => ({ site, path: oneLine(pathOf(site)), advice: adviceOf(site, finding) }));
+    .map((site) => ({ site, path: oneLine(pathOf(site, finding)), advice: adviceOf(site, finding) }));
   const column = Math.max(0, ...shown.map(({ path }) => path.length).filter((length) => length <= PATH_COLUMN));
   const lines = shown.flatMap(({ site, path, advice }, index) => [
     `${path && `${path.padEnd(column)}  `}${paint('dim', oneLine(locationOf(site)))}`,
     ...(advice && advice !== shown[index + 1]?.advice ? [`  ↳ ${oneLine(advice)}`] : []),
   ]);
-  return shown.length > 0 && count > shown.length ? [...lines, paint('dim', andMore(count - shown.length))] : lines;
+  return shown.length > 0 && count > shown.length
+    ? [...lines, paint('dim', andMore(count - shown.length, 'place'))]
+    : lines;
 }
 
 function unanalysedLines({ unanalysed }: Report, paint: Paint): string[] {

@@ -86,7 +86,8 @@ function partBlocks({ heading, tone, items }: Part): Block[] {
 }
 
 function itemLines(item: Item): string[] {
-  const line = item.bullet ? `• ${lineOf(item)}` : lineOf(item);
+  const mark = item.bullet && (item.isFinding ? TONE_EMOJI[item.bullet] : '•');
+  const line = mark ? `${mark} ${lineOf(item)}` : lineOf(item);
   // An em space, because Slack collapses ordinary ones.
   return [line, ...(item.details ?? []).map((detail) => `\u2003${detail}`)].map((text) => escaped(text));
 }

@@ -28,6 +28,8 @@ interface Run {
   code: boolean;
 }
 
+/** `A → B`, `A | B` and `Union[A, B]` count as one word each. */
+const WORDS = /\S+(?: [→|] \S+|(?<=\[[^\]]*,) \S+)*|\s+/g;
 const PROSE_WORD = /^[(“]?(?:\p{L}+(?:['’-]\p{L}+)*|\d{1,3}(?:,\d{3})*|[…·])?[),.:;”]*$/u;
 
 /**
@@ -44,7 +46,7 @@ export function codeRuns(line: string): Run[] {
     } else if (last?.code === code) last.text += text;
     else if (text) runs.push({ text, code });
   };
-  for (const [word] of line.matchAll(/\S+(?: [→|] \S+)*|\s+/g)) {
+  for (const [word] of line.matchAll(WORDS)) {
     if (!word.trim() || (PROSE_WORD.test(word) && !/\p{Ll}\p{Lu}/u.test(word))) {
       append(word, false);
       continue;

@@ -10,7 +10,7 @@ import { parseVersion } from '../versions/version.js';
 export const CAVEAT = 'SDK comparison only; run pulumi preview for replacements.';
 export const PROBLEMATIC = 'Potentially problematic release';
 
-export type FileCounts = Partial<Record<FileCategory, number>>;
+type FileCounts = Partial<Record<FileCategory, number>>;
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -69,9 +69,12 @@ export function locationOf({ file, line }: Site): string {
   return line > 0 ? `${file}:${line}` : file;
 }
 
-/** How a program reaches a site. Empty in a packaging finding. */
-export function pathOf(site: Site): string {
-  return site.paths[0] ?? symbolOf(site);
+/** How a program reaches a site, with its side where the finding has both. Empty in a packaging finding. */
+export function pathOf(site: Site, { sites }: Finding): string {
+  const [path] = site.paths;
+  const symbol =
+    path === undefined ? symbolOf(site) : symbolOf({ ...site, owner: path, ownerKind: null, property: null });
+  return site.side && sites.some(({ side }) => side !== site.side) ? `${symbol} (${site.side})` : symbol;
 }
 
 /** A site's advice, unless the finding's summary already gives all of it. */
@@ -79,28 +82,33 @@ export function adviceOf({ note }: Site, { summary }: Finding): string | null {
   return note && !summary.includes(note) ? note : null;
 }
 
-const ADDITIONS: [Rule, singular: string, plural: string][] = [
-  ['resource-added', 'resource', 'resources'],
-  ['function-added', 'function', 'functions'],
-  ['property-added', 'property', 'properties'],
-  ['enum-value-added', 'enum value', 'enum values'],
-];
+const ADDED: Partial<Record<Rule, string>> = {
+  'resource-added': 'resource',
+  'function-added': 'function',
+  'property-added': 'member',
+  'enum-value-added': 'enum value',
+};
+const ADDITION_ORDER = ['resource', 'function', 'input', 'output', 'member', 'enum value'];
 const ADDITIONS_NAMED = 2;
 
 /** A new required input is no mere addition: it breaks callers. */
 export function isAddition({ rule, severity }: Finding): boolean {
-  return severity === 'info' && ADDITIONS.some(([added]) => added === rule);
+  return severity === 'info' && rule in ADDED;
 }
 
-/** "5 resources, 1 function (getJwks)", or nothing. */
+function addedNoun({ rule, sites }: Finding): string | undefined {
+  const side = sites[0]?.side;
+  return rule === 'property-added' && side && sites.every((site) => site.side === side) ? side : ADDED[rule];
+}
+
+/** "5 resources, 1 function (getJwks), 12 inputs", or nothing. */
 export function additionsPhrase(findings: readonly Finding[]): string {
-  return ADDITIONS.flatMap(([rule, singular, plural]) => {
-    const added = findings.filter((finding) => finding.rule === rule && isAddition(finding));
+  return ADDITION_ORDER.flatMap((noun) => {
+    const added = findings.filter((finding) => isAddition(finding) && addedNoun(finding) === noun);
     const count = added.reduce((sum, finding) => sum + finding.count, 0);
-    const sites = added.flatMap((finding) => finding.sites);
-    const named = count <= ADDITIONS_NAMED && sites.length === count;
-    const names = named ? ` (${[...new Set(sites.map(symbolOf))].join(', ')})` : '';
-    return count > 0 ? [`${counted(count, singular, plural)}${names}`] : [];
+    const names =
+      count > ADDITIONS_NAMED ? [] : added.flatMap((finding) => finding.sites.map((site) => pathOf(site, finding)));
+    return count > 0 ? [`${counted(count, noun)}${names.length === count ? ` (${names.join(', ')})` : ''}`] : [];
   }).join(', ');
 }
 
@@ -133,6 +141,6 @@ export function reportFilesPhrase({ files }: Report): string {
   return `${filesPhrase(counts)}${moved > 0 ? `; ${formatCount(moved)} only renamed` : ''}`;
 }
 
-export function andMore(count: number): string {
-  return `… and ${formatCount(count)} more`;
+export function andMore(count: number, noun?: string): string {
+  return `… and ${noun ? counted(count, `more ${noun}`) : `${formatCount(count)} more`}`;
 }

@@ -112,7 +112,7 @@ describe('with a bot token', () => {
     const [parent, reply, ...others] = slack.messages;
     expect(parent.metadata.event_payload).toEqual({ delivery_id: 'delivery-1' });
     expect([reply.threadTs, others]).toEqual([parent.ts, []]);
-    expect(visibleText(reply)).toContain('• Resource removed: F\n• Resource removed: G');
+    expect(visibleText(reply)).toContain('🔴 Resource removed: F\n🔴 Resource removed: G');
   });
 
   test('a failure in the thread does not fail the delivery', async () => {

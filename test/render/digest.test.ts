@@ -80,7 +80,7 @@ test('the subject gives no all-clear where a routine release breaks from the pin
 
 test("a short period is shown by the subscriber's clock", () => {
   const period = { from: NOW - 3_600_000, to: NOW, timezone: 'Asia/Tokyo' };
-  expect(textOf(digest([release()], { period }))).toMatch(/21 September.*17:00.*18:00/);
+  expect(textOf(digest([release()], { period }))).toMatch(/21 Sep.*17:00.*18:00/);
 });
 
 const manyReleases = (count, breaking) =>

@@ -12,6 +12,7 @@ import {
   release,
   removed,
   retyped,
+  site,
   withdrawal,
 } from './samples.js';
 
@@ -61,8 +62,8 @@ test('a whole alert', () => {
     `docker 4.6.0: breaking type changes in a minor; alpha → stable
 4.5.5 → 4.6.0 · npm and PyPI · published 40 min ago
 
-• Type changed: map<any> → map<string> on 11 inputs (Container.logOpts, Network.options, …)
-• Deprecated: Network.checkDuplicate (PyPI only)
+✗ Type changed: map<any> → map<string> on 11 inputs (Container.logOpts, Network.options, …)
+! Deprecated: Network.checkDuplicate (PyPI only)
 New: 5 resources, 8 functions
 
 alpha → stable: promotes 4.6.0-alpha.1726704154; no API change since then.
@@ -78,7 +79,7 @@ SDK comparison only; run pulumi preview for replacements.
 
 test('five findings are listed and the rest counted', () => {
   const lines = linesOf({ analysis: changes([...sevenRemovals, deprecated]) });
-  expect(lines.filter((line) => line.startsWith('•'))).toHaveLength(5);
+  expect(lines.filter((line) => line.startsWith('✗'))).toHaveLength(5);
   expect(lines).toContain('… and 3 more findings (2 breaking)');
 });
 
@@ -91,14 +92,23 @@ test('a type change is named even behind five worse findings', () => {
 test('the reason for a problematic release comes first, with file and line, however much else breaks', () => {
   expect(linesOf({ analysis: changes([...sevenRemovals, installScript]) }).slice(3, 6)).toEqual([
     'Potentially problematic release',
-    `• ${installScript.summary}`,
+    `! ${installScript.summary}`,
     '  package/package.json:14',
   ]);
 });
 
+test('additions take one line, which names them where they are few', () => {
+  const analysis = changes([
+    finding('property-added', 'info', '', { count: 80, sites: [site({ side: 'output' })] }),
+    finding('property-added', 'info', '', { count: 28 }),
+    finding('function-added', 'info', '', { sites: [site({ owner: 'getJwks', side: null, property: null })] }),
+  ]);
+  expect(linesOf({ analysis })).toContain('New: 1 function (getJwks), 28 inputs, 80 outputs');
+});
+
 test('a new required input is a finding, not an addition', () => {
   const lines = linesOf({ analysis: changes([finding('property-added', 'breaking', 'Required: Container.image')]) });
-  expect(lines).toContain('• Required: Container.image');
+  expect(lines).toContain('✗ Required: Container.image');
   expect(lines.join('\n')).not.toContain('New:');
 });
 
@@ -120,9 +130,9 @@ test('the comparisons from the prerelease and from the pin list their own findin
     }),
   );
   expect(text).toContain(
-    'since then: breaking changes.\n• Resource removed: Tag\n  Report from the prerelease: diff from-alpha',
+    'since then: breaking changes.\n✗ Resource removed: Tag\n  Report from the prerelease: diff from-alpha',
   );
-  expect(text).toContain(`Since your pin, 3.6.1: breaking type changes.\n• ${retyped.summary}`);
+  expect(text).toContain(`Since your pin, 3.6.1: breaking type changes.\n✗ ${retyped.summary}`);
 });
 
 test('a link replaces the command, and release notes show their host', () => {

@@ -32,7 +32,7 @@ Breaking
   • Type changed: map<any> → map<string> on 11 inputs (Container.logOpts, Network.options, …)
       Container.logOpts                 package/container.d.ts:412
       Network.ipamConfigs[].auxAddress  package/container.d.ts:9
-      … and 9 more
+      … and 9 more places
 
 Warnings
   • Deprecated: Network.checkDuplicate
@@ -63,6 +63,12 @@ SDK comparison only; run pulumi preview for replacements.
   test('advice that the summary gives is not repeated', () => {
     const advised = { ...deprecated, summary: `${deprecated.summary}. The daemon always checks.` };
     expect(reportText(report([advised]), plain).match(/daemon/g)).toHaveLength(1);
+  });
+
+  test('a site names its module, and its side where the finding has both', () => {
+    const sites = ['input', 'output'].map((side) => site({ module: 's3', paths: ['Bucket.rules[].id'], side }));
+    const text = reportText(report([{ ...retyped, sites }]), plain);
+    expect(text.match(/s3\S+ \S+/g)).toEqual(['s3.Bucket.rules[].id (input)', 's3.Bucket.rules[].id (output)']);
   });
 
   test('an incomplete analysis never reads as no change', () => {
@@ -119,6 +125,13 @@ describe('markdown', () => {
     );
     expect(lines).toContain('  - `package/package.json:14`');
     expect(lines).toContain('- `package/tag.d.ts`: syntax error');
+  });
+
+  test('a type with spaces in it stays in one piece', () => {
+    const rewrite = finding('generator-rewrite', 'info', 'Rewrite: InputType[X] → Union[X, XDict] | None on 28 inputs');
+    expect(reportMarkdown(report([rewrite]))).toContain(
+      '- Rewrite: `InputType[X] → Union[X, XDict] | None` on 28 inputs',
+    );
   });
 
   test('thousands of findings fit a GitHub comment, and are counted', () => {

@@ -1,6 +1,5 @@
 // Slack's documented rules for a message. Each function returns the rules that its argument breaks.
 
-const MENTION = /(?:^|\W)@(?:here|channel|everyone)\b/;
 const OWN_LINK = /<https?:\/\/[^\s<>|]+\|[^<>]+>/g;
 
 export function messageViolations({ text, blocks = [], link_names, parse }) {
@@ -51,7 +50,7 @@ function textViolations(object, limit) {
   return [
     ...tooLong,
     ...unless(type === 'mrkdwn', `unknown text type ${type}`),
-    ...unless(verbatim === true, `mrkdwn without verbatim${MENTION.test(text) ? ', which mentions people' : ''}`),
+    ...unless(verbatim === true, 'mrkdwn without verbatim'),
     ...escaping(text.replace(OWN_LINK, '')),
   ];
 }

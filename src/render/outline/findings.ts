@@ -13,9 +13,9 @@ export function findingItem(finding: AlertFinding): Item {
   const { summary, severity, sites, count, onlyIn } = finding;
   const line = `${oneLine(summary, SUMMARY_LENGTH)}${onlyIn ? ` (${REGISTRY_LABELS[onlyIn]} only)` : ''}`;
   const [, lead, text = line] = /^([\w -]{1,40}:) (.+)$/.exec(line) ?? [];
-  const item = { lead, text, technical: true } as const;
+  const item = { lead, text, isFinding: true } as const;
   if (!isSuspicious(finding)) return { ...item, bullet: SEVERITY_TONES[severity] };
-  const others = count > 1 ? ` ${andMore(count - 1)}` : '';
+  const others = count > 1 ? ` ${andMore(count - 1, 'place')}` : '';
   const details = sites.slice(0, 1).map((site) => locationOf({ ...site, file: oneLine(site.file, 200) }) + others);
   return { ...item, bullet: 'alarm', details };
 }
@@ -31,7 +31,7 @@ export function worstItems(findings: AlertFinding[], limit: number): Item[] {
   if (hidden.length === 0) return shown.map(findingItem);
   const breaking = hidden.filter(({ severity }) => severity === 'breaking').length;
   const share = breaking === hidden.length && breaking > 1 ? 'all breaking' : `${breaking} breaking`;
-  const count = `… and ${counted(hidden.length, 'more finding')}${breaking > 0 ? ` (${share})` : ''}`;
+  const count = `${andMore(hidden.length, 'finding')}${breaking > 0 ? ` (${share})` : ''}`;
   const typeChange = shown.some(isTypeChange) ? undefined : hidden.find(isTypeChange);
   return [
     ...shown.map(findingItem),

@@ -31,8 +31,8 @@ export interface Item {
   /** The start of the line, which a medium may stress. */
   lead?: string;
   text: string;
-  /** Whether the text names symbols and types, which a medium may set as code. */
-  technical?: true;
+  /** A finding's bullet tells its severity, and its text names symbols that a medium may set as code. */
+  isFinding?: true;
   details?: string[];
   pointer?: Pointer;
 }

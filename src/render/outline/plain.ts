@@ -1,14 +1,19 @@
 import type { Paint } from '../paint.js';
+import type { Tone } from '../tone.js';
 import type { Item, Outline, Part, Pointer } from './outline.js';
+
+/** Colour alone would not tell a break from a warning in a log or a plain-text email. */
+const SEVERITY_MARKS: Partial<Record<Tone, string>> = { alarm: '!', danger: '✗', caution: '!' };
 
 /** Lays an outline out as lines of text. `quote` is applied to everything but the addresses of our own links. */
 export function plainText(outline: Outline, paint: Paint, quote = (text: string) => text): string {
   const pointerLine = (pointer: Pointer) =>
     'url' in pointer ? `${pointer.label}: ${pointer.url}` : `${pointer.label}: ${quote(pointer.command)}`;
 
-  const itemLines = ({ bullet, lead, text, details = [], pointer }: Item) => {
+  const itemLines = ({ bullet, isFinding, lead, text, details = [], pointer }: Item) => {
     const indent = bullet ? '  ' : '';
-    const line = `${bullet ? `${paint(bullet, '•')} ` : ''}${lead ? `${paint('bold', quote(lead))} ` : ''}${quote(text)}`;
+    const mark = bullet && paint(bullet, (isFinding && SEVERITY_MARKS[bullet]) || '•');
+    const line = [mark, lead && paint('bold', quote(lead)), quote(text)].filter(Boolean).join(' ');
     const below = [...details.map(quote), ...(pointer ? [paint('dim', pointerLine(pointer))] : [])];
     return [line, ...below.map((detail) => indent + detail)];
   };

@@ -18,7 +18,8 @@ export function publishedPhrase(ageMs: number): string {
 
 /** "14 – 21 September"; with the time of day and its zone where the period is under two days. */
 export function periodPhrase({ from, to, timezone }: Digest['period']): string {
-  const clock = to - from < 2 * DAY ? ({ hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const) : {};
+  const clock =
+    to - from < 2 * DAY ? ({ month: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const) : {};
   const format = new Intl.DateTimeFormat('en-GB', { timeZone: timezone, day: 'numeric', month: 'long', ...clock });
   return format.formatRange(from, to);
 }
