@@ -36,7 +36,7 @@ export interface Registry {
   /** `cursor` is that of an earlier listing of this package, and makes the request conditional. */
   list(packageName: string, cursor?: string | null): Promise<Listing>;
   /** The normalised names that fit a pattern such as `@pulumiverse/*`. Throws where the registry cannot list. */
-  search(pattern: string): Promise<string[]>;
+  search(pattern: string, signal?: AbortSignal): Promise<string[]>;
   /** The lower-case accounts and organisation that own the package. Throws where the registry cannot say. */
   owners?(packageName: string): Promise<string[]>;
   /** The bytes of a listed file, unchecked. */

@@ -1,0 +1,110 @@
+// What npm and PyPI have in common: conditional requests for a package's document, and downloads of its files.
+import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { z } from 'zod';
+import { InputError, OutageError } from '../support/errors.js';
+import { type HttpClient, type HttpRequest, type Reply, webUrl } from '../support/http.js';
+import { displayUrl } from '../support/http-body.js';
+import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
+
+/** A listed file is not there. Registries list a file minutes before they serve it, so waiting can help. */
+export class FileMissingError extends OutageError {}
+
+/** What a package's document says. `serial` rises with each change, where the registry keeps one. */
+export type Contents =
+  | { state: 'unpublished' | 'quarantined'; reason: string | null; serial?: number | undefined }
+  | { state: 'listed'; releases: ListedRelease[]; serial?: number | undefined };
+
+const Cursor = z.object({
+  url: z.string(),
+  etag: z.string().optional(),
+  /** Stands in for the ETag on mirrors that send none. */
+  digest: z.string().optional(),
+  serial: z.number().optional(),
+  at: z.number(),
+});
+type Cursor = z.infer<typeof Cursor>;
+
+/** PyPI's CDN may serve a stale page for a day. A serial that stays low for longer belongs to a rebuilt mirror. */
+const STALE_FOR_MS = 25 * 3_600_000;
+
+export async function fetchListing(
+  http: HttpClient,
+  request: HttpRequest,
+  cursor: string | null | undefined,
+  parse: (bytes: Buffer, reply: Reply) => Promise<Contents>,
+): Promise<Listing> {
+  const url = request.url.href;
+  const stored = Cursor.safeParse(parseJson(cursor ?? 'null')).data;
+  const previous = stored?.url === url ? stored : undefined;
+
+  const listing = await http.get({ ...request, etag: previous?.etag }, async (reply): Promise<Listing> => {
+    if (reply.status === 304) return { state: 'unchanged' };
+    const bytes = await collect(reply);
+    const etag = reply.header('etag');
+    const digest = etag ? undefined : createHash('sha256').update(bytes).digest('base64');
+    if (digest && digest === previous?.digest) return { state: 'unchanged' };
+    const { serial, ...contents } = await parse(bytes, reply);
+    if (previous && isStale(serial, previous)) return { state: 'unchanged' };
+    if (contents.state !== 'listed') return contents;
+    return { ...contents, cursor: JSON.stringify({ url, etag, digest, serial, at: Date.now() } satisfies Cursor) };
+  });
+  return listing ?? { state: 'unknown' };
+}
+
+function isStale(serial: number | undefined, previous: Cursor): boolean {
+  return serial !== undefined && serial < (previous.serial ?? 0) && Date.now() - previous.at < STALE_FOR_MS;
+}
+
+export async function openFile(
+  http: HttpClient,
+  file: ReleaseFile,
+  authorize: HttpRequest['authorize'],
+): Promise<AsyncIterable<Uint8Array>> {
+  const url = webUrl(file.url);
+  if (!url) throw new InputError(`The link to ${file.filename} is not a web address.`);
+  const body = await http.get({ url, authorize, accept: '*/*', raw: true }, async (reply) => reply.body);
+  if (body) return body;
+  throw new FileMissingError(
+    `${displayUrl(url)} is listed but not served. A new file can take some minutes to appear.`,
+  );
+}
+
+export async function collect({ body }: Reply): Promise<Buffer> {
+  const chunks = [];
+  for await (const chunk of body) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+/** Undefined for anything but JSON. The parser's own message is dropped, because it quotes the reply. */
+export function parseJson(source: string | Buffer): unknown {
+  try {
+    return JSON.parse(typeof source === 'string' ? source : new TextDecoder().decode(source));
+  } catch {
+    return undefined;
+  }
+}
+
+export function unexpectedReply({ url }: Reply, expected: string): OutageError {
+  return new OutageError(
+    `${displayUrl(url)} did not answer with ${expected}. Check the registry's URL, and whether a login page or proxy is in the way.`,
+  );
+}
+
+/** Visits thousands of items without keeping the rest of the process waiting. */
+export async function forEachInTurns<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
+  let count = 0;
+  for (const item of items) {
+    visit(item);
+    if (++count % 500 === 0) await nextTurn();
+  }
+}
+
+export function parseTime(text: unknown): number | null {
+  return (typeof text === 'string' && Date.parse(text)) || null;
+}
+
+/** Text from a registry, fit to store: PostgreSQL refuses NUL, and nothing else bounds its length. */
+export function reasonText(value: unknown): string | null {
+  return (typeof value === 'string' && value.replaceAll('\0', '').trim().slice(0, 1000)) || null;
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { type Reply, webUrl } from '../../support/http.js';
+import { type Contents, forEachInTurns, parseJson, parseTime, reasonText, unexpectedReply } from '../documents.js';
+import { strongestHash } from '../hashes.js';
+import type { ListedRelease } from '../registry.js';
+import { PUBLIC_REGISTRY } from './npmrc.js';
+
+const Table = z.record(z.string(), z.unknown());
+const Packument = z.object({ versions: Table.optional(), time: Table.catch({}) });
+const Manifest = z.object({
+  deprecated: z.unknown().optional(),
+  dist: z.object({ tarball: z.string(), integrity: z.string().catch(''), shasum: z.string().catch('') }),
+});
+
+/** What a version must look like to be stored and shown. */
+const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
+
+export async function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Reply): Promise<Contents> {
+  const { versions, time = {} } = Packument.safeParse(parseJson(bytes)).data ?? {};
+  const manifests = Object.entries(versions ?? {});
+  if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
+
+  const releases: ListedRelease[] = [];
+  await forEachInTurns(manifests, ([version, value]) => {
+    const manifest = Manifest.safeParse(value).data;
+    const url = webUrl(manifest?.dist.tarball, reply.url);
+    if (!manifest || !url || !PLAUSIBLE_VERSION.test(version)) return;
+    const { deprecated, dist } = manifest;
+    releases.push({
+      version,
+      publishedAt: parseTime(time[version]),
+      files: [
+        {
+          artifact: 'tarball',
+          filename: `${name.replace(/^@/, '').replace('/', '-')}-${version}.tgz`,
+          url: throughMirror(url, registry),
+          hash: strongestHash({ sha1: dist.shasum, ...integrityDigests(dist.integrity) }),
+        },
+      ],
+      withdrawal: deprecated ? { how: 'deprecated', reason: reasonText(deprecated) } : null,
+    });
+  });
+  if (!versions || (manifests.length > 0 && releases.length === 0)) throw unexpectedReply(reply, 'an npm package');
+  return { state: 'listed', releases };
+}
+
+/** A mirror may leave the public registry's links in place; npm fetches those from the mirror too. */
+function throughMirror(tarball: URL, registry: URL): string {
+  return tarball.host === PUBLIC_REGISTRY.host ? `${registry.href}${tarball.pathname.slice(1)}` : tarball.href;
+}
+
+/** Subresource Integrity: `sha512-BASE64`, possibly several, apart by spaces. */
+function integrityDigests(integrity: string): Record<string, string> {
+  return Object.fromEntries(
+    [...integrity.matchAll(/(?:^|\s)(sha\d+)-([\w+/=-]+)/g)].map(([, algorithm, base64 = '']) => [
+      algorithm,
+      Buffer.from(base64, 'base64').toString('hex'),
+    ]),
+  );
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { normalizeName } from '../../packages/package.js';
+import { InputError } from '../../support/errors.js';
+import { createHttpClient, type Reply } from '../../support/http.js';
+import {
+  type Contents,
+  collect,
+  fetchListing,
+  openFile,
+  parseJson,
+  reasonText,
+  unexpectedReply,
+} from '../documents.js';
+import type { Registry } from '../registry.js';
+import { readPipSettings } from './pip-config.js';
+import { parseProjectPage } from './project-page.js';
+import { groupReleases } from './releases.js';
+import { matchingProjects } from './root-page.js';
+
+const SIMPLE_API = 'application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01';
+const REMEDY = 'Put a valid user and password in the index URL (registries.pypi.url or PIP_INDEX_URL).';
+
+const ProjectDetails = z.object({
+  ownership: z.object({
+    organization: z.string().nullish(),
+    roles: z.array(z.object({ role: z.string(), user: z.string() })).default([]),
+  }),
+});
+
+export function createPypiRegistry(configuredUrl: string | undefined): Registry {
+  const { endpoint, route } = readPipSettings(configuredUrl);
+  const { base, authorize } = endpoint;
+  const http = createHttpClient(route, REMEDY);
+  return {
+    name: 'pypi',
+    urlFor: () => base.href,
+    list(packageName, cursor) {
+      const name = normalizeName('pypi', packageName);
+      const url = new URL(`${encodeURIComponent(name)}/`, base);
+      return fetchListing(http, { url, authorize, accept: SIMPLE_API }, cursor, (bytes, reply) =>
+        readProject(name, bytes, reply),
+      );
+    },
+    async search(pattern, signal) {
+      const request = { url: base, authorize, accept: SIMPLE_API, absent: [404, 405, 410, 501], signal };
+      const names = await http.get(request, (reply) => matchingProjects(pattern, reply));
+      if (!names) throw new InputError(`${base} cannot list its projects. Name them in place of ${pattern}.`);
+      return names;
+    },
+    async owners(name) {
+      const url = new URL(`../pypi/${encodeURIComponent(normalizeName('pypi', name))}/json`, base);
+      const details = await http.get({ url, authorize, accept: 'application/json' }, async (reply) => {
+        const json = parseJson(await collect(reply));
+        if (json === undefined) throw unexpectedReply(reply, "a project's details");
+        return ProjectDetails.safeParse(json).data;
+      });
+      if (!details) {
+        throw new InputError(`${base} does not say who owns ${name}. Name the package itself, or drop pypiOwners.`);
+      }
+      const { organization, roles } = details.ownership;
+      // A maintainer may upload, but does not control the project.
+      const owners = roles.filter(({ role }) => role.toLowerCase() === 'owner').map(({ user }) => user);
+      return [...new Set([...(organization ? [organization] : []), ...owners].map((owner) => owner.toLowerCase()))];
+    },
+    open: (_name, file) => openFile(http, file, authorize),
+  };
+}
+
+async function readProject(name: string, bytes: Buffer, reply: Reply): Promise<Contents> {
+  const page = await parseProjectPage(bytes, reply);
+  const stated = Number(reply.header('x-pypi-last-serial') ?? page.serial);
+  const serial = Number.isFinite(stated) ? stated : undefined;
+  if (page.status === 'quarantined') return { state: 'quarantined', reason: reasonText(page.reason), serial };
+  const releases = await groupReleases(name, page);
+  if (releases.length === 0 && !page.vouchedFor) throw unexpectedReply(reply, 'a list of files');
+  return { state: 'listed', releases, serial };
+}
