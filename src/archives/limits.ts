@@ -3,7 +3,7 @@ import { type ArchiveFile, quoted, refused } from './entry.js';
 
 const MIB = 2 ** 20;
 
-// Each is several times what the largest published provider needs.
+// The largest provider measured is a wheel of 104 MiB that unpacks to 694 MiB; the most entries, 59,256.
 const MAX_COMPRESSED = 256 * MIB;
 const MAX_UNPACKED = 2048 * MIB;
 const MAX_FILE = 256 * MIB;

@@ -8,6 +8,7 @@ import { transitionBetween } from '../versions/transition.js';
 import { analyseApi } from './api/analyse.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
 import { type FilePair, pairFiles } from './files/pairing.js';
+import { analysePackaging } from './packaging/analyse.js';
 import { isAnalysed, isManifest, type Release, releaseOf, treePair } from './release.js';
 
 export type { ArchiveFile };
@@ -38,9 +39,10 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
 
   const diffs = pairFiles(from, to).map(diffFile);
   const trees = treePair(from, to);
+  const packaging = await analysePackaging(from, to, trees.changed, diffs);
   const api = await analyseApi(to.registry, trees);
-  const findings = [...api.findings].sort(worstFirst);
-  const unanalysed = api.unanalysed;
+  const findings = [...packaging.findings, ...api.findings].sort(worstFirst);
+  const unanalysed = [...packaging.unanalysed, ...api.unanalysed];
 
   const report: Report = {
     schemaVersion: 1,

@@ -1,0 +1,53 @@
+import type { Entry } from '../../archives/entry.js';
+import type { Finding } from '../../report/report.js';
+import { isBinary } from '../files/lines.js';
+import type { Release } from '../release.js';
+import { type Context, isInstalled } from './context.js';
+import { finding, listed, maskVersions, missingFrom } from './finding.js';
+
+const EXECUTABLE = /\.(?:node|wasm|so|dylib|dll|exe|pyd|pyc|jar)$/i;
+
+export function* binaryFindings({ from, to, diffs }: Context): Generator<Finding> {
+  const suspects = diffs.filter(
+    ({ change }) => change.binary || EXECUTABLE.test(change.newPath ?? change.oldPath ?? ''),
+  );
+  const isComparable = (release: Release, { path }: Entry) =>
+    from.artifact === to.artifact || isInstalled(release, release.innerPath(path));
+  const gained = (release: Release, own: Entry | undefined, other: Entry | undefined) =>
+    own && isOpaque(own) && !(other && isOpaque(other)) && isComparable(release, own) ? [own] : [];
+  const added = suspects.flatMap(({ pair }) => gained(to, pair.after, pair.before));
+  const removed = suspects.flatMap(({ pair }) => gained(from, pair.before, pair.after));
+  // A rebuilt binary often has the version in its name.
+  const keyOf = ({ path }: Entry) => maskVersions(path);
+  yield* report('warning', 'New binary, which no diff can show', to, missingFrom(removed, added, keyOf));
+  yield* report('info', 'Binary removed', from, missingFrom(added, removed, keyOf));
+
+  const hooks = to.registry === 'pypi' ? diffs.map(({ pair }) => pair) : [];
+  const addedHooks = hooks.flatMap(({ before, after }) =>
+    isStartupHook(after) && !(isStartupHook(before) && gistOf(before) === gistOf(after)) ? [after] : [],
+  );
+  const removedHooks = hooks.flatMap(({ before, after }) => (isStartupHook(before) && !after ? [before] : []));
+  yield* report('warning', 'New or changed .pth file, which Python runs at every start', to, addedHooks);
+  yield* report('info', '.pth file removed', from, removedHooks);
+}
+
+/** A file whose content was dropped differs only in its mode, which is no news here. */
+function isOpaque({ path, content }: Entry): boolean {
+  return EXECUTABLE.test(path) || isBinary(content.read() ?? Buffer.alloc(0));
+}
+
+const isStartupHook = (entry: Entry | undefined): entry is Entry => entry?.path.endsWith('.pth') === true;
+const gistOf = (entry: Entry) => maskVersions(entry.content.read()?.toString('latin1') ?? '');
+
+function report(severity: 'warning' | 'info', what: string, release: Release, entries: Entry[]): Finding[] {
+  if (entries.length === 0) return [];
+  const summary = `${what}: ${listed(entries.map(({ path }) => release.innerPath(path)))}`;
+  return [
+    finding(
+      'binary-added',
+      severity,
+      summary,
+      entries.map(({ path }) => ({ file: path, line: 1 })),
+    ),
+  ];
+}

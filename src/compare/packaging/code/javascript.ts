@@ -1,0 +1,123 @@
+import {
+  type Argument,
+  type CallExpression,
+  type Expression,
+  type NewExpression,
+  type Node,
+  parseSync,
+  Visitor,
+} from 'oxc-parser';
+import { lineFinder } from '../../manifests/manifest.js';
+import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
+
+const MODULES = powersByName({
+  process: ['child_process', 'cluster', 'worker_threads', 'execa', 'shelljs', 'cross-spawn'],
+  network: ['net', 'tls', 'dgram', 'dns', 'http', 'https', 'http2', 'undici', 'axios', 'node-fetch', 'got', 'ws'],
+  evaluation: ['vm', 'inspector'],
+});
+const GLOBALS = powersByName({
+  process: ['process.binding'],
+  network: ['fetch', 'WebSocket', 'XMLHttpRequest'],
+  evaluation: ['eval', 'Function', 'process.dlopen'],
+});
+const LOADER = /(?:^|\.)(?:require|getBuiltinModule)$/;
+const LOCATION_KEY = /^(?:pluginDownloadURL|downloadUrl)$/;
+
+/** Matches, in code or in a comment, wherever the parser might find something. */
+const SUSPECT = new RegExp(
+  [
+    String.raw`\b(?:require|import|from)\s*(?:\(\s*)?["'](?:node:)?(?:${[...MODULES.keys()].join('|')})["'/]`,
+    String.raw`\b(?:require|import)\s*\((?!["'][\w@./-]+["']\))`,
+    String.raw`\b(?:${[...GLOBALS.keys()].join('|')}|getBuiltinModule)["'\]]{0,2}\s*[()]`,
+    String.raw`(?:pluginDownloadURL|ownloadUrl)["']?\s*[:=(]\s*["'\x60]`,
+  ].join('|'),
+);
+
+export const javascript: Language = {
+  isSource: (path) => /\.[cm]?js$|(?<!\.d)\.[cm]?ts$/.test(path),
+  scan,
+  withoutComments,
+};
+
+function scan(path: string, bytes: Buffer): CodeFacts | undefined {
+  const text = bytes.toString();
+  const facts = noFacts();
+  if (!SUSPECT.test(text)) return facts;
+  const { program, errors } = parseSync(path, text, { sourceType: 'unambiguous', preserveParens: false });
+  if (errors.length > 0 && program.body.length === 0) return undefined;
+
+  const lineAt = lineFinder(text);
+  const use = (power: Power | undefined, name: string, { start }: Node) => {
+    if (power) facts.uses.push({ power, name, line: lineAt(start) });
+  };
+  const load = (source: Argument | null | undefined) => {
+    if (!source) return;
+    const module = literalOf(source)?.replace(/^node:|\/.*/g, '');
+    if (module === undefined) use('evaluation', 'a computed import', source);
+    else use(MODULES.get(module), module, source);
+  };
+  const locate = (node: Argument | undefined) => {
+    const value = node && literalOf(node);
+    if (value) facts.locations.push({ value, line: lineAt(node.start) });
+  };
+  // A provider may have a function of its own called `fetch`.
+  const declared = new Set(program.body.map((node) => node.type === 'FunctionDeclaration' && node.id?.name));
+  const call = (node: CallExpression | NewExpression) => {
+    const name = nameOf(node.callee).replace(/^(?:globalThis|global|window)\./, '');
+    if (LOADER.test(name)) load(node.arguments[0]);
+    else if (name.endsWith('.setDownloadUrl')) locate(node.arguments[0]);
+    else if (!declared.has(name)) use(GLOBALS.get(name), name, node);
+  };
+
+  const visitor = new Visitor({
+    CallExpression: call,
+    NewExpression: call,
+    ImportExpression: ({ source }) => load(source),
+    ImportDeclaration: ({ source, importKind }) => load(importKind === 'type' ? null : source),
+    ExportAllDeclaration: ({ source }) => load(source),
+    ExportNamedDeclaration: ({ source }) => load(source),
+    AssignmentExpression({ left, right }) {
+      if (left.type === 'MemberExpression' && nameOf(left).endsWith('.pluginDownloadURL')) locate(right);
+    },
+    ObjectExpression({ properties }) {
+      for (const property of properties) {
+        if (property.type !== 'Property') continue;
+        const key = property.key.type === 'Identifier' ? property.key.name : literalOf(property.key);
+        // `downloadUrl` is an ordinary property name too, anywhere but in a request to register the package.
+        if (LOCATION_KEY.test(key ?? '') && (key !== 'downloadUrl' || path.endsWith('utilities.js')))
+          locate(property.value);
+      }
+    },
+  });
+  try {
+    visitor.visit(program);
+  } catch (error) {
+    // Nested too deeply to walk.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+  return facts;
+}
+
+function withoutComments(path: string, text: string): string {
+  let [code, done] = ['', 0];
+  for (const { start, end } of parseSync(path, text, { sourceType: 'unambiguous' }).comments) {
+    code += text.slice(done, start) + text.slice(start, end).replace(/[^\n]+/g, ' ');
+    done = end;
+  }
+  return code + text.slice(done);
+}
+
+function literalOf(node: Node): string | undefined {
+  if (node.type === 'TemplateLiteral' && node.expressions.length === 0)
+    return node.quasis[0]?.value.cooked ?? undefined;
+  return node.type === 'Literal' && typeof node.value === 'string' ? node.value : undefined;
+}
+
+/** `a.b.c` for a chain of names, seeing through `(0, f)` and `a["b"]`. Anything else is `?`. */
+function nameOf(node: Expression): string {
+  if (node.type === 'Identifier') return node.name;
+  if (node.type === 'SequenceExpression') return nameOf(node.expressions.at(-1) ?? node);
+  if (node.type !== 'MemberExpression') return '?';
+  return `${nameOf(node.object)}.${node.computed ? (literalOf(node.property) ?? '?') : node.property.name}`;
+}

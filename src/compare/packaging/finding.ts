@@ -1,0 +1,69 @@
+import type { Finding, Severity } from '../../report/report.js';
+import type { Rule } from '../../report/rules.js';
+import { formatCount } from '../../support/words.js';
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+export function finding(
+  rule: Rule,
+  severity: Severity,
+  summary: string,
+  places: readonly Place[],
+  change: { before?: string | undefined; after?: string | undefined } = {},
+): Finding {
+  const nobody = { module: '', owner: null, ownerKind: null, side: null, property: null };
+  const sites = places.map(({ file, line }) => ({ ...nobody, paths: [], note: null, file, line }));
+  return {
+    rule,
+    severity,
+    summary,
+    count: sites.length,
+    before: change.before ?? null,
+    after: change.after ?? null,
+    sites,
+  };
+}
+
+/** A package's own text, cut to fit a one-line summary. */
+export function excerpt(text: string): string {
+  const line = text.slice(0, 1000).replace(/\s+/g, ' ').trim();
+  return line.length > 120 ? `${line.slice(0, 119)}…` : line;
+}
+
+/** `a, b, c and 4 more`. */
+export function listed(names: Iterable<string>): string {
+  const all = [...new Set(names)];
+  const shown = all.slice(0, 3).map(excerpt).join(', ');
+  return all.length > 3 ? `${shown} and ${formatCount(all.length - 3)} more` : shown;
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+/** The items whose key none of `others` has. */
+export function missingFrom<Item>(
+  others: readonly Item[],
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
+  const known = new Set(others.map(keyOf));
+  return items.filter((item) => !known.has(keyOf(item)));
+}
+
+// Three numbers and no more, so that an IP address is not taken for a version.
+const VERSION =
+  /v?(?<!\d\.?)\d+\.\d+\.\d+(?!\.?\d)(?:[-.]?(?:alpha|beta|rc|dev|post|a|b)\.?\d+|-(?:alpha|beta|rc|dev)\b)*(?:\+[\da-f]+\b(?:\.dirty)?)?/g;
+
+export function maskVersions(text: string): string {
+  return text.replace(VERSION, '<version>');
+}

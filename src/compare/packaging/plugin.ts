@@ -1,0 +1,102 @@
+import type { Finding } from '../../report/report.js';
+import { parseAnyVersion } from '../../versions/version.js';
+import type { Stated } from '../manifests/manifest.js';
+import type { Release } from '../release.js';
+import type { ScannedRelease } from './code/scanner.js';
+import type { Context } from './context.js';
+import { excerpt, finding, groupBy, maskVersions, missingFrom } from './finding.js';
+
+const SOURCE = 'plugin-source-changed';
+const PLACEHOLDER = /\$\{[^{}]{0,80}\}|\{\{[^{}]{0,80}\}\}|\$\(\w+\)|\$[A-Z_]{3,}/g;
+/** Where Pulumi looks when a package names no location. */
+const DEFAULT_LOCATION = /^github:\/\/api\.github\.com\/pulumi(?:\/pulumi-[\w-]+)?\/?$/;
+
+export function pluginFindings(context: Context): Finding[] {
+  return [...changedLocation(context), ...changedIdentity(context), ...versionMismatch(context)];
+}
+
+function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
+  const [before, after] = [locationsOf(from, changed), locationsOf(to, changed)];
+  const [old] = before;
+  const placeOf = ({ value }: Stated) => maskVersions(value.replace(PLACEHOLDER, '0.0.0')).replace(/\/$/, '');
+  const moved = missingFrom(before, after, placeOf);
+  for (const [value, places] of groupBy(moved, ({ value }) => value)) {
+    const summary = `The plugin now downloads from ${excerpt(value)}, not ${old ? excerpt(old.value) : 'the default location'}`;
+    yield finding(SOURCE, 'warning', summary, places, { before: old?.value, after: value });
+  }
+
+  const known = new Set(before.flatMap(({ value }) => value.match(PLACEHOLDER) ?? []));
+  const stayed = after.filter((location) => !moved.includes(location));
+  for (const [value, places] of groupBy(stayed, ({ value }) => value)) {
+    const placeholder = value.match(PLACEHOLDER)?.find((each) => !known.has(each));
+    if (!placeholder) continue;
+    const summary = `The plugin's download location holds the unexpanded placeholder ${placeholder}: ${excerpt(value)}`;
+    yield finding(SOURCE, 'warning', summary, places, { before: old?.value, after: value });
+  }
+
+  if (old && after.length === 0) {
+    const summary = `The plugin now downloads from the default location, not ${excerpt(old.value)}`;
+    yield finding(SOURCE, 'info', summary, [old], { before: old.value });
+  }
+}
+
+/** The manifest, the install script and the code each state the location, and Pulumi may obey any of them. */
+function locationsOf({ manifest, tree, factsOf }: ScannedRelease, changed: ReadonlySet<string>): Stated[] {
+  const inScripts = [...manifest.installScripts.values()].flatMap((script) => {
+    const value = /--server[= ]+["']?([^\s"']+)/.exec(script.value)?.[1];
+    return value ? [{ ...script, value }] : [];
+  });
+  const inCode = tree.paths
+    .filter((path) => changed.has(path) || /(?:^|\/)(?:utilities\.js|_utilities\.py)$/.test(path))
+    .flatMap((path) => factsOf(path).locations.map((location) => ({ ...location, file: tree.archivePath(path) })));
+  const declared = manifest.plugin?.server ? [manifest.plugin.server] : [];
+  return [...declared, ...inScripts, ...inCode].filter(({ value }) => !DEFAULT_LOCATION.test(value));
+}
+
+/** Another plugin name, or another upstream provider behind a parameterized SDK, is another binary too. */
+function* changedIdentity({ from, to }: Context): Generator<Finding> {
+  const [before, after] = [from.manifest.plugin, to.manifest.plugin];
+  const changes = [
+    ['plugin', before?.name, after?.name],
+    ['upstream provider', upstreamOf(before?.parameter), upstreamOf(after?.parameter)],
+  ] as const;
+  for (const [what, old, now] of changes) {
+    if (!old || !now || maskVersions(old.value) === maskVersions(now.value)) continue;
+    const summary = `The ${what} is now ${excerpt(now.value)}, not ${excerpt(old.value)}`;
+    yield finding(SOURCE, 'warning', summary, [now], { before: old.value, after: now.value });
+  }
+}
+
+/** Each base plugin has its own format for the parameter. Those that download a provider give its `url`. */
+function upstreamOf(parameter: Stated | undefined): Stated | undefined {
+  const value = parameter && /"url"\s*:\s*"([^"]+)"/.exec(Buffer.from(parameter.value, 'base64').toString())?.[1];
+  return value ? { ...parameter, value } : undefined;
+}
+
+function* versionMismatch({ from, to }: Context): Generator<Finding> {
+  const [before, after] = [strayVersions(from), strayVersions(to)];
+  const [[old], [now]] = [before, after];
+  if (now && !old) {
+    const summary = `The package is version ${excerpt(to.manifest.version)} but asks for plugin ${excerpt(now.value)}`;
+    yield finding('plugin-version-mismatch', 'warning', summary, after);
+  } else if (old && !now) {
+    yield finding(
+      'plugin-version-mismatch',
+      'info',
+      "The plugin's version no longer disagrees with the package's",
+      before,
+    );
+  }
+}
+
+function strayVersions({ manifest }: Release): Stated[] {
+  const inScripts = [...manifest.installScripts.values()].flatMap((script) => {
+    const [, name, value] = /\bresource\s+(\S+)\s+([^\s;&|-][^\s;&|]*)/.exec(script.value) ?? [];
+    return value && name === manifest.plugin?.provider ? [{ ...script, value }] : [];
+  });
+  // A post-release repackages the SDK for the same plugin.
+  const keyOf = (version: string) => parseAnyVersion(version)?.key.replace(/-post\.\d+$/, '') ?? version;
+  const agrees = ({ value }: Stated) =>
+    value.replace(/^v/, '') === manifest.version || keyOf(value) === keyOf(manifest.version);
+  return [...(manifest.plugin?.version ? [manifest.plugin.version] : []), ...inScripts].filter((each) => !agrees(each));
+}
