@@ -1,13 +1,118 @@
+import { counted, formatCount } from '../support/words.js';
 import type { Finding, Site } from './report.js';
 import { RULES } from './rules.js';
 
+type Facts = Omit<Finding, 'summary'>;
+
+const MAX_NAMES = 3;
+/** In characters. A list stops short of its limit, but always shows one name. */
+const MAX_LIST = 90;
+const MAX_TEXT = 70;
+const MAX_ADVICE = 140;
+
 /** `s3.Bucket.tags`: a site's owner and property, as a user would name them. */
-export function symbolOf({ module, owner, property }: Site): string {
-  return [module.replaceAll('/', '.'), owner, property].filter(Boolean).join('.');
+export function symbolOf({ module, owner, ownerKind, property }: Site): string {
+  return [module.replaceAll('/', '.'), ownerKind === 'config' ? null : owner, property].filter(Boolean).join('.');
 }
 
 /** The one-line summary of an API finding. Called again when a filter has dropped some of its sites. */
-export function summarize({ rule, before, after, sites }: Omit<Finding, 'summary'>): string {
-  const change = before !== null && after !== null ? `${before} → ${after} on ` : '';
-  return `${RULES[rule].title}: ${change}${sites.slice(0, 3).map(symbolOf).join(', ')}`;
+export function summarize(finding: Facts): string {
+  return `${titleOf(finding)}: ${subjectOf(finding)}${adviceOf(finding)}`;
+}
+
+function titleOf({ rule, severity, after, sites }: Facts): string {
+  const noun = nounOf(sites);
+  switch (rule) {
+    case 'property-removed':
+      return `${capitalize(noun)} removed`;
+    case 'property-added':
+      return severity === 'breaking' ? 'Required input added' : `${capitalize(noun)} added`;
+    case 'secret-changed':
+      return after === 'secret' ? 'Now secret' : 'No longer secret';
+    case 'replace-on-changes-changed':
+      return after === 'replace' ? 'Now forces replacement' : 'No longer forces replacement';
+    case 'parameter-moved':
+      return 'Positional arguments moved';
+    default:
+      return RULES[rule].title;
+  }
+}
+
+function subjectOf({ rule, severity, count, before, after, sites }: Facts): string {
+  const change = `${clip(before ?? '', MAX_TEXT)} → ${clip(after ?? '', MAX_TEXT)}`;
+  const names = sites.map(nameOf);
+  const noun = nounOf(sites);
+  switch (rule) {
+    case 'generator-rewrite': {
+      const effect = severity === 'info' ? '' : '. Direct use compiles; components that forward Args may not';
+      return `${change} on ${counted(count, 'property', 'properties')}${effect}`;
+    }
+    case 'token-changed':
+      return `${change} on ${listed(names)}, with no alias`;
+    case 'type-changed':
+    case 'default-changed':
+      return `${change} on ${tallied(names, noun)}`;
+    case 'became-required':
+    case 'became-optional':
+      return tallied(names, noun);
+    case 'parameter-moved':
+      return listed(sites.map((site) => symbolOf({ ...site, property: null })));
+    default:
+      return listed(names);
+  }
+}
+
+/** What a program writes. A nested type's generated name appears only where no path to it is known. */
+function nameOf(site: Site): string {
+  const [path] = site.paths;
+  if (path === undefined) return symbolOf(site);
+  return symbolOf({ ...site, owner: path, property: null });
+}
+
+function nounOf(sites: Site[]): 'input' | 'output' | 'property' {
+  const side = sites[0]?.side;
+  return side && sites.every((site) => site.side === side) ? side : 'property';
+}
+
+/** `A, B, C and 8 more`. A property that is both an input and an output is named once. */
+function listed(names: string[]): string {
+  const distinct = [...new Set(names)];
+  const shown = firstFew(distinct);
+  const hidden = distinct.length - shown.length;
+  return shown.join(', ') + (hidden > 0 ? ` and ${formatCount(hidden)} more` : '');
+}
+
+/** `input A`, or `11 inputs (A, B, …)`. */
+function tallied(names: string[], noun: string): string {
+  const shown = firstFew(names);
+  if (names.length === 1) return `${noun} ${shown[0]}`;
+  const amount = counted(names.length, noun, noun === 'property' ? 'properties' : undefined);
+  return `${amount} (${[...shown, ...(shown.length < names.length ? ['…'] : [])].join(', ')})`;
+}
+
+function firstFew(names: string[]): string[] {
+  const shown = names.slice(0, MAX_NAMES).map(shortenPath);
+  while (shown.length > 1 && shown.join(', ').length > MAX_LIST) shown.pop();
+  return shown;
+}
+
+/** A long path keeps its ends, which say whose property it is and which. */
+function shortenPath(name: string): string {
+  return name.length <= MAX_LIST ? name : `${name.slice(0, MAX_LIST / 2)}…${name.slice(1 - MAX_LIST / 2)}`;
+}
+
+/** Only advice that every site shares; the rest stays in the sites' notes. */
+function adviceOf({ rule, sites }: Facts): string {
+  const advice = sites[0]?.note;
+  if (!advice || sites.some(({ note }) => note !== advice)) return '';
+  const wasDeprecated = rule !== 'deprecated' && rule !== 'enum-value-removed';
+  return `${wasDeprecated ? '. Was deprecated:' : '.'} ${clip(advice, MAX_ADVICE)}`;
+}
+
+function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).trimEnd()}…`;
+}
+
+function capitalize(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
 }

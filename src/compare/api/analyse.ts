@@ -1,0 +1,33 @@
+import type { TreePair } from '../../archives/tree.js';
+import type { RegistryName } from '../../packages/package.js';
+import type { Finding, Unanalysed } from '../../report/report.js';
+import { createDiffer } from './differ.js';
+import { FindingCollector } from './findings.js';
+import { pairOwners } from './pairing.js';
+import { openSdk } from './sdk.js';
+
+/** What changed in the API between two releases, worst first, and the changed files whose effect is unknown. */
+export async function analyseApi(
+  registry: RegistryName,
+  trees: TreePair,
+): Promise<{ findings: Finding[]; unanalysed: Unanalysed[] }> {
+  const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
+  const diff = createDiffer(sdks);
+  const collector = new FindingCollector();
+  const handWritten: Unanalysed[] = [];
+
+  const unreadable = pairOwners(sdks, trees.changed, (pair) => {
+    for (const change of diff(pair)) collector.add(change);
+    const { before, after } = pair;
+    if (before && after && before.unread !== after.unread) {
+      const reason = `The hand-written declaration of ${after.name} changed`;
+      handWritten.push({ file: trees.after.archivePath(after.file), reason });
+    } else if (before?.kind === 'other' && !after) {
+      const reason = `The hand-written declaration of ${before.name} is gone`;
+      handWritten.push({ file: trees.before.archivePath(before.file), reason });
+    }
+  });
+
+  const oneForEachFile = new Map([...handWritten, ...unreadable].map((entry) => [entry.file, entry]));
+  return { findings: collector.findings(sdks), unanalysed: [...oneForEachFile.values()] };
+}

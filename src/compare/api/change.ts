@@ -1,0 +1,20 @@
+import type { Severity, Side } from '../../report/report.js';
+import type { Rule } from '../../report/rules.js';
+import type { Owner } from './model.js';
+
+/** One judged difference at one place. Those with one cause become one finding. */
+export interface Change {
+  rule: Rule;
+  severity: Severity;
+  before?: string;
+  after?: string;
+  /** From the old release where the change is a removal, otherwise from the new. */
+  owner: Owner;
+  removed?: boolean;
+  side?: Side;
+  property?: string;
+  /** In the owner's file; the owner's own by default. */
+  offset?: number;
+  paths?: string[];
+  note?: string | null;
+}

@@ -1,0 +1,75 @@
+import type { Severity, Side } from '../../report/report.js';
+import type { Members, Owner } from './model.js';
+import { type Sdk, typeKey } from './sdk.js';
+import { leavesOf, type NamedType, type Type } from './types.js';
+
+export interface SdkPair {
+  before: Sdk;
+  after: Sdk;
+}
+
+/** Programs write inputs, which may therefore widen, and read outputs, which may narrow. */
+export function judgeTypeChange(before: Type, after: Type, side: Side, sdks: SdkPair): Severity {
+  const widens = subtyping(sdks.before, sdks.after, side)(before, after);
+  if (side === 'input') return widens ? 'info' : 'breaking';
+  if (!subtyping(sdks.after, sdks.before, side)(after, before)) return 'breaking';
+  // `any` let a reader treat the value as anything, and the compiler now objects.
+  return !widens && leavesOf(before).some(({ leaf }) => leaf.kind === 'any') ? 'warning' : 'info';
+}
+
+/** Gives the test of whether every value of a type from one release is a value of a type from the other. */
+function subtyping(source: Sdk, target: Sdk, side: Side): (from: Type, to: Type) => boolean {
+  // Types can be recursive, so a pair under comparison is taken to match.
+  const matches = new Map<string, boolean>();
+
+  function fits(from: Type, to: Type): boolean {
+    if (to.kind === 'any') return true;
+    if (from.kind === 'union') return from.options.every((option) => fits(option, to));
+    if (to.kind === 'union') return to.options.some((option) => fits(from, option));
+    switch (from.kind) {
+      case 'list':
+      case 'map':
+        return to.kind === from.kind && fits(from.of, to.of);
+      case 'literal':
+        return holdsValue(to, from.value);
+      case 'named':
+        return namedFits(from, to);
+      default:
+        return to.kind === from.kind || (from.kind === 'integer' && to.kind === 'number');
+    }
+  }
+
+  function holdsValue(type: Type, value: string | number | boolean): boolean {
+    if (type.kind === 'literal') return type.value === value;
+    if (type.kind === 'named') return valuesOf(target.resolve(type, side)).includes(value);
+    return type.kind === typeof value || (type.kind === 'integer' && Number.isInteger(value));
+  }
+
+  function namedFits(from: NamedType, to: Type): boolean {
+    // Changes inside a type that keeps its name are findings of their own.
+    if (to.kind === 'named' && typeKey(from) === typeKey(to)) return true;
+    const declared = source.resolve(from, side);
+    if (declared?.kind === 'enum') return valuesOf(declared).every((value) => holdsValue(to, value));
+    if (to.kind !== 'named') return false;
+    const pair = `${typeKey(from)} ${typeKey(to)}`;
+    if (!matches.has(pair)) {
+      matches.set(pair, true);
+      matches.set(pair, haveSameShape(declared?.[side], target.resolve(to, side)?.[side]));
+    }
+    return matches.get(pair) === true;
+  }
+
+  function haveSameShape(from?: Members | null, to?: Members | null): boolean {
+    if (!from || from.size !== to?.size) return false;
+    return [...from].every(([name, { optional, type }]) => {
+      const counterpart = to.get(name);
+      return counterpart?.optional === optional && fits(type, counterpart.type);
+    });
+  }
+
+  return fits;
+}
+
+function valuesOf(enumeration: Owner | undefined): (string | number | boolean)[] {
+  return [...(enumeration?.constants.values() ?? [])].map(({ value }) => value);
+}

@@ -1,0 +1,110 @@
+// The rules that concern a resource, function, nested type or enum as a whole.
+import type { Side } from '../../report/report.js';
+import { diffBehaviour } from './behaviour.js';
+import type { Change } from './change.js';
+import type { SdkPair } from './compatibility.js';
+import { diffMembers } from './members.js';
+import { CONFIG, type Owner, SIDES } from './model.js';
+import type { Pair } from './pairing.js';
+import { reachFinder } from './reach.js';
+
+export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
+  // Judged in the old release, because that is what existing programs were written against.
+  const reachOf = reachFinder(sdks.before);
+
+  function diff({ before, after }: Pair<Owner>): Change[] {
+    if (before && after) return before.kind === 'type' ? diffNestedType(before, after) : diffOwner(before, after);
+    // Settings come and go one by one, whether or not a config module is left to hold them.
+    if (before?.kind === 'config') return diffOwner(before, { ...before, input: new Map() });
+    if (after?.kind === 'config') return diffOwner({ ...after, input: new Map() }, after);
+    if (before) return removal(before);
+    return after?.kind === 'resource' || after?.kind === 'function'
+      ? [{ rule: `${after.kind}-added`, severity: 'info', owner: after }]
+      : [];
+  }
+
+  function diffOwner(before: Owner, after: Owner): Change[] {
+    const methodNames = new Set([...before.methods, ...after.methods].map(({ name }) => name));
+    const method = ({ methods }: Owner, name: string) => methods.find((candidate) => candidate.name === name);
+    return [
+      ...deprecation(before, after),
+      ...SIDES.flatMap((side) => diffMembers(before, after, side, sdks)),
+      ...diffBehaviour(before, after),
+      ...movedParameters(before, after),
+      ...diffConstants(before, after),
+      ...[...methodNames].flatMap((name) => diff({ before: method(before, name), after: method(after, name) })),
+    ];
+  }
+
+  function diffNestedType(before: Owner, after: Owner): Change[] {
+    const side: Side = before.input ? 'input' : 'output';
+    const changes =
+      before.module === CONFIG && side === 'output'
+        ? diffMembers(asSettings(before), asSettings(after), 'input', sdks)
+        : [...diffMembers(before, after, side, sdks), ...diffBehaviour(before, after)];
+    // A rewrite touches every type, and is not worth the search.
+    if (changes.every(({ rule }) => rule === 'generator-rewrite')) return changes;
+    const { paths, stateOnly } = reachOf(before, side);
+    if (stateOnly) return changes.filter(({ rule }) => rule === 'generator-rewrite');
+    return changes
+      .filter((change) => !wasDeprecatedAsInput(change))
+      .map((change) => (change.owner.name === before.name ? withPaths(change, paths) : change));
+  }
+
+  /** Older Python SDKs mark a deprecation on the input side only. */
+  function wasDeprecatedAsInput({ rule, side, owner: { module, name }, property = '' }: Change): boolean {
+    if (rule !== 'deprecated' || side !== 'output') return false;
+    const twin = sdks.before.resolve({ kind: 'named', module, name }, 'input');
+    return typeof twin?.input?.get(property)?.deprecation === 'string';
+  }
+
+  return diff;
+}
+
+/** The types of settings are declared as outputs, yet users write them. */
+function asSettings(type: Owner): Owner {
+  return { ...type, input: type.output, output: null };
+}
+
+function withPaths(change: Change, paths: string[]): Change {
+  return { ...change, paths: paths.map((path) => `${path}.${change.property}`) };
+}
+
+function removal(owner: Owner): Change[] {
+  const site = { owner, removed: true, note: owner.deprecation };
+  if (owner.kind === 'resource' || owner.kind === 'function') {
+    return [{ rule: `${owner.kind}-removed`, severity: 'breaking', ...site }];
+  }
+  return owner.kind === 'other' ? [] : [{ rule: 'type-removed', severity: 'warning', ...site }];
+}
+
+function deprecation(before: Owner, after: Owner): Change[] {
+  if (before.deprecation !== null || after.deprecation === null) return [];
+  return [{ rule: 'deprecated', severity: 'warning', owner: after, note: after.deprecation }];
+}
+
+function movedParameters(before: Owner, after: Owner): Change[] {
+  return after.positional
+    .filter((property, position) => before.positional.includes(property) && before.positional[position] !== property)
+    .map((property) => {
+      const offset = after.input?.get(property)?.offset;
+      return { rule: 'parameter-moved', severity: 'warning', owner: after, side: 'input', property, offset };
+    });
+}
+
+/** A site is named by the value, which both languages share. A constant that is renamed is gone for its users. */
+function diffConstants(before: Owner, after: Owner): Change[] {
+  const onlyIn = (owner: Owner, other: Owner) =>
+    [...owner.constants]
+      .filter(([name, { value }]) => other.constants.get(name)?.value !== value)
+      .map(([, { value, offset }]) => ({ owner, property: String(value), offset }));
+  const newName = (property: string) => [...after.constants].find(([, { value }]) => String(value) === property)?.[0];
+  return [
+    ...onlyIn(before, after).map((site): Change => {
+      const renamed = newName(site.property);
+      const note = renamed && `The value is now named ${renamed}.`;
+      return { rule: 'enum-value-removed', severity: 'breaking', removed: true, note, ...site };
+    }),
+    ...onlyIn(after, before).map((site): Change => ({ rule: 'enum-value-added', severity: 'info', ...site })),
+  ];
+}

@@ -1,0 +1,13 @@
+import { posix } from 'node:path';
+
+/** The folder, with its final slash, of the shallowest path that matches: where the generator's output starts. */
+export function rootOf(paths: readonly string[], landmark: RegExp): string | null {
+  const depth = (path: string) => path.split('/').length;
+  const [shallowest] = paths.filter((path) => landmark.test(path)).sort((a, b) => depth(a) - depth(b));
+  return shallowest === undefined ? null : shallowest.slice(0, shallowest.lastIndexOf('/') + 1);
+}
+
+/** `apps/v1` for `apps/v1/deployment.py`, and `""` at the top. */
+export function folderOf(path: string): string {
+  return path.includes('/') ? posix.dirname(path) : '';
+}

@@ -1,0 +1,94 @@
+// The rules that concern one property.
+import type { Side } from '../../report/report.js';
+import type { Change } from './change.js';
+import { judgeTypeChange, type SdkPair } from './compatibility.js';
+import type { Member, Owner } from './model.js';
+import { formatType, isSameType, leavesOf, type Type } from './types.js';
+
+type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'note'>;
+
+/** It compiles where it is written, but not where a component passes such a property on to a plain `Input<T>`. */
+const BREAKS_FORWARDING = 'Input<T | undefined>';
+
+export function diffMembers(before: Owner, after: Owner, side: Side, sdks: SdkPair): Change[] {
+  const [oldMembers, newMembers] = [before[side], after[side]];
+  if (!oldMembers || !newMembers) return [];
+  const changes: Change[] = [];
+  for (const [property, { offset, deprecation: note }] of oldMembers) {
+    if (newMembers.has(property)) continue;
+    const site = { owner: before, removed: true, side, property, offset, note };
+    changes.push({ rule: 'property-removed', severity: 'breaking', ...site });
+  }
+  for (const [property, member] of newMembers) {
+    const old = oldMembers.get(property);
+    const judgements = old ? judgeMember(old, member, after, side, sdks) : [judgeAddition(member, side)];
+    for (const judgement of judgements) {
+      changes.push({ ...judgement, owner: after, side, property, offset: member.offset });
+    }
+    if (old && judgements.some(({ rule, severity }) => rule === 'type-changed' && severity === 'info')) {
+      changes.push(...lostNames(old.type, side, sdks));
+    }
+  }
+  return changes;
+}
+
+function judgeAddition({ optional }: Member, side: Side): Judgement {
+  return { rule: 'property-added', severity: side === 'input' && optional === false ? 'breaking' : 'info' };
+}
+
+function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sdks: SdkPair): Judgement[] {
+  const judgements: Judgement[] = [];
+  if (before.deprecation === null && after.deprecation !== null) {
+    judgements.push({ rule: 'deprecated', severity: 'warning', note: after.deprecation });
+  }
+  if (before.optional === true && after.optional === false) {
+    judgements.push({ rule: 'became-required', severity: side === 'input' ? 'breaking' : 'info' });
+  }
+  if (before.optional === false && after.optional === true) {
+    judgements.push({ rule: 'became-optional', severity: side === 'input' ? 'info' : 'warning' });
+  }
+  if (!isSameType(before.type, after.type)) {
+    const qualified = formatType(before.type) === formatType(after.type);
+    judgements.push({
+      rule: 'type-changed',
+      severity: judgeTypeChange(before.type, after.type, side, sdks),
+      before: formatType(before.type, qualified),
+      after: formatType(after.type, qualified),
+    });
+  } else if (takesOutputs(before) !== takesOutputs(after)) {
+    // A nested type has a plain and a wrapped form as its users require, so only a resource's own inputs tell.
+    if (owner.kind === 'resource' && side === 'input') judgements.push(judgeWrapping(after));
+  } else if (before.optional === after.optional) {
+    judgements.push(...respellings(before.spelling, after.spelling));
+  }
+  return judgements;
+}
+
+function takesOutputs({ spelling, type }: Member): boolean {
+  return type.kind === 'any' || spelling[0]?.includes('Input') === true;
+}
+
+/** A plain input refuses another resource's output. */
+function judgeWrapping(member: Member): Judgement {
+  const plain = formatType(member.type);
+  return takesOutputs(member)
+    ? { rule: 'type-changed', severity: 'info', before: plain, after: `Input<${plain}>` }
+    : { rule: 'type-changed', severity: 'breaking', before: `Input<${plain}>`, after: plain };
+}
+
+function respellings(oldForms: readonly string[], newForms: readonly string[]): Judgement[] {
+  if (oldForms === newForms || oldForms.length !== newForms.length) return [];
+  return newForms.flatMap((after, level): Judgement[] => {
+    const before = oldForms[level];
+    if (before === after) return [];
+    return [{ rule: 'generator-rewrite', severity: after === BREAKS_FORWARDING ? 'warning' : 'info', before, after }];
+  });
+}
+
+/** A type that gave way to a compatible one still breaks the code that names it. */
+function lostNames(type: Type, side: Side, { before, after }: SdkPair): Change[] {
+  return leavesOf(type).flatMap(({ leaf }): Change[] => {
+    const owner = leaf.kind === 'named' && !after.resolve(leaf, side) && before.resolve(leaf, side);
+    return owner ? [{ rule: 'type-removed', severity: 'warning', owner, removed: true }] : [];
+  });
+}

@@ -1,0 +1,140 @@
+// What a Pulumi SDK offers, in Pulumi's own names. Both languages are read into this, and only this is judged.
+import type { OwnerKind, Side } from '../../report/report.js';
+import type { Type } from './types.js';
+
+export const SIDES: readonly Side[] = ['input', 'output'];
+
+/** The module, and the owner, of a provider's stack settings. */
+export const CONFIG = 'config';
+
+/** A property's declared type. */
+export interface Annotation {
+  type: Type;
+  /**
+   * What the language wraps around the type, outermost first: `Input<T | undefined>`, `InputType[X]`.
+   * A generator can change this while the schema stays still.
+   */
+  spelling: readonly string[];
+}
+
+export interface Member extends Annotation {
+  /** Null where the language does not show it. */
+  optional: boolean | null;
+  /** The advice, which may be empty; null when not deprecated. */
+  deprecation: string | null;
+  offset: number;
+}
+
+export type Members = Map<string, Member>;
+
+export interface EnumConstant {
+  value: string | number | boolean;
+  offset: number;
+}
+
+/** Facts that only the code shows, not the signatures. */
+export interface Behaviour {
+  token: string | null;
+  /** Former tokens. */
+  aliases: string[];
+  /** By input, as `formatDefault` writes them. */
+  defaults: Map<string, string>;
+  secrets: Record<Side, Set<string>>;
+  /** Property paths, such as `triggers[*]`. */
+  replaceOnChanges: string[];
+}
+
+export interface Owner {
+  /** `other` is a hand-written export that is no part of Pulumi's model. */
+  kind: OwnerKind | 'other';
+  module: string;
+  name: string;
+  /** A path of the package tree, and a position in that file's text. */
+  file: string;
+  offset: number;
+  deprecation: string | null;
+  /** Null where a side is absent or could not be read. A nested type is declared once for each side. */
+  input: Members | null;
+  output: Members | null;
+  /** A resource's methods, named `Provider.terraformConfig`. */
+  methods: Owner[];
+  /** A Python function's inputs, in the order that positional calls rely on. */
+  positional: string[];
+  /** An enum's constants, under the language's names for them. */
+  constants: Map<string, EnumConstant>;
+  /** Declarations that the model has no place for. If this text changes, the effect is unknown. */
+  unread: string;
+  /** Null where the code is not at hand, which means that it is unchanged. */
+  behaviour(): Behaviour | null;
+}
+
+/** A file of the SDK's API. */
+export interface SourceFile {
+  path: string;
+  /** Null for a file that holds the nested types of every module. */
+  module: string | null;
+  /** A side means that side's nested types. */
+  holds: Side | 'enums' | 'owners';
+}
+
+/** A nested type that has been located but not parsed. */
+export interface NestedDeclaration {
+  module: string;
+  name: string;
+  /** All that it is read from: equal text means an equal type. */
+  text: string;
+  read(): Owner;
+}
+
+/** One release, as one language lays it out. Whatever parses throws `UnreadableSource` when it cannot. */
+export interface Reader {
+  /** Whether Pulumi's generator wrote the package. */
+  generated: boolean;
+  files: SourceFile[];
+  /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
+  declaredIn(path: string): string | null;
+  owners(file: SourceFile): Owner[];
+  nestedTypes(file: SourceFile, side: Side): NestedDeclaration[];
+  /** Matches at least every reference to a nested type or an enum, capturing its unqualified name. */
+  references: RegExp;
+}
+
+/** The message completes "could not be read: …". */
+export class UnreadableSource extends Error {}
+
+export function createOwner(
+  facts: Pick<Owner, 'kind' | 'module' | 'name' | 'file' | 'offset'> & Partial<Owner>,
+): Owner {
+  return {
+    deprecation: null,
+    input: null,
+    output: null,
+    methods: [],
+    positional: [],
+    constants: new Map(),
+    unread: '',
+    behaviour: () => null,
+    ...facts,
+  };
+}
+
+export function emptyBehaviour(): Behaviour {
+  const secrets = { input: new Set<string>(), output: new Set<string>() };
+  return { token: null, aliases: [], defaults: new Map(), secrets, replaceOnChanges: [] };
+}
+
+/** Where a default comes from: an environment variable, a literal, or code that neither describes. */
+export type DefaultSource = { variable: string } | { value: unknown } | { code: string };
+
+/** `$PGPORT or 5432`, the same in both languages. */
+export function formatDefault(sources: DefaultSource[]): string {
+  const format = (source: DefaultSource) => {
+    if ('variable' in source) return `$${source.variable}`;
+    return 'value' in source ? JSON.stringify(source.value) : source.code;
+  };
+  return sources.map(format).join(' or ');
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

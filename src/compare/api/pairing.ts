@@ -1,0 +1,132 @@
+// Finds what two releases declare differently, and parses no more than that.
+import type { Side, Unanalysed } from '../../report/report.js';
+import type { SdkPair } from './compatibility.js';
+import { type NestedDeclaration, type Owner, type SourceFile, UnreadableSource } from './model.js';
+import { type Sdk, stemOf, typeKey } from './sdk.js';
+
+export type Release = keyof SdkPair;
+export const RELEASES: readonly Release[] = ['before', 'after'];
+
+/** At least one of the two is present. */
+export type Pair<T> = Partial<Record<Release, T>>;
+
+/** Matches things by key as they arrive, so that a declaration may move to another file. */
+class Matcher<T> {
+  readonly #waiting = new Map<string, Pair<T>>();
+
+  constructor(private readonly onMatch: (before: T, after: T) => void) {}
+
+  add(release: Release, key: string, item: T): void {
+    const pair = { ...this.#waiting.get(key), [release]: item };
+    if (pair.before && pair.after) {
+      this.#waiting.delete(key);
+      this.onMatch(pair.before, pair.after);
+    } else {
+      this.#waiting.set(key, pair);
+    }
+  }
+
+  unmatched(): Pair<T>[] {
+    return [...this.#waiting.values()];
+  }
+}
+
+/**
+ * Calls `compare` with each owner that may have changed, and returns the files that could not be read.
+ * A nested type that comes or goes with its holder is left out.
+ */
+export function pairOwners(
+  sdks: SdkPair,
+  changed: ReadonlySet<string>,
+  compare: (pair: Pair<Owner>) => void,
+): Unanalysed[] {
+  const unanalysed: Unanalysed[] = [];
+  const skip = (path: string, reason: string) => {
+    const { tree } = sdks.after.tree.read(path) ? sdks.after : sdks.before;
+    unanalysed.push({ file: tree.archivePath(path), reason });
+  };
+  const guarded = (path: string, work: () => void) => {
+    try {
+      work();
+    } catch (error) {
+      // Nesting deep enough to exhaust the stack is a RangeError.
+      if (!(error instanceof UnreadableSource || error instanceof RangeError)) throw error;
+      skip(path, `Could not be read: ${error.message}`);
+    }
+  };
+
+  const owners = new Matcher<Owner>((before, after) => guarded(after.file, () => compare({ before, after })));
+  const nested = new Matcher<{ path: string; declaration: NestedDeclaration }>((before, after) => {
+    if (before.declaration.text === after.declaration.text) return;
+    guarded(after.path, () => compare({ before: before.declaration.read(), after: after.declaration.read() }));
+  });
+
+  // Both versions are read before either is used: half of a file would look like removals.
+  function pairFile(path: string): void {
+    const files = RELEASES.flatMap((release) => {
+      const file = sdks[release].file(path);
+      return file ? [{ release, ...contentsOf(sdks[release], file) }] : [];
+    });
+    let modelled = false;
+    for (const { release, declared, types, side } of files) {
+      modelled ||= types.length > 0 || declared.some(({ kind }) => kind !== 'other');
+      for (const owner of declared) owners.add(release, ownerKey(owner), owner);
+      for (const declaration of types) nested.add(release, `${side} ${typeKey(declaration)}`, { path, declaration });
+    }
+    if (!modelled && !sdks.after.reader.generated) skip(path, 'Declares no Pulumi resource, function or type');
+  }
+
+  for (const path of changedSources(sdks, changed, skip)) guarded(path, () => pairFile(path));
+
+  const isExplained = mentionTest(sdks.before, changed);
+  for (const pair of owners.unmatched()) {
+    if (pair.before?.kind !== 'enum' || !isExplained(pair.before.name)) compare(pair);
+  }
+  for (const { before } of nested.unmatched()) {
+    if (!before || isExplained(before.declaration.name)) continue;
+    guarded(before.path, () => compare({ before: before.declaration.read() }));
+  }
+  return unanalysed;
+}
+
+function contentsOf({ reader }: Sdk, file: SourceFile) {
+  const side: Side | null = file.holds === 'input' || file.holds === 'output' ? file.holds : null;
+  return { side, declared: side ? [] : reader.owners(file), types: side ? reader.nestedTypes(file, side) : [] };
+}
+
+/** Hand-written files may repeat a name within a module. */
+function ownerKey({ kind, module, name, file }: Owner): string {
+  return `${kind} ${kind === 'other' ? file : module} ${name}`;
+}
+
+function changedSources(
+  { before, after }: SdkPair,
+  changed: ReadonlySet<string>,
+  skip: (path: string, reason: string) => void,
+): string[] {
+  const isSource = (path: string) => before.file(path) !== undefined || after.file(path) !== undefined;
+  const sources = new Set<string>();
+  for (const path of changed) {
+    const source = isSource(path) ? path : (after.reader.declaredIn(path) ?? before.reader.declaredIn(path));
+    if (source === null) continue;
+    if (isSource(source)) sources.add(source);
+    // Code that is new to a generated SDK cannot have had callers.
+    else if (!after.reader.generated || before.tree.read(path)) skip(path, 'Has no type declarations');
+  }
+  return [...sources].sort();
+}
+
+/** Whatever referred to a type that is gone must have changed as well, and that change is the finding. */
+function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string) => boolean {
+  const mentioned = new Set<string>();
+  const unsearched = sdk.reader.files.filter(({ path }) => changed.has(path));
+  return (typeName) => {
+    const stem = stemOf(typeName);
+    while (!mentioned.has(stem)) {
+      const file = unsearched.pop();
+      if (!file) return false;
+      for (const found of sdk.mentionsIn(sdk.text(file.path))) mentioned.add(found);
+    }
+    return true;
+  };
+}

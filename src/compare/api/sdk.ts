@@ -1,0 +1,106 @@
+import type { PackageTree } from '../../archives/tree.js';
+import type { RegistryName } from '../../packages/package.js';
+import type { Side } from '../../report/report.js';
+import { type NestedDeclaration, type Owner, type Reader, type SourceFile, UnreadableSource } from './model.js';
+import type { NamedType } from './types.js';
+
+// Loaded on demand, so that a comparison pays for one parser only.
+const READERS = {
+  npm: async () => (await import('./typescript/reader.js')).readTypeScript,
+  pypi: async () => (await import('./python/reader.js')).readPython,
+} satisfies Record<RegistryName, () => Promise<(tree: PackageTree) => Reader>>;
+
+export async function openSdk(registry: RegistryName, tree: PackageTree): Promise<Sdk> {
+  return new Sdk(tree, (await READERS[registry]())(tree));
+}
+
+/** One release's API, parsed piece by piece as questions are asked. What cannot be parsed gives no answer. */
+export class Sdk {
+  readonly #byPath: Map<string, SourceFile>;
+  readonly #byModule = new Map<string | null, SourceFile[]>();
+  readonly #owners = new Map<SourceFile, Owner[]>();
+  readonly #nested = new Map<SourceFile, Map<string, NestedDeclaration>>();
+  readonly #parsed = new Map<NestedDeclaration, Owner | undefined>();
+
+  constructor(
+    readonly tree: PackageTree,
+    readonly reader: Reader,
+  ) {
+    this.#byPath = new Map(reader.files.map((file) => [file.path, file]));
+    for (const file of reader.files) remember(this.#byModule, file.module, () => []).push(file);
+  }
+
+  file(path: string): SourceFile | undefined {
+    return this.#byPath.get(path);
+  }
+
+  text(path: string): string {
+    return this.tree.read(path)?.toString() ?? '';
+  }
+
+  /** Every file that may declare something in the module. */
+  filesOf(module: string): SourceFile[] {
+    return [...(this.#byModule.get(module) ?? []), ...(this.#byModule.get(null) ?? [])];
+  }
+
+  ownersIn(file: SourceFile): Owner[] {
+    return remember(this.#owners, file, () => ifReadable(() => this.reader.owners(file)) ?? []);
+  }
+
+  /** By `typeKey`. */
+  nestedTypesIn(file: SourceFile, side: Side): Map<string, NestedDeclaration> {
+    return remember(this.#nested, file, () => {
+      const declarations = ifReadable(() => this.reader.nestedTypes(file, side)) ?? [];
+      return new Map(declarations.map((declaration) => [typeKey(declaration), declaration]));
+    });
+  }
+
+  parse(declaration: NestedDeclaration): Owner | undefined {
+    return remember(this.#parsed, declaration, () => ifReadable(declaration.read));
+  }
+
+  /** The nested type or enum that a property on this side holds. */
+  resolve(type: NamedType, side: Side): Owner | undefined {
+    if (type.module === null) return undefined;
+    for (const file of this.filesOf(type.module)) {
+      const declaration = file.holds === side && this.nestedTypesIn(file, side).get(typeKey(type));
+      if (declaration) return this.parse(declaration);
+      const enumeration = file.holds === 'enums' && this.ownersIn(file).find(({ name }) => name === type.name);
+      if (enumeration) return enumeration;
+    }
+    return undefined;
+  }
+
+  /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */
+  mentionsIn(text: string): Set<string> {
+    const stems = new Set<string>();
+    for (const [, name = ''] of text.matchAll(this.reader.references)) stems.add(stemOf(name));
+    return stems;
+  }
+}
+
+export function typeKey({ module, name }: { module: string | null; name: string }): string {
+  return `${module} ${name}`;
+}
+
+/** A type's name without any suffix that a generator may have added. */
+export function stemOf(name: string): string {
+  return name.replace(/(?:Args|Dict|Result){1,4}$/, '');
+}
+
+export function remember<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  const known = cache.get(key);
+  if (known !== undefined) return known;
+  const value = compute();
+  cache.set(key, value);
+  return value;
+}
+
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UnreadableSource) return undefined;
+    throw error;
+  }
+}

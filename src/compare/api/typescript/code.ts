@@ -1,0 +1,130 @@
+// Tokens, aliases, defaults and secrets, which only the compiled JavaScript shows.
+import type { Class, Node } from 'oxc-parser';
+import { type Behaviour, CONFIG, type DefaultSource, emptyBehaviour, formatDefault } from '../model.js';
+import { lastPart, nameOf, parse, sourceOf, walk } from './syntax.js';
+
+/** Lines that pass a property along untouched. They are most of a resource's code, and say nothing. */
+const PASS_THROUGH =
+  /^ +(?:resourceInputs|inputs)\["\w+"\] = (?:undefined \/\*out\*\/|(?:args|state)\?\.\w+|(args|state) \? \1\.\w+ : undefined);$/gm;
+
+/** By class name. */
+export function readResourceCode(source: string): Map<string, Behaviour> {
+  const text = source.replace(PASS_THROUGH, '');
+  const behaviours = new Map<string, Behaviour>();
+  walk(parse(text, 'js'), (node) => {
+    if ((node.type === 'ClassDeclaration' || node.type === 'ClassExpression') && node.id) {
+      behaviours.set(node.id.name, readClass(node, text));
+      return 'skip';
+    }
+    if (node.type === 'AssignmentExpression') {
+      const [className = '', field] = nameOf(node.left).split('.');
+      const behaviour = behaviours.get(className);
+      if (behaviour && field === '__pulumiType') behaviour.token = stringIn(node.right);
+    }
+    return undefined;
+  });
+  return behaviours;
+}
+
+function readClass({ body }: Class, text: string): Behaviour {
+  const behaviour = emptyBehaviour();
+  for (const element of body.body) {
+    if (element.type === 'PropertyDefinition' && nameOf(element.key) === '__pulumiType') {
+      behaviour.token = stringIn(element.value);
+    } else if (element.type === 'MethodDefinition' && element.kind === 'constructor') {
+      walk(element.value, (node) => noteConstructorFact(node, behaviour, text));
+    }
+  }
+  return behaviour;
+}
+
+function noteConstructorFact(node: Node, behaviour: Behaviour, text: string): undefined {
+  if (node.type === 'CallExpression' && node.callee.type === 'Super') {
+    behaviour.token ??= stringIn(node.arguments[0]);
+  } else if (node.type === 'AssignmentExpression') {
+    const input = /^(?:resourceInputs|inputs)\.(.+)/.exec(nameOf(node.left))?.[1];
+    if (input === undefined) return;
+    noteDefault(behaviour, input, node.right, text);
+    if (text.slice(node.start, node.end).includes('pulumi.secret(')) behaviour.secrets.input.add(input);
+  } else if (node.type === 'Property' && node.value.type === 'ArrayExpression') {
+    const option = nameOf(node.key);
+    const strings: string[] = [];
+    walk(node.value, (part) => void strings.push(...stringsIn([part])));
+    if (option === 'aliases') behaviour.aliases.push(...strings);
+    if (option === 'replaceOnChanges') behaviour.replaceOnChanges.push(...strings);
+    if (option === 'additionalSecretOutputs') behaviour.secrets.output = new Set(strings);
+  }
+}
+
+/** The defaults of settings, under the name `config`. */
+export function readConfigCode(text: string): Map<string, Behaviour> {
+  const behaviour = emptyBehaviour();
+  walk(parse(text, 'js'), (node) => {
+    const isRead = node.type === 'ReturnStatement' || node.type === 'AssignmentExpression';
+    const setting = isRead && /__config\.\w+\("([^"]+)"\)/.exec(text.slice(node.start, node.end))?.[1];
+    if (!setting) return undefined;
+    noteDefault(behaviour, setting, node, text);
+    return 'skip';
+  });
+  return new Map([[CONFIG, behaviour]]);
+}
+
+/** The defaults of nested types, by module and then the lower-cased name of the interface: `remote connectionargs`. */
+export function readNestedDefaults(text: string): Map<string, Behaviour> {
+  const behaviours = new Map<string, Behaviour>();
+  const visit = (root: Node, namespaces: string[]) =>
+    walk(root, (node) => {
+      // A namespace compiles to a function that is called at once, with the namespace's name for its parameter.
+      if (node.type === 'FunctionExpression' && node.body) {
+        visit(node.body, [...namespaces, nameOf(node.params[0]).replace(/_\d+$/, '')]);
+        return 'skip';
+      }
+      const type = node.type === 'FunctionDeclaration' && /^(.+)ProvideDefaults$/.exec(nameOf(node.id))?.[1];
+      if (!type) return undefined;
+      const behaviour = emptyBehaviour();
+      walk(node, (part) => void (part.type === 'Property' && noteDefault(behaviour, nameOf(part.key), part, text)));
+      behaviours.set(`${namespaces.join('/')} ${type.toLowerCase()}`, behaviour);
+      return 'skip';
+    });
+  if (text.includes('ProvideDefaults')) visit(parse(text, 'js'), []);
+  return behaviours;
+}
+
+function noteDefault({ defaults }: Behaviour, property: string, value: Node, text: string): void {
+  walk(value, (node) => {
+    const choice = choiceIn(node);
+    if (!choice) return undefined;
+    const [, ...fallbacks] = alternatives(node);
+    defaults.set(property, formatDefault(fallbacks.flatMap((fallback) => sourcesOf(fallback, text))));
+    return 'skip';
+  });
+}
+
+/** The two halves of `a ?? b`, of `a || b`, or of `(_a = a) !== null && _a !== void 0 ? _a : b` in older output. */
+function choiceIn(node: Node): [Node, Node] | null {
+  if (node.type === 'LogicalExpression' && node.operator !== '&&') return [node.left, node.right];
+  if (node.type !== 'ConditionalExpression' || node.test.type !== 'LogicalExpression') return null;
+  const nullCheck = node.test.left;
+  if (nullCheck.type !== 'BinaryExpression' || nullCheck.operator !== '!==') return null;
+  return [nullCheck.left.type === 'AssignmentExpression' ? nullCheck.left.right : nullCheck.left, node.alternate];
+}
+
+function alternatives(node: Node): Node[] {
+  return choiceIn(node)?.flatMap(alternatives) ?? [node];
+}
+
+function sourcesOf(node: Node, text: string): DefaultSource[] {
+  if (node.type === 'Literal') return [{ value: node.value }];
+  if (node.type === 'CallExpression' && lastPart(nameOf(node.callee)).startsWith('getEnv')) {
+    return stringsIn(node.arguments).map((variable) => ({ variable }));
+  }
+  return [{ code: sourceOf(node, text) }];
+}
+
+function stringIn(node: Node | null | undefined): string | null {
+  return node?.type === 'Literal' && typeof node.value === 'string' ? node.value : null;
+}
+
+function stringsIn(nodes: Node[]): string[] {
+  return nodes.flatMap((node) => stringIn(node) ?? []);
+}

@@ -1,0 +1,79 @@
+// types/input.d.ts and types/output.d.ts hold every module's nested types, in up to 50 MB. They are cut into
+// interfaces without parsing, so that only those that differ need be parsed.
+import type { Node } from 'oxc-parser';
+import type { Side } from '../../../report/report.js';
+import { type Members, UnreadableSource } from '../model.js';
+import { readMembers, type Scope } from './annotations.js';
+import { nameOf, parse, sourceOf } from './syntax.js';
+
+export interface InterfaceSpan {
+  module: string;
+  name: string;
+  start: number;
+  end: number;
+}
+
+/** One thing that the generator writes between interfaces, or the opening of an interface. */
+const GENERATED =
+  /\s*(?:(?:export )?(?:declare )?(?:(interface|namespace) (\w+) \{|function \w+ProvideDefaults\(.*;)|(\})|\/\*[\s\S]*?\*\/|\/\/.*|import .*;|export \{\};|$)/y;
+
+export function locateInterfaces(text: string): InterfaceSpan[] {
+  return locateByLayout(text) ?? locateByParsing(parse(text, 'dts').body, [], text);
+}
+
+/** Relies on each interface closing at its own indentation. Null for a file that holds anything unexpected. */
+function locateByLayout(text: string): InterfaceSpan[] | null {
+  const spans: InterfaceSpan[] = [];
+  const namespaces: string[] = [];
+  let module = '';
+  GENERATED.lastIndex = 0;
+  while (GENERATED.lastIndex < text.length) {
+    const match = GENERATED.exec(text);
+    if (!match) return null;
+    const [, keyword, name = '', closing] = match;
+    if (keyword === 'interface') {
+      const opened = GENERATED.lastIndex;
+      const closer = `\n${'    '.repeat(namespaces.length)}}`;
+      const closed = text.indexOf(closer, opened);
+      // An interface that closes elsewhere would swallow the next one.
+      const next = text.indexOf('interface ', opened);
+      if (closed === -1 || (next !== -1 && next < closed && opensInterface(text.slice(opened, closed)))) return null;
+      GENERATED.lastIndex = closed + closer.length;
+      spans.push({ module, name, start: opened - `interface ${name} {`.length, end: GENERATED.lastIndex });
+    } else if (keyword || closing) {
+      if (keyword) namespaces.push(name);
+      else if (namespaces.pop() === undefined) return null;
+      module = namespaces.join('/');
+    }
+  }
+  return namespaces.length === 0 ? spans : null;
+}
+
+function opensInterface(text: string): boolean {
+  return /interface \w+ \{/.test(text);
+}
+
+function locateByParsing(statements: Node[], namespaces: string[], text: string): InterfaceSpan[] {
+  return statements.flatMap((statement) => {
+    const node = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
+    if (!node || node.type === 'ImportDeclaration' || node.type === 'TSDeclareFunction') return [];
+    if (node.type === 'TSModuleDeclaration') {
+      return locateByParsing(node.body?.body ?? [], [...namespaces, ...nameOf(node.id).split('.')], text);
+    }
+    if (node.type === 'TSInterfaceDeclaration') {
+      return [{ module: namespaces.join('/'), name: node.id.name, start: node.start, end: node.end }];
+    }
+    throw new UnreadableSource(`"${sourceOf(node, text).slice(0, 40)}" is not an interface`);
+  });
+}
+
+/** The members of the interface that is the scope's whole text, and what else it declares. */
+export function readInterface(side: Side, scope: Scope): { members: Members; unread: string } {
+  const [node, ...others] = parse(scope.text, 'dts').body;
+  if (node?.type !== 'TSInterfaceDeclaration' || others.length > 0) throw new UnreadableSource('unexpected layout');
+  const unread = [...node.extends, ...node.body.body.filter(({ type }) => type !== 'TSPropertySignature')];
+  return {
+    members: readMembers(node.body, side, scope),
+    unread: unread.map((part) => sourceOf(part, scope.text)).join(),
+  };
+}
