@@ -1,0 +1,48 @@
+import type { z } from 'zod';
+import { codeOf, InputError, messageOf } from '../../support/errors.js';
+import { readTextFile } from '../../support/text-file.js';
+
+/** A package that a manifest asks for or a lockfile holds. */
+export interface Dependency {
+  name: string;
+  /** The exact version, else the lowest that the requirement allows. */
+  version: string | null;
+  /** Whether the project itself asks for it. Absent where the file cannot tell. */
+  direct?: boolean;
+  /** npm's range, which tells apart the versions of one package that a lockfile holds. */
+  range?: string;
+}
+
+export function readProjectFile(path: string): string {
+  try {
+    return readTextFile(path);
+  } catch (error) {
+    const reason = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
+    throw new InputError(`Cannot read ${path}: ${reason}.`);
+  }
+}
+
+/** Reads a JSON, TOML or YAML file into the shape that `schema` gives. */
+export function readStructured<T>(path: string, parse: (text: string) => unknown, schema: z.ZodType<T>): T {
+  const text = readProjectFile(path);
+  let value: unknown;
+  try {
+    value = parse(text);
+  } catch (error) {
+    throw new InputError(`Cannot parse ${path}${placeOf(error, text)}. Correct its syntax, or generate it again.`);
+  }
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const [issue] = error.issues;
+  throw new InputError(
+    `${path} is not laid out as expected at ${issue?.path.join('.') || 'the top'}: ${issue?.message}.`,
+  );
+}
+
+/** Only the line is taken from a parser's error: its message quotes the file, whose URLs can hold tokens. */
+function placeOf(error: unknown, text: string): string {
+  const offset = /at position (\d+)/.exec(messageOf(error))?.[1];
+  if (offset) return ` at line ${text.slice(0, Number(offset)).split('\n').length}`;
+  const line = error instanceof Error && 'line' in error ? error.line : /at line (\d+)/.exec(messageOf(error))?.[1];
+  return line ? ` at line ${line}` : '';
+}
