@@ -186,7 +186,7 @@ test.each([
   expect(await pins(files)).toEqual({
     ...SAMPLES[manifest][1],
     [name]: '6.5.0',
-    ...(lock === 'uv.lock' && { 'pulumi-random': '4.18.0' }),
+    ...(lock === 'uv.lock' && { 'pulumi-random': '4.18.0', 'pulumi-tls': '5.0.0' }),
   });
   const ref = { registry: name.startsWith('@') ? 'npm' : 'pypi', name };
   expect(await installedVersion(scratchFolder(files), ref)).toBe('6.5.0');
