@@ -30,6 +30,9 @@ export async function readArchive(file: ArchiveFile, wanted: Wanted): Promise<Ar
 export async function readArchivePair(from: ArchiveFile, to: ArchiveFile, wanted: Wanted): Promise<[Archive, Archive]> {
   const sources: [Source, Source] = [await loadSource(from), await loadSource(to)];
   const { archives, sound } = await join(sources, wanted);
+  // What two zips hold alike is never inflated. Against itself, a corrupt one would pass unread.
+  const [before, after] = archives;
+  if (after.format === 'zip' && before.sha256 === after.sha256) for (const { content } of after.entries) content.read();
   return sound ? archives : (await join(sources, () => true)).archives;
 }
 

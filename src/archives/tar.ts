@@ -17,16 +17,16 @@ const CONTENTLESS = new Set<string>(['directory', 'block-device', 'character-dev
 export function readTar({ file, bytes }: Source, keep: Keeper, signal?: AbortSignal): Promise<Entry[]> {
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
-  const links = new Set<string>();
+  const forms = new Map<string, string>();
 
-  function add(path: string, { type, mode, linkname, size }: Header, pieces: Buffer[]): void {
+  function add(path: string, { name, type, mode, linkname, size }: Header, pieces: Buffer[]): void {
     if (CONTENTLESS.has(type) || path === '') return;
-    const isLink = type === 'link' || type === 'symlink';
-    // npm skips links and tar does not, so a link could hide the file that gets installed.
-    if (entries.has(path) && (isLink || links.has(path))) {
-      throw refused(file, `${quoted(path)} is in it twice, once as a link`);
+    // Unlike tar, npm skips links and takes `./` for the top folder. Either could hide the file that gets installed.
+    const form = type === 'link' || type === 'symlink' ? 'link' : name.startsWith('./') ? 'dotted' : 'plain';
+    if ((forms.get(path) ?? form) !== form) {
+      throw refused(file, `${quoted(path)} is in it twice, and tools disagree on which one counts`);
     }
-    if (isLink) links.add(path);
+    forms.set(path, form);
     entries.delete(path);
     if (type === 'symlink') {
       const target = Buffer.from(linkname ?? '');

@@ -42,7 +42,8 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
   const packaging = await analysePackaging(from, to, trees.changed, diffs);
   const api = await analyseApi(to.registry, trees);
   const findings = [...packaging.findings, ...api.findings].sort(worstFirst);
-  const unanalysed = [...packaging.unanalysed, ...api.unanalysed];
+  const byFile = new Map([...api.unanalysed, ...packaging.unanalysed].map((entry) => [entry.file, entry]));
+  const unanalysed = [...byFile.values()];
 
   const report: Report = {
     schemaVersion: 1,

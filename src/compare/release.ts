@@ -33,7 +33,11 @@ export function releaseOf(archive: Archive): Release {
   const artifact = artifactOf(archive);
   const innerPath = artifact === 'wheel' ? (path: string) => path : withoutTopFolder;
   const files = new Map<string, Entry>();
-  for (const entry of archive.entries) if (entry.kind !== 'symlink') files.set(innerPath(entry.path), entry);
+  for (const entry of archive.entries) {
+    // What lies beside the top folder is never installed, and must not stand in for what is.
+    const isInside = artifact === 'wheel' || entry.path.includes('/');
+    if (isInside && entry.kind !== 'symlink') files.set(innerPath(entry.path), entry);
+  }
   const tree: PackageTree = {
     paths: [...files.keys()],
     archivePath: (path) => files.get(path)?.path ?? path,

@@ -3,7 +3,7 @@ import type { FileChange } from '../../report/report.js';
 import { categoryOf } from './category.js';
 import { formatHunks } from './hunks.js';
 import { diffLines, editsOf, type LineDiff } from './line-diff.js';
-import { countLines, isBinary } from './lines.js';
+import { countLines, isBinary, Lines } from './lines.js';
 import type { FilePair } from './pairing.js';
 
 const EMPTY = Buffer.alloc(0);
@@ -46,6 +46,18 @@ export function hunksOf({ pair, change, lines }: FileDiff): Buffer {
   if (!lines || change.added + change.removed === 0) return EMPTY;
   const [oldBytes, newBytes] = contentsOf(pair);
   return formatHunks(oldBytes, newBytes, editsOf(lines, oldBytes));
+}
+
+/** The old lines that are gone, run together. */
+export function removedLinesOf({ pair, lines }: FileDiff): Buffer {
+  if (!pair.before || !lines) return EMPTY;
+  if (!pair.after) return bytesOf(pair.before);
+  const removals = lines.edits.filter(({ oldStart, oldEnd }) => oldEnd > oldStart);
+  if (removals.length === 0) return EMPTY;
+  const old = new Lines(bytesOf(pair.before).subarray(lines.offset));
+  return Buffer.concat(
+    removals.map(({ oldStart, oldEnd }) => old.bytes.subarray(old.start(oldStart), old.start(oldEnd))),
+  );
 }
 
 function statusOf({ before, after }: FilePair): FileChange['status'] {

@@ -19,7 +19,7 @@ export function formatHunks(oldBytes: Buffer, newBytes: Buffer, edits: readonly 
     const trailing = Math.min(CONTEXT, before.count - last.oldEnd);
     const oldRange = range(first.oldStart - leading, last.oldEnd + trailing);
     const newRange = range(first.newStart - leading, last.newEnd + trailing);
-    const heading = headingAt(first.oldStart);
+    const heading = first.oldStart > CONTEXT ? headingAt(first.oldStart) : '';
     output.push(Buffer.from(`@@ -${oldRange} +${newRange} @@${heading && ` ${heading}`}\n`));
     let done = first.oldStart - leading;
     for (const { oldStart, oldEnd, newStart, newEnd } of hunk) {

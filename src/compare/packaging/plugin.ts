@@ -16,7 +16,9 @@ export function pluginFindings(context: Context): Finding[] {
 }
 
 function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
-  const [before, after] = [locationsOf(from, changed), locationsOf(to, changed)];
+  const after = locationsOf(to, changed);
+  // Most SDKs name no location, and their old files then need not be read.
+  const before = locationsOf(from, after.length > 0 ? changed : new Set());
   const [old] = before;
   const placeOf = ({ value }: Stated) => maskVersions(value.replace(PLACEHOLDER, '0.0.0')).replace(/\/$/, '');
   const moved = missingFrom(before, after, placeOf);
