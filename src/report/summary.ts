@@ -6,13 +6,17 @@ type Facts = Omit<Finding, 'summary'>;
 
 const MAX_NAMES = 3;
 /** In characters. A list stops short of its limit, but always shows one name. */
-const MAX_LIST = 90;
+const MAX_LIST = 100;
 const MAX_TEXT = 70;
 const MAX_ADVICE = 140;
 
-/** `s3.Bucket.tags`: a site's owner and property, as a user would name them. */
+/** A path that starts in another module than its site's, and so names it: `apps.v1.Deployment.spec`. */
+const QUALIFIED = /^(?:[a-z]\w*\.)+(?:get)?[A-Z]/;
+
+/** `s3.Bucket.tags`: a site's owner and property, as a user would name them. The owner may be a path. */
 export function symbolOf({ module, owner, ownerKind, property }: Site): string {
-  return [module.replaceAll('/', '.'), ownerKind === 'config' ? null : owner, property].filter(Boolean).join('.');
+  const prefix = QUALIFIED.test(owner ?? '') ? '' : module.replaceAll('/', '.');
+  return [prefix, ownerKind === 'config' ? null : owner, property].filter(Boolean).join('.');
 }
 
 /** The one-line summary of an API finding. Called again when a filter has dropped some of its sites. */
@@ -65,8 +69,7 @@ function subjectOf({ rule, severity, count, before, after, sites }: Facts): stri
 /** What a program writes. A nested type's generated name appears only where no path to it is known. */
 function nameOf(site: Site): string {
   const [path] = site.paths;
-  if (path === undefined) return symbolOf(site);
-  return symbolOf({ ...site, owner: path, property: null });
+  return symbolOf(path === undefined ? site : { ...site, owner: path, property: null });
 }
 
 function nounOf(sites: Site[]): 'input' | 'output' | 'property' {

@@ -13,13 +13,13 @@ export async function analyseApi(
 ): Promise<{ findings: Finding[]; unanalysed: Unanalysed[] }> {
   const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
   const diff = createDiffer(sdks);
-  const collector = new FindingCollector();
+  const collector = new FindingCollector(trees);
   const handWritten: Unanalysed[] = [];
 
   const unreadable = pairOwners(sdks, trees.changed, (pair) => {
     for (const change of diff(pair)) collector.add(change);
     const { before, after } = pair;
-    if (before && after && before.unread !== after.unread) {
+    if (before && after && !before.unread.every((text) => after.unread.includes(text))) {
       const reason = `The hand-written declaration of ${after.name} changed`;
       handWritten.push({ file: trees.after.archivePath(after.file), reason });
     } else if (before?.kind === 'other' && !after) {
@@ -29,5 +29,5 @@ export async function analyseApi(
   });
 
   const oneForEachFile = new Map([...handWritten, ...unreadable].map((entry) => [entry.file, entry]));
-  return { findings: collector.findings(sdks), unanalysed: [...oneForEachFile.values()] };
+  return { findings: collector.findings(), unanalysed: [...oneForEachFile.values()] };
 }

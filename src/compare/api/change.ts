@@ -13,7 +13,7 @@ export interface Change {
   removed?: boolean;
   side?: Side;
   property?: string;
-  /** In the owner's file; the owner's own by default. */
+  /** A member's; the owner's own by default. */
   offset?: number;
   paths?: string[];
   note?: string | null;

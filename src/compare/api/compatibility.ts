@@ -1,15 +1,20 @@
 import type { Severity, Side } from '../../report/report.js';
 import type { Members, Owner } from './model.js';
 import { type Sdk, typeKey } from './sdk.js';
-import { leavesOf, type NamedType, type Type } from './types.js';
+import { isSameType, leavesOf, type NamedType, type Type } from './types.js';
 
 export interface SdkPair {
   before: Sdk;
   after: Sdk;
 }
 
-/** Programs write inputs, which may therefore widen, and read outputs, which may narrow. */
-export function judgeTypeChange(before: Type, after: Type, side: Side, sdks: SdkPair): Severity {
+/**
+ * Programs write inputs, which may therefore widen, and read outputs, which may narrow.
+ * Null where the two are one type under different aliases.
+ */
+export function judgeTypeChange(oldType: Type, newType: Type, side: Side, sdks: SdkPair): Severity | null {
+  const [before, after] = [sdks.before.expand(oldType), sdks.after.expand(newType)];
+  if (isSameType(before, after)) return null;
   const widens = subtyping(sdks.before, sdks.after, side)(before, after);
   if (side === 'input') return widens ? 'info' : 'breaking';
   if (!subtyping(sdks.after, sdks.before, side)(after, before)) return 'breaking';
@@ -47,7 +52,7 @@ function subtyping(source: Sdk, target: Sdk, side: Side): (from: Type, to: Type)
 
   function namedFits(from: NamedType, to: Type): boolean {
     // Changes inside a type that keeps its name are findings of their own.
-    if (to.kind === 'named' && typeKey(from) === typeKey(to)) return true;
+    if (isSameType(from, to)) return true;
     const declared = source.resolve(from, side);
     if (declared?.kind === 'enum') return valuesOf(declared).every((value) => holdsValue(to, value));
     if (to.kind !== 'named') return false;

@@ -49,31 +49,29 @@ function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sd
   }
   if (!isSameType(before.type, after.type)) {
     const qualified = formatType(before.type) === formatType(after.type);
-    judgements.push({
-      rule: 'type-changed',
-      severity: judgeTypeChange(before.type, after.type, side, sdks),
-      before: formatType(before.type, qualified),
-      after: formatType(after.type, qualified),
-    });
-  } else if (takesOutputs(before) !== takesOutputs(after)) {
-    // A nested type has a plain and a wrapped form as its users require, so only a resource's own inputs tell.
-    if (owner.kind === 'resource' && side === 'input') judgements.push(judgeWrapping(after));
+    const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };
+    const severity = judgeTypeChange(before.type, after.type, side, sdks);
+    if (severity) judgements.push({ rule: 'type-changed', severity, ...types });
+  } else if (isWrapped(before) !== isWrapped(after)) {
+    // A nested type has a plain and a wrapped form as its holders require, so only a resource's own properties tell.
+    if (owner.kind === 'resource' && after.type.kind !== 'any') judgements.push(judgeWrapping(after, side));
   } else if (before.optional === after.optional) {
     judgements.push(...respellings(before.spelling, after.spelling));
   }
   return judgements;
 }
 
-function takesOutputs({ spelling, type }: Member): boolean {
-  return type.kind === 'any' || spelling[0]?.includes('Input') === true;
+function isWrapped({ spelling }: Member): boolean {
+  return /Input|Output/.test(spelling[0] ?? '');
 }
 
-/** A plain input refuses another resource's output. */
-function judgeWrapping(member: Member): Judgement {
+/** `Input<T>` accepts all that `T` does, and outputs too. `Output<T>` and `T` have nothing in common. */
+function judgeWrapping(member: Member, side: Side): Judgement {
   const plain = formatType(member.type);
-  return takesOutputs(member)
-    ? { rule: 'type-changed', severity: 'info', before: plain, after: `Input<${plain}>` }
-    : { rule: 'type-changed', severity: 'breaking', before: `Input<${plain}>`, after: plain };
+  const wrapped = `${side === 'input' ? 'Input' : 'Output'}<${plain}>`;
+  return isWrapped(member)
+    ? { rule: 'type-changed', severity: side === 'input' ? 'info' : 'breaking', before: plain, after: wrapped }
+    : { rule: 'type-changed', severity: 'breaking', before: wrapped, after: plain };
 }
 
 function respellings(oldForms: readonly string[], newForms: readonly string[]): Judgement[] {

@@ -1,5 +1,6 @@
 // What a Pulumi SDK offers, in Pulumi's own names. Both languages are read into this, and only this is judged.
 import type { OwnerKind, Side } from '../../report/report.js';
+import type { LineFinder } from './lines.js';
 import type { Type } from './types.js';
 
 export const SIDES: readonly Side[] = ['input', 'output'];
@@ -49,9 +50,11 @@ export interface Owner {
   kind: OwnerKind | 'other';
   module: string;
   name: string;
-  /** A path of the package tree, and a position in that file's text. */
+  /** A path of the package tree. */
   file: string;
+  /** Like those of its members, a position in the text that it was parsed from. */
   offset: number;
+  lineAt: LineFinder;
   deprecation: string | null;
   /** Null where a side is absent or could not be read. A nested type is declared once for each side. */
   input: Members | null;
@@ -62,8 +65,8 @@ export interface Owner {
   positional: string[];
   /** An enum's constants, under the language's names for them. */
   constants: Map<string, EnumConstant>;
-  /** Declarations that the model has no place for. If this text changes, the effect is unknown. */
-  unread: string;
+  /** Declarations that the model has no place for. Where one changes or goes, the effect is unknown. */
+  unread: string[];
   /** Null where the code is not at hand, which means that it is unchanged. */
   behaviour(): Behaviour | null;
 }
@@ -81,6 +84,8 @@ export interface SourceFile {
 export interface NestedDeclaration {
   module: string;
   name: string;
+  /** A function's input may be declared twice: plain, and with `Args` appended and its properties in `Input`. */
+  wrapped: boolean;
   /** All that it is read from: equal text means an equal type. */
   text: string;
   read(): Owner;
@@ -95,6 +100,8 @@ export interface Reader {
   declaredIn(path: string): string | null;
   owners(file: SourceFile): Owner[];
   nestedTypes(file: SourceFile, side: Side): NestedDeclaration[];
+  /** What a hand-written name stands for. */
+  alias?(name: string): Type | undefined;
   /** Matches at least every reference to a nested type or an enum, capturing its unqualified name. */
   references: RegExp;
 }
@@ -102,8 +109,17 @@ export interface Reader {
 /** The message completes "could not be read: …". */
 export class UnreadableSource extends Error {}
 
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UnreadableSource) return undefined;
+    throw error;
+  }
+}
+
 export function createOwner(
-  facts: Pick<Owner, 'kind' | 'module' | 'name' | 'file' | 'offset'> & Partial<Owner>,
+  facts: Pick<Owner, 'kind' | 'module' | 'name' | 'file' | 'offset' | 'lineAt'> & Partial<Owner>,
 ): Owner {
   return {
     deprecation: null,
@@ -112,7 +128,7 @@ export function createOwner(
     methods: [],
     positional: [],
     constants: new Map(),
-    unread: '',
+    unread: [],
     behaviour: () => null,
     ...facts,
   };

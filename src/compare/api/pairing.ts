@@ -1,11 +1,11 @@
 // Finds what two releases declare differently, and parses no more than that.
-import type { Side, Unanalysed } from '../../report/report.js';
+import type { Unanalysed } from '../../report/report.js';
 import type { SdkPair } from './compatibility.js';
 import { type NestedDeclaration, type Owner, type SourceFile, UnreadableSource } from './model.js';
-import { type Sdk, stemOf, typeKey } from './sdk.js';
+import { type NestedTypes, type Sdk, stemOf } from './sdk.js';
 
-export type Release = keyof SdkPair;
-export const RELEASES: readonly Release[] = ['before', 'after'];
+type Release = keyof SdkPair;
+const RELEASES: readonly Release[] = ['before', 'after'];
 
 /** At least one of the two is present. */
 export type Pair<T> = Partial<Record<Release, T>>;
@@ -57,23 +57,24 @@ export function pairOwners(
 
   const owners = new Matcher<Owner>((before, after) => guarded(after.file, () => compare({ before, after })));
   const nested = new Matcher<{ path: string; declaration: NestedDeclaration }>((before, after) => {
-    if (before.declaration.text === after.declaration.text) return;
     guarded(after.path, () => compare({ before: before.declaration.read(), after: after.declaration.read() }));
   });
 
   // Both versions are read before either is used: half of a file would look like removals.
   function pairFile(path: string): void {
-    const files = RELEASES.flatMap((release) => {
-      const file = sdks[release].file(path);
-      return file ? [{ release, ...contentsOf(sdks[release], file) }] : [];
-    });
-    let modelled = false;
-    for (const { release, declared, types, side } of files) {
-      modelled ||= types.length > 0 || declared.some(({ kind }) => kind !== 'other');
+    const contents = { before: contentsOf(sdks.before, path), after: contentsOf(sdks.after, path) };
+    const isModelled = RELEASES.some(
+      (release) => contents[release].types.size > 0 || contents[release].owners.some(({ kind }) => kind !== 'other'),
+    );
+    if (!isModelled && !sdks.after.reader.generated) skip(path, 'Declares no Pulumi resource, function or type');
+    const isUnchanged = (key: string) => contents.before.types.get(key)?.text === contents.after.types.get(key)?.text;
+    for (const release of RELEASES) {
+      const { holds, owners: declared, types } = contents[release];
       for (const owner of declared) owners.add(release, ownerKey(owner), owner);
-      for (const declaration of types) nested.add(release, `${side} ${typeKey(declaration)}`, { path, declaration });
+      for (const [key, declaration] of types) {
+        if (!isUnchanged(key)) nested.add(release, `${holds} ${key}`, { path, declaration });
+      }
     }
-    if (!modelled && !sdks.after.reader.generated) skip(path, 'Declares no Pulumi resource, function or type');
   }
 
   for (const path of changedSources(sdks, changed, skip)) guarded(path, () => pairFile(path));
@@ -89,9 +90,12 @@ export function pairOwners(
   return unanalysed;
 }
 
-function contentsOf({ reader }: Sdk, file: SourceFile) {
-  const side: Side | null = file.holds === 'input' || file.holds === 'output' ? file.holds : null;
-  return { side, declared: side ? [] : reader.owners(file), types: side ? reader.nestedTypes(file, side) : [] };
+function contentsOf(sdk: Sdk, path: string): { holds?: SourceFile['holds']; owners: Owner[]; types: NestedTypes } {
+  const file = sdk.file(path);
+  if (!file) return { owners: [], types: new Map() };
+  const { holds } = file;
+  if (holds === 'input' || holds === 'output') return { holds, owners: [], types: sdk.locateNestedTypes(file, holds) };
+  return { holds, owners: sdk.reader.owners(file), types: new Map() };
 }
 
 /** Hand-written files may repeat a name within a module. */
@@ -125,7 +129,7 @@ function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string)
     while (!mentioned.has(stem)) {
       const file = unsearched.pop();
       if (!file) return false;
-      for (const found of sdk.mentionsIn(sdk.text(file.path))) mentioned.add(found);
+      for (const found of sdk.mentionsInFile(file)) mentioned.add(found);
     }
     return true;
   };

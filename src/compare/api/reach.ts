@@ -3,12 +3,12 @@ import { posix } from 'node:path';
 import type { Side } from '../../report/report.js';
 import { CONFIG, type NestedDeclaration, type Owner, type SourceFile } from './model.js';
 import { remember, type Sdk, stemOf, typeKey } from './sdk.js';
-import { leavesOf } from './types.js';
+import { leavesOf, qualifiedName } from './types.js';
 
 const MAX_PATHS = 3;
 
 export interface Reach {
-  /** A few, shortest first: `Network.ipamConfigs[]`. */
+  /** A few, shortest first: `Service.loadBalancers[]`. One from another module names it: `apps.v1.Deployment.spec`. */
   paths: string[];
   /** An input type that exists only because a resource's lookup state repeats its outputs. Programs never write it. */
   stateOnly: boolean;
@@ -22,7 +22,7 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
   /** Whatever in the file may hold the type. */
   function candidates(file: SourceFile, side: Side, stem: string): Owner[] {
     if (file.holds === 'owners') {
-      return remember(mentions, file, () => sdk.mentionsIn(sdk.text(file.path))).has(stem) ? sdk.ownersIn(file) : [];
+      return remember(mentions, file, () => sdk.mentionsInFile(file)).has(stem) ? sdk.ownersIn(file) : [];
     }
     if (file.holds !== side) return [];
     const index = remember(mentioners, file, () => indexByMention(sdk, file, side));
@@ -39,7 +39,8 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
       for (const holder of holders.flatMap((owner) => [owner, ...owner.methods])) {
         const steps = stepsTo(type, holder, side);
         if (holder.kind !== 'type') {
-          paths.push(...steps.map((step) => holder.name + step + below));
+          const name = holder.module === start.module ? holder.name : qualifiedName(holder);
+          paths.push(...steps.map((step) => name + step + below));
           inState ||= side === 'input' && holder.kind === 'resource' && stepsTo(type, holder, 'output').length > 0;
         } else if (steps.length > 0 && !seen.has(typeKey(holder))) {
           seen.add(typeKey(holder));

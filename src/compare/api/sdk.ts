@@ -1,8 +1,9 @@
 import type { PackageTree } from '../../archives/tree.js';
 import type { RegistryName } from '../../packages/package.js';
 import type { Side } from '../../report/report.js';
-import { type NestedDeclaration, type Owner, type Reader, type SourceFile, UnreadableSource } from './model.js';
-import type { NamedType } from './types.js';
+import { undecoded } from './lines.js';
+import { ifReadable, type NestedDeclaration, type Owner, type Reader, type SourceFile } from './model.js';
+import { type NamedType, type Type, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
 const READERS = {
@@ -10,16 +11,22 @@ const READERS = {
   pypi: async () => (await import('./python/reader.js')).readPython,
 } satisfies Record<RegistryName, () => Promise<(tree: PackageTree) => Reader>>;
 
+/** Aliases can be recursive. */
+const MAX_ALIAS_DEPTH = 3;
+
 export async function openSdk(registry: RegistryName, tree: PackageTree): Promise<Sdk> {
   return new Sdk(tree, (await READERS[registry]())(tree));
 }
+
+/** By `typeKey`. */
+export type NestedTypes = Map<string, NestedDeclaration>;
 
 /** One release's API, parsed piece by piece as questions are asked. What cannot be parsed gives no answer. */
 export class Sdk {
   readonly #byPath: Map<string, SourceFile>;
   readonly #byModule = new Map<string | null, SourceFile[]>();
   readonly #owners = new Map<SourceFile, Owner[]>();
-  readonly #nested = new Map<SourceFile, Map<string, NestedDeclaration>>();
+  readonly #nested = new Map<SourceFile, NestedTypes>();
   readonly #parsed = new Map<NestedDeclaration, Owner | undefined>();
 
   constructor(
@@ -34,10 +41,6 @@ export class Sdk {
     return this.#byPath.get(path);
   }
 
-  text(path: string): string {
-    return this.tree.read(path)?.toString() ?? '';
-  }
-
   /** Every file that may declare something in the module. */
   filesOf(module: string): SourceFile[] {
     return [...(this.#byModule.get(module) ?? []), ...(this.#byModule.get(null) ?? [])];
@@ -47,12 +50,19 @@ export class Sdk {
     return remember(this.#owners, file, () => ifReadable(() => this.reader.owners(file)) ?? []);
   }
 
-  /** By `typeKey`. */
-  nestedTypesIn(file: SourceFile, side: Side): Map<string, NestedDeclaration> {
-    return remember(this.#nested, file, () => {
-      const declarations = ifReadable(() => this.reader.nestedTypes(file, side)) ?? [];
-      return new Map(declarations.map((declaration) => [typeKey(declaration), declaration]));
-    });
+  nestedTypesIn(file: SourceFile, side: Side): NestedTypes {
+    return remember(this.#nested, file, () => ifReadable(() => this.locateNestedTypes(file, side)) ?? new Map());
+  }
+
+  /** Throws for an unreadable file. Keeps only a file that serves every module, since it will be asked for again. */
+  locateNestedTypes(file: SourceFile, side: Side): NestedTypes {
+    const types: NestedTypes = new Map();
+    for (const declaration of this.reader.nestedTypes(file, side)) {
+      const key = typeKey(declaration);
+      if (declaration.wrapped || !types.has(key)) types.set(key, declaration);
+    }
+    if (file.module === null) this.#nested.set(file, types);
+    return types;
   }
 
   parse(declaration: NestedDeclaration): Owner | undefined {
@@ -69,6 +79,19 @@ export class Sdk {
       if (enumeration) return enumeration;
     }
     return undefined;
+  }
+
+  /** The type with hand-written aliases replaced by what they stand for. */
+  expand(type: Type, depth = 0): Type {
+    if (type.kind === 'list' || type.kind === 'map') return { ...type, of: this.expand(type.of, depth) };
+    if (type.kind === 'union') return unionOf(type.options.map((option) => this.expand(option, depth)));
+    if (type.kind !== 'named' || type.module !== null || depth >= MAX_ALIAS_DEPTH) return type;
+    const meaning = this.reader.alias?.(type.name);
+    return meaning ? this.expand(meaning, depth + 1) : type;
+  }
+
+  mentionsInFile({ path }: SourceFile): Set<string> {
+    return this.mentionsIn(undecoded(this.tree.read(path)).raw);
   }
 
   /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */
@@ -94,13 +117,4 @@ export function remember<Key, Value>(cache: Map<Key, Value>, key: Key, compute: 
   const value = compute();
   cache.set(key, value);
   return value;
-}
-
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof UnreadableSource) return undefined;
-    throw error;
-  }
 }

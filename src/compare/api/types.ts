@@ -40,14 +40,38 @@ export function formatType(type: Type, qualified = false): string {
     case 'union':
       return type.options.map((option) => formatType(option, qualified)).join(' | ');
     case 'named':
-      return qualified && type.module ? `${type.module.replaceAll('/', '.')}.${type.name}` : type.name;
+      return qualified ? qualifiedName(type) : type.name;
     default:
       return type.kind;
   }
 }
 
+/** `apps.v1.Deployment`. */
+export function qualifiedName({ module, name }: { module: string | null; name: string }): string {
+  return module ? `${module.replaceAll('/', '.')}.${name}` : name;
+}
+
+/** A name without a module matches that name in any module: hand-written types tend to become generated ones. */
 export function isSameType(a: Type, b: Type): boolean {
-  return a === b || formatType(a, true) === formatType(b, true);
+  switch (a.kind) {
+    case 'literal':
+      return b.kind === a.kind && a.value === b.value;
+    case 'list':
+    case 'map':
+      return b.kind === a.kind && isSameType(a.of, b.of);
+    case 'union':
+      return (
+        b.kind === a.kind &&
+        a.options.length === b.options.length &&
+        a.options.every((option) => b.options.some((other) => isSameType(option, other)))
+      );
+    case 'named':
+      return (
+        b.kind === a.kind && a.name === b.name && (a.module === b.module || a.module === null || b.module === null)
+      );
+    default:
+      return b.kind === a.kind;
+  }
 }
 
 /** What a type is finally made of, each with the steps that lead there: `[]` into a list, `.*` into a map. */

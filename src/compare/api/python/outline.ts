@@ -13,27 +13,29 @@ export interface Statement {
 }
 
 const code = (character: string) => character.charCodeAt(0);
-const [TAB, NEWLINE, RETURN, SPACE, BOM] = [code('\t'), code('\n'), code('\r'), code(' '), 0xfeff];
+const [TAB, NEWLINE, RETURN, SPACE] = [code('\t'), code('\n'), code('\r'), code(' ')];
 const [HASH, BACKSLASH, QUOTE, APOSTROPHE] = [code('#'), code('\\'), code('"'), code("'")];
+
+/** Decoded or not. */
+const BYTE_ORDER_MARK = /^(?:\ufeff|\xef\xbb\xbf)/;
 
 /** 1 for a bracket that opens and -1 for one that closes, by character code. */
 const NESTING = new Int8Array(128);
 for (const bracket of '([{') NESTING[code(bracket)] = 1;
 for (const bracket of ')]}') NESTING[code(bracket)] = -1;
 
-/** The statements between two offsets. With `topOnly`, blocks are measured but their statements are not kept. */
-export function outline(source: string, { from = 0, to = source.length, topOnly = false } = {}): Statement[] {
-  const root: Statement = { text: '', start: from, end: to, body: [] };
+/** With `topOnly`, blocks are measured but their statements are not kept. */
+export function outline(source: string, { topOnly = false } = {}): Statement[] {
+  const root: Statement = { text: '', start: 0, end: source.length, body: [] };
   const open = [{ statement: root, indent: -1 }];
-  let lineStart = source.charCodeAt(from) === BOM ? from + 1 : from;
-  let previousEnd = from;
-  const comments: [number, number][] = [];
-  while (lineStart < to) {
+  let lineStart = BYTE_ORDER_MARK.exec(source)?.[0].length ?? 0;
+  let previousEnd = 0;
+  while (lineStart < source.length) {
     let start = lineStart;
     let first = source.charCodeAt(start);
     while (first === SPACE || first === TAB || first === RETURN) first = source.charCodeAt(++start);
     const indent = start - lineStart;
-    comments.length = 0;
+    const comments: [number, number][] = [];
     const end = findUnnested(source, start, NEWLINE, comments);
     lineStart = end + 1;
     if (start >= end || first === HASH) continue;

@@ -1,4 +1,5 @@
 // The resources and functions that one Python module declares.
+import type { LineFinder } from '../lines.js';
 import { createOwner, type Member, type Members, type Owner, oneLine } from '../model.js';
 import { readAnnotation } from './annotations.js';
 import { adviceIn, warningIn } from './bodies.js';
@@ -17,6 +18,7 @@ import type { Statement } from './outline.js';
 export interface FileScope {
   file: string;
   module: string;
+  lineAt: LineFinder;
 }
 
 interface FileContext extends FileScope {
@@ -56,12 +58,12 @@ function isPrivate({ name }: Definition): boolean {
 }
 
 /** All that a caller sees of a hand-written definition. */
-function signatureOf(definition: Definition): string {
+function signatureOf(definition: Definition): string[] {
   const header = oneLine(definition.text).replace(/\b_?builtins\./g, '');
-  if (definition.keyword === 'def') return header;
+  if (definition.keyword === 'def') return [header];
   const methods = definitionsIn(definition.body).filter((method) => !isPrivate(method));
   const fields = definition.body.filter(({ text }) => /^[A-Za-z]\w*\s*[:=]/.test(text)).map(({ text }) => text);
-  return [header, ...fields, ...methods.map(signatureOf)].join('\n');
+  return [header, ...fields, ...methods.flatMap(signatureOf)];
 }
 
 function tokenIn({ body }: Definition): string | undefined {
@@ -76,7 +78,7 @@ function takeClass(name: string, context: FileContext): PythonClass | undefined 
 }
 
 function readResource(definition: Definition, context: FileContext): Owner {
-  const { file, module } = context;
+  const { file, module, lineAt } = context;
   const { name } = definition;
   context.consumed.add(name);
   const resource = readClass(definition);
@@ -88,19 +90,23 @@ function readResource(definition: Definition, context: FileContext): Owner {
   const keywords = inputsOf(args ?? resource, module, initializers[0]);
 
   const input = args ? inputsOf(args, module) : withoutPlumbing(keywords);
-  // Programs mostly call the keyword overload, so its spelling is the one that they meet.
-  for (const [property, member] of input) member.spelling = keywords.get(property)?.spelling ?? member.spelling;
+  // Only the keyword overload, which most programs call, says in which forms a nested type is accepted.
+  for (const [property, member] of input) {
+    const inner = keywords.get(property)?.spelling.slice(1) ?? [];
+    if (inner.length > 0) member.spelling = [...member.spelling.slice(0, 1), ...inner];
+  }
   const behaviour = behaviourOf(resource, (args ?? resource).wireName);
   const owner = createOwner({
     kind: 'resource',
     module,
     name,
     file,
+    lineAt,
     offset: definition.start,
     deprecation: warningIn(definition.body),
     input,
     output: new Map([...annotatedFields(definition, module), ...outputsOf(resource, module, state ?? args)]),
-    unread: bracketedPart(definition),
+    unread: [bracketedPart(definition)],
     behaviour: () => behaviour,
   });
 
@@ -110,7 +116,7 @@ function readResource(definition: Definition, context: FileContext): Owner {
   for (const member of resource.definitions) {
     if (member.keyword === 'class' || resource.getters.has(member.name) || isGenerated(member)) continue;
     if (tokenIn(member)) owner.methods.push(readFunction(member, context, name));
-    else owner.unread += signatureOf(member);
+    else owner.unread.push(...signatureOf(member));
   }
   return owner;
 }
@@ -136,7 +142,7 @@ function annotatedFields({ body }: Definition, module: string): [string, Member]
 
 /** A function, or with `resource` a method. */
 function readFunction(definition: Definition, context: FileContext, resource?: string): Owner {
-  const { file, module } = context;
+  const { file, module, lineAt } = context;
   const outputForm = resource ? undefined : context.definitions.get(`${definition.name}_output`);
   if (!resource) context.consumed.add(definition.name).add(`${definition.name}_output`);
   const output = resultOf(definition, context);
@@ -159,7 +165,7 @@ function readFunction(definition: Definition, context: FileContext, resource?: s
   const name = [resource, functionName(definition)].filter(Boolean).join('.');
   const deprecation = loggedDeprecation(definition);
   const offset = definition.start;
-  return createOwner({ kind: 'function', module, name, file, offset, deprecation, input, output, positional });
+  return createOwner({ kind: 'function', module, name, file, offset, lineAt, deprecation, input, output, positional });
 }
 
 /** The token has Pulumi's capitals, which `get_l7_policy` has lost. */

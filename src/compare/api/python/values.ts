@@ -29,7 +29,7 @@ export function readEnums(statements: Statement[], scope: FileScope): Owner[] {
 }
 
 /** Each setting is one `__config__.get('name') or default`, in a property or, in older SDKs, an assignment. */
-export function readConfig(statements: Statement[], file: string): Owner {
+export function readConfig(statements: Statement[], scope: FileScope): Owner {
   const input: Members = new Map();
   const behaviour = emptyBehaviour();
   const visit = ({ text, start: offset, body }: Statement) => {
@@ -43,13 +43,5 @@ export function readConfig(statements: Statement[], file: string): Owner {
     if (fallbacks.length > 0) behaviour.defaults.set(name, defaultOf(fallbacks));
   };
   statements.forEach(visit);
-  return createOwner({
-    kind: 'config',
-    module: CONFIG,
-    name: CONFIG,
-    file,
-    offset: 0,
-    input,
-    behaviour: () => behaviour,
-  });
+  return createOwner({ kind: 'config', ...scope, name: CONFIG, offset: 0, input, behaviour: () => behaviour });
 }

@@ -8,8 +8,6 @@ import { deprecationIn, lastPart, nameOf, sourceOf } from './syntax.js';
 /** The text that nodes were parsed from, and how to read the names in it. */
 export interface Scope {
   text: string;
-  /** Where the text starts in its file. */
-  offset: number;
   /** Pulumi's name for the input type that is declared under this one. */
   inputName(declared: string): string;
 }
@@ -45,9 +43,10 @@ export function readMember(
 ): Member {
   const spelling: string[] = [];
   const type = annotation ? readType(annotation, scope, spelling) : ANY;
+  if (node.optional && spelling[0]) spelling[0] = spelling[0].replace(/ \| undefined$/, '');
   // An input that admits `undefined` must still be written, unless it has the question mark.
   const optional = node.optional === true || (side === 'output' && spelling[0]?.includes('undefined') === true);
-  return { type, spelling, optional, deprecation: null, offset: scope.offset + node.start };
+  return { type, spelling, optional, deprecation: null, offset: node.start };
 }
 
 export function typeArgument(node: TSType | undefined, position = 0): TSType | undefined {

@@ -92,9 +92,8 @@ export function readNestedDefaults(text: string): Map<string, Behaviour> {
 
 function noteDefault({ defaults }: Behaviour, property: string, value: Node, text: string): void {
   walk(value, (node) => {
-    const choice = choiceIn(node);
-    if (!choice) return undefined;
     const [, ...fallbacks] = alternatives(node);
+    if (fallbacks.length === 0) return undefined;
     defaults.set(property, formatDefault(fallbacks.flatMap((fallback) => sourcesOf(fallback, text))));
     return 'skip';
   });
@@ -102,7 +101,10 @@ function noteDefault({ defaults }: Behaviour, property: string, value: Node, tex
 
 /** The two halves of `a ?? b`, of `a || b`, or of `(_a = a) !== null && _a !== void 0 ? _a : b` in older output. */
 function choiceIn(node: Node): [Node, Node] | null {
-  if (node.type === 'LogicalExpression' && node.operator !== '&&') return [node.left, node.right];
+  // `a?.b` compiles to `a === null || a === void 0 ? …`, which chooses no value.
+  if (node.type === 'LogicalExpression') {
+    return node.operator === '&&' || node.left.type === 'BinaryExpression' ? null : [node.left, node.right];
+  }
   if (node.type !== 'ConditionalExpression' || node.test.type !== 'LogicalExpression') return null;
   const nullCheck = node.test.left;
   if (nullCheck.type !== 'BinaryExpression' || nullCheck.operator !== '!==') return null;

@@ -6,7 +6,7 @@ import { type Members, UnreadableSource } from '../model.js';
 import { readMembers, type Scope } from './annotations.js';
 import { nameOf, parse, sourceOf } from './syntax.js';
 
-export interface InterfaceSpan {
+interface InterfaceSpan {
   module: string;
   name: string;
   start: number;
@@ -35,9 +35,7 @@ function locateByLayout(text: string): InterfaceSpan[] | null {
       const opened = GENERATED.lastIndex;
       const closer = `\n${'    '.repeat(namespaces.length)}}`;
       const closed = text.indexOf(closer, opened);
-      // An interface that closes elsewhere would swallow the next one.
-      const next = text.indexOf('interface ', opened);
-      if (closed === -1 || (next !== -1 && next < closed && opensInterface(text.slice(opened, closed)))) return null;
+      if (closed === -1) return null;
       GENERATED.lastIndex = closed + closer.length;
       spans.push({ module, name, start: opened - `interface ${name} {`.length, end: GENERATED.lastIndex });
     } else if (keyword || closing) {
@@ -46,11 +44,9 @@ function locateByLayout(text: string): InterfaceSpan[] | null {
       module = namespaces.join('/');
     }
   }
-  return namespaces.length === 0 ? spans : null;
-}
-
-function opensInterface(text: string): boolean {
-  return /interface \w+ \{/.test(text);
+  // An interface that closes at another indentation has swallowed the next one.
+  const isComplete = namespaces.length === 0 && spans.length === (text.match(/interface \w+ \{/g)?.length ?? 0);
+  return isComplete ? spans : null;
 }
 
 function locateByParsing(statements: Node[], namespaces: string[], text: string): InterfaceSpan[] {
@@ -68,12 +64,12 @@ function locateByParsing(statements: Node[], namespaces: string[], text: string)
 }
 
 /** The members of the interface that is the scope's whole text, and what else it declares. */
-export function readInterface(side: Side, scope: Scope): { members: Members; unread: string } {
+export function readInterface(side: Side, scope: Scope): { members: Members; unread: string[] } {
   const [node, ...others] = parse(scope.text, 'dts').body;
   if (node?.type !== 'TSInterfaceDeclaration' || others.length > 0) throw new UnreadableSource('unexpected layout');
   const unread = [...node.extends, ...node.body.body.filter(({ type }) => type !== 'TSPropertySignature')];
   return {
     members: readMembers(node.body, side, scope),
-    unread: unread.map((part) => sourceOf(part, scope.text)).join(),
+    unread: [unread.map((part) => sourceOf(part, scope.text)).join()],
   };
 }

@@ -1,6 +1,7 @@
 // The resources, functions, enums and settings that one .d.ts file declares.
 import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
 import type { Side } from '../../../report/report.js';
+import type { LineFinder } from '../lines.js';
 import { type Behaviour, CONFIG, createOwner, type EnumConstant, type Members, type Owner } from '../model.js';
 import { isPublic, literalValue, readMember, readMembers, type Scope, typeArgument } from './annotations.js';
 import { deprecationIn, lastPart, nameOf, parse, sourceOf } from './syntax.js';
@@ -8,6 +9,7 @@ import { deprecationIn, lastPart, nameOf, parse, sourceOf } from './syntax.js';
 export interface FileScope extends Scope {
   path: string;
   module: string;
+  lineAt: LineFinder;
   role: 'config' | 'enums' | 'code';
   behaviourOf(name: string): Behaviour | null;
 }
@@ -69,8 +71,8 @@ function isReExport(node: Node, text: string): boolean {
   return /^[\w ]+[:=] (?:typeof )?import\("[^"]*"\)\.\w+;?$/.test(text.slice(node.start, node.end));
 }
 
-function place(kind: Owner['kind'], { node, name, deprecation }: Declared, { module, path }: FileScope) {
-  return { kind, module, name, file: path, offset: node.start, deprecation };
+function place(kind: Owner['kind'], { node, name, deprecation }: Declared, { module, path, lineAt }: FileScope) {
+  return { kind, module, name, file: path, offset: node.start, lineAt, deprecation };
 }
 
 function annotationOf(node: Node | undefined): TSType | undefined {
@@ -99,7 +101,7 @@ function readResource(node: Class, declaration: Declared, file: FileContext): Ow
     ...place('resource', declaration, file),
     input: new Map(),
     output: readMembers(node.body, 'output', file),
-    unread: lastPart(nameOf(node.superClass)),
+    unread: [lastPart(nameOf(node.superClass))],
     behaviour: () => file.behaviourOf(name),
   });
   let previousEnd = node.body.start;
@@ -111,13 +113,13 @@ function readResource(node: Class, declaration: Declared, file: FileContext): Ow
     if (kind === 'constructor') {
       const args = nameOf(annotationOf(value.params[1]));
       if (value.params[1] && !args.endsWith('ResourceOptions')) resource.input = membersOf(args, 'input', file);
-      if (!resource.input) resource.unread += sourceOf(element, file.text);
+      resource.unread.push(resource.input ? 'constructor' : sourceOf(element, file.text));
     } else if (element.static && nameOf(key) === 'get') {
       for (const param of value.params) if (nameOf(param) === 'state') file.consumed.add(nameOf(annotationOf(param)));
     } else if (isPublic(element) && isRemoteMethod(value)) {
       resource.methods.push(readFunction(value, { node: element, name: `${name}.${nameOf(key)}`, deprecation }, file));
     } else if (element.accessibility !== 'private' && nameOf(key) !== 'isInstance') {
-      resource.unread += sourceOf(element, file.text);
+      resource.unread.push(sourceOf(element, file.text));
     }
   }
   return resource;
@@ -158,7 +160,7 @@ function readFunction(node: FunctionNode, declaration: Declared, file: FileConte
   const output = file.interfaces.has(nameOf(result))
     ? membersOf(nameOf(result), 'output', file)
     : asMembers(result && result.type !== 'TSVoidKeyword' ? [['result', result, result]] : [], 'output');
-  const unread = input && output ? '' : sourceOf(node, file.text);
+  const unread = [input && output ? '' : sourceOf(node, file.text)];
   return createOwner({ ...place('function', declaration, file), input, output, unread });
 }
 
@@ -175,7 +177,7 @@ function handWritten(declared: Declared[], file: FileContext): Owner[] {
   for (const declaration of declared) {
     if (file.consumed.has(declaration.name) || declaration.name.endsWith('ProvideDefaults')) continue;
     const owner = owners.get(declaration.name) ?? createOwner(place('other', declaration, file));
-    owner.unread += sourceOf(declaration.node, file.text);
+    owner.unread.push(sourceOf(declaration.node, file.text));
     owners.set(declaration.name, owner);
   }
   return [...owners.values()];
@@ -204,6 +206,7 @@ function readConfig(declared: Declared[], file: FileScope): Owner {
       deprecation,
     });
   }
+  const { path, lineAt } = file;
   const behaviour = () => file.behaviourOf(CONFIG);
-  return createOwner({ kind: 'config', module: CONFIG, name: CONFIG, file: file.path, offset: 0, input, behaviour });
+  return createOwner({ kind: 'config', module: CONFIG, name: CONFIG, file: path, offset: 0, lineAt, input, behaviour });
 }

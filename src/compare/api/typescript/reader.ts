@@ -2,6 +2,7 @@
 import type { PackageTree } from '../../../archives/tree.js';
 import type { Side } from '../../../report/report.js';
 import { folderOf, rootOf } from '../layout.js';
+import { lineFinder, undecoded } from '../lines.js';
 import {
   type Behaviour,
   createOwner,
@@ -10,8 +11,9 @@ import {
   type Reader,
   type SourceFile,
 } from '../model.js';
+import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedDefaults, readResourceCode } from './code.js';
-import { type InterfaceSpan, locateInterfaces, readInterface } from './nested.js';
+import { locateInterfaces, readInterface } from './nested.js';
 import { readOwners } from './owners.js';
 
 const DECLARATIONS = /\.d\.[cm]?ts$/;
@@ -29,8 +31,8 @@ export function readTypeScript(tree: PackageTree): Reader {
   let outputsNamedArgs: Set<string> | undefined;
   function inputName(declared: string): string {
     if (!declared.endsWith('Args')) return declared;
-    outputsNamedArgs ??= new Set(textOf(`${root}types/output.d.ts`)?.match(/(?<=interface )\w+Args\b/g));
-    return outputsNamedArgs.has(declared) ? declared : declared.slice(0, -'Args'.length);
+    outputsNamedArgs ??= new Set(undecoded(tree.read(`${root}types/output.d.ts`)).raw.match(/interface \w+Args /g));
+    return outputsNamedArgs.has(`interface ${declared} `) ? declared : declared.slice(0, -'Args'.length);
   }
 
   function owners({ path, module, holds }: SourceFile) {
@@ -40,57 +42,37 @@ export function readTypeScript(tree: PackageTree): Reader {
       behaviours ??= (role === 'config' ? readConfigCode : readResourceCode)(codeOf(path) ?? '');
       return behaviours.get(name) ?? null;
     };
-    return readOwners({
-      text: textOf(path) ?? '',
-      offset: 0,
-      module: module ?? '',
-      inputName,
-      path,
-      role,
-      behaviourOf,
+    const text = textOf(path) ?? '';
+    return readOwners({ text, lineAt: lineFinder(text), module: module ?? '', inputName, path, role, behaviourOf });
+  }
+
+  function nestedTypes({ path: file }: SourceFile, side: Side): NestedDeclaration[] {
+    const { raw, excerpt } = undecoded(tree.read(file));
+    const code = side === 'input' ? codeOf(file) : undefined;
+    const defaults = readNestedDefaults(code ?? '');
+    return locateInterfaces(raw).map(({ module, name: declared, start, end }) => {
+      const name = side === 'input' ? inputName(declared) : declared;
+      const known = defaults.size > 0 ? defaults.get(`${module} ${declared.toLowerCase()}`) : undefined;
+      const read = () => {
+        const { text, lineAt } = excerpt(start, end);
+        const { members, unread } = readInterface(side, { text, inputName });
+        const behaviour = () => known ?? (code === undefined ? null : emptyBehaviour());
+        return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, unread, behaviour });
+      };
+      const text = raw.slice(start, end) + (known ? JSON.stringify([...known.defaults]) : '');
+      return { module, name, wrapped: name !== declared, text, read };
     });
   }
 
-  function nestedTypes({ path }: SourceFile, side: Side): NestedDeclaration[] {
-    const fileText = textOf(path) ?? '';
-    const code = side === 'input' ? codeOf(path) : undefined;
-    const defaults = readNestedDefaults(code ?? '');
-    const declare = (span: InterfaceSpan, name: string): NestedDeclaration => {
-      const { module, start: offset } = span;
-      const text = fileText.slice(offset, span.end);
-      const behaviour = defaults.get(`${module} ${span.name.toLowerCase()}`);
-      const read = () => {
-        const { members, unread } = readInterface(side, { text, offset, inputName });
-        const known = () => behaviour ?? (code === undefined ? null : emptyBehaviour());
-        return createOwner({
-          kind: 'type',
-          module,
-          name,
-          file: path,
-          offset,
-          [side]: members,
-          unread,
-          behaviour: known,
-        });
-      };
-      return { module, name, text: behaviour ? text + JSON.stringify([...behaviour.defaults]) : text, read };
-    };
-    // A function's input is declared twice, plain and then wrapped in `Input`. The later one stands for both.
-    const declarations = new Map<string, NestedDeclaration>();
-    for (const span of locateInterfaces(fileText)) {
-      const name = side === 'input' ? inputName(span.name) : span.name;
-      declarations.set(`${span.module} ${name}`, declare(span, name));
-    }
-    return [...declarations.values()];
-  }
-
+  const files = tree.paths.filter((path) => DECLARATIONS.test(path) && isApi(path)).map((path) => describe(path, root));
   return {
     generated: generatedRoot !== null,
-    files: tree.paths.filter((path) => DECLARATIONS.test(path) && isApi(path)).map((path) => describe(path, root)),
+    files,
     declaredIn: (path) =>
       CODE.test(path) && !DECLARATIONS.test(path) && isApi(path) ? path.replace(CODE, '.d.$1ts') : null,
     owners,
     nestedTypes,
+    alias: aliasFinder(tree, files),
     references: /\b(?:inputs|outputs|enums)\.(?:\w+\.)*(\w+)/g,
   };
 }
