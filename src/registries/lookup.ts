@@ -5,8 +5,8 @@ import { nearest } from '../support/nearest.js';
 import { compareVersions, findVersion, parseVersion } from '../versions/version.js';
 import type { ListedRelease, Registry } from './registry.js';
 
-/** How long a suggestion may delay the error. */
-const SUGGESTION_BUDGET_MS = 2500;
+/** How long a suggestion may delay the error. Scanning all of PyPI's names takes about half of this. */
+const SUGGESTION_BUDGET_MS = 6000;
 
 export async function requireReleases(registry: Registry, packageName: string): Promise<ListedRelease[]> {
   const listing = await registry.list(packageName);

@@ -221,6 +221,9 @@ test.each([
   ['pyproject.toml', '[project]\ndependencies = ["pulumi-aws=6"]', /entry for "pulumi-aws"/],
   ['requirements.txt', 'pulumi\n\npulumi-aws=6.0.0', /line 3, is not a requirement/],
   ['requirements.txt', '-r gone.txt', /gone\.txt: there is no such file/],
+  ['package.json', '', /package\.json is empty/],
+  ['package.json', '{"dependencies": {"a": 1}}', /at dependencies\.a/],
+  ['yarn.lock', '<<<<<<< HEAD\n', /merge conflict/],
   ['go.mod', '', /not a file of dependencies/],
 ])('a faulty %s gets a clear error: %j', async (name, content, message) => {
   const error = await pins({ [name]: content }).catch((error) => error);

@@ -14,17 +14,21 @@ export interface Dependency {
 }
 
 export function readProjectFile(path: string): string {
+  let text: string;
   try {
-    return readTextFile(path);
+    text = readTextFile(path);
   } catch (error) {
     const reason = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new InputError(`Cannot read ${path}: ${reason}.`);
   }
+  if (/^<{7} /m.test(text)) throw new InputError(`${path} holds a merge conflict. Resolve it first.`);
+  return text;
 }
 
 /** Reads a JSON, TOML or YAML file into the shape that `schema` gives. */
 export function readStructured<T>(path: string, parse: (text: string) => unknown, schema: z.ZodType<T>): T {
   const text = readProjectFile(path);
+  if (!text.trim()) throw new InputError(`${path} is empty. Restore it, or generate it again.`);
   let value: unknown;
   try {
     value = parse(text);

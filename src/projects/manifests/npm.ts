@@ -1,14 +1,13 @@
 import semver from 'semver';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
-import { InputError } from '../../support/errors.js';
 import { type Dependency, readProjectFile, readStructured } from './dependency.js';
 
 /** Code in the project's own tree, such as the SDK that `pulumi package add` generates, has no releases. */
 const LOCAL = /^(file:|link:|portal:|workspace:|\.{0,2}\/)/;
 
 function sectionsOf<T>(entry: z.ZodType<T>) {
-  const section = z.record(z.string(), entry).catch({});
+  const section = z.record(z.string(), entry).default({});
   return z.object({
     dependencies: section,
     devDependencies: section,
@@ -29,7 +28,7 @@ function unalias(key: string, specifier: string): { name: string; range: string 
   return { name, range };
 }
 
-const Sections = sectionsOf(z.string().trim().catch(''));
+const Sections = sectionsOf(z.string().trim());
 
 export function readPackageJson(path: string): Dependency[] {
   return entriesOf(readStructured(path, JSON.parse, Sections))
@@ -102,7 +101,6 @@ function lastYamlDocument(text: string): unknown {
 /** In both of Yarn's formats, an entry is an unindented list of requirements with an indented version below. */
 export function readYarnLock(path: string): Dependency[] {
   const text = readProjectFile(path);
-  if (/^<{7} /m.test(text)) throw new InputError(`${path} holds a merge conflict. Run yarn install to resolve it.`);
   return text.split(/^(?=\S)/m).flatMap((entry) => {
     const [, key, specifier = ''] = /^"?(@?[^@\s"]+)@([^",\r\n]*?)(?:[",]|:\s)/.exec(entry) ?? [];
     const version = semver.valid(/^ +version:? "?([^"\s]+)/m.exec(entry)?.[1]);

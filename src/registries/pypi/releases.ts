@@ -24,9 +24,10 @@ export async function groupReleases(projectName: string, { files, base }: Projec
 
   const groups = new Map<string, [Candidate, ...Candidate[]]>();
   await forEachInTurns(files, ({ filename, url: link, hashes, yanked, 'upload-time': uploadTime }) => {
+    if (filename.length > 255) return;
     const wheelVersion = wheelName.exec(filename)?.[1];
     const spelled = wheelVersion ?? sdistName.exec(filename)?.[1];
-    const version = spelled && filename.length < 256 && clean(spelled);
+    const version = spelled && clean(spelled);
     const url = webUrl(link, base);
     if (!version || !url) return;
     const hash = strongestHash({ ...Object.fromEntries(new URLSearchParams(url.hash.slice(1))), ...hashes });
