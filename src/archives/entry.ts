@@ -36,8 +36,10 @@ export function sameContent(a: Entry, b: Entry): boolean {
   if (a.content === b.content) return true;
   if (a.content.size !== b.content.size) return false;
   const [left, right] = [a.content.packed, b.content.packed];
-  if (left && right && left.method === right.method && left.crc === right.crc && left.bytes.equals(right.bytes)) {
-    return true;
+  if (left && right) {
+    // A CRC that lies is caught when the file is read for its diff.
+    if (left.crc !== right.crc) return false;
+    if (left.method === right.method && left.bytes.equals(right.bytes)) return true;
   }
   return bytesOf(a).equals(bytesOf(b));
 }

@@ -107,6 +107,14 @@ describe('git apply turns the old tree into the new', () => {
   it('where a file becomes a folder, and a folder a file', () =>
     expectToApply(npmPackage('1.0.0', { a: '1', 'b/c': '2' }), npmPackage('1.0.0', { 'a/d': '3', b: '4' })));
 
+  it('where a file moves into a folder of its own name, and out of one', () =>
+    expectToApply(npmPackage('1.0.0', { a: '1', 'b/c': '2' }), npmPackage('1.0.0', { 'a/d': '1', b: '2' })));
+
+  it('where a link moves to the place of a file', () => {
+    const link = { type: 'symlink', linkname: 'c' };
+    return expectToApply(npmPackage('1.0.0', { a: link, b: '' }), npmPackage('1.0.0', { b: link }));
+  });
+
   it('from inside the top folder, with -p2', async () => {
     for (const pack of [npmPackage, sdistPackage]) {
       const from = pack('1.0.0', { a: '1\n', same: 'x', old: 'moved', gone: 'y' });

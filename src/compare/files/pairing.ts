@@ -9,12 +9,12 @@ export type FilePair = { before: Entry; after: Entry | undefined } | { before: u
 /** The files that were added, removed, changed or renamed, in the order of their paths. */
 export function pairFiles(from: Release, to: Release): FilePair[] {
   const pairs: FilePair[] = [];
+  const retyped = new Set<string>();
   let [removed, added] = [from.archive.entries, to.archive.entries];
 
   function pairBy(keyOf: (entry: Entry, release: Release) => string | undefined): void {
-    // Git cannot turn a link into a file in one step.
     const fullKey = (entry: Entry, release: Release) => {
-      const key = keyOf(entry, release);
+      const key = retyped.has(entry.path) ? undefined : keyOf(entry, release);
       return key !== undefined && entry.kind === 'symlink' ? `${key}\0` : key;
     };
     const waiting = new Map<string | undefined, Entry[]>();
@@ -38,6 +38,9 @@ export function pairFiles(from: Release, to: Release): FilePair[] {
   }
 
   pairBy(({ path }) => path);
+  // A path that is still on both sides changed between link and file. Git takes that only as a removal and an addition.
+  const oldPaths = new Set(removed.map(({ path }) => path));
+  for (const { path } of added) if (oldPaths.has(path)) retyped.add(path);
   pairBy(({ path }, release) => withoutVersions(release.innerPath(path)));
   const digestOf = digester(removed, added);
   pairBy((entry) => digestOf(entry)?.concat(posix.basename(entry.path)));

@@ -19,13 +19,17 @@ interface Fault extends Place {
 export function* recordFindings({ from, to, changed }: Context): Generator<Finding> {
   if (to.artifact !== 'wheel') return;
   const [oldRows, newRows] = [readRecord(from), readRecord(to)];
-  // A file that is unchanged, with a row that is unchanged, can bring nothing new; so it need not be inflated.
-  const isAffected = (path: string) => {
+  const rowChanged = (path: string) => {
     const [old, now] = [oldRows?.get(path), newRows?.get(path)];
-    return from.artifact !== 'wheel' || changed.has(path) || old?.digest !== now?.digest || old?.size !== now?.size;
+    return old?.digest !== now?.digest || old?.size !== now?.size;
   };
-  const before = from.artifact === 'wheel' ? faultsOf(from, oldRows, isAffected) : [];
-  const after = faultsOf(to, newRows, isAffected);
+  // An unchanged file with an unchanged row can bring nothing new, so it need not be inflated.
+  const after = faultsOf(to, newRows, (path) => from.artifact !== 'wheel' || changed.has(path) || rowChanged(path));
+  // A file that changed in step with its row is the usual case, and its old self matters only if it is at fault now.
+  const faulty = new Set(after.map(({ path }) => path));
+  const isSuspect = (path: string) =>
+    faulty.has(path) || changed.has(path) !== rowChanged(path) || (changed.has(path) && !to.files.has(path));
+  const before = from.artifact === 'wheel' ? faultsOf(from, oldRows, isSuspect) : [];
   const keyOf = ({ reason, path }: Fault) => `${reason} ${path.replace(/^[^/]+(?=\.(?:dist-info|data)\/)/, '')}`;
   const paths = (faults: Fault[]) => listed(faults.map(({ path }) => path));
 

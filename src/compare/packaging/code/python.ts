@@ -19,21 +19,22 @@ const POWERS = powersByName({
 
 const CALL =
   /\b(?:os\.(?:system|popen|fork|startfile|exec|spawn|posix_spawn)|asyncio\.(?:create_subprocess|open_connection)|urllib\.request|eval\b|exec\b|__import__)(?=[\w.]{0,20}[ \t]*\()|\bimport_module\(\s*["']([\w.]+)/g;
+const IMPORT = /import\b[ \t]*(?:\([\w\s,]{0,2000}\)|(?:[\w.,* \t]|\\\r?\n){1,2000})/g;
 const LOCATION = /download_url(?:\(\)[^:\n]{0,40}:\s*return |\s*=\s*)["']([^"'\n]+)["']/g;
 const GUARD = /^(?:try\s*:|except\b|if .*\bTYPE_CHECKING\b|(?:el)?if False\b)/;
 
 /** `paths` are all the package's files, which tell its own modules from those that it imports. */
 export function python(paths: readonly string[]): Language {
-  const ownModules = new Set(paths.map((path) => /^(?:src\/)?([^/.]*)/.exec(path)?.[1]));
+  const readImport = importReader(paths);
   return {
     isSource: (path) => path.endsWith('.py'),
     // Python's syntax is ASCII, and latin1 is the cheapest way to a string.
-    scan: (path, bytes) => scan(path, bytes.toString('latin1'), ownModules),
+    scan: (path, bytes) => scan(path, bytes.toString('latin1'), readImport),
     withoutComments: (_, text) => withoutComments(text),
   };
 }
 
-function scan(path: string, text: string, ownModules: ReadonlySet<string | undefined>): CodeFacts {
+function scan(path: string, text: string, readImport: ImportReader): CodeFacts {
   const facts = noFacts();
   const lineAt = lineFinder(text);
   const use = (name: string, offset: number) => {
@@ -43,16 +44,13 @@ function scan(path: string, text: string, ownModules: ReadonlySet<string | undef
 
   const inCode = codeFinder(text);
   const seen = new Set<string>();
-  for (const { names, offset } of importsIn(text)) {
-    for (const name of names) {
-      const [module = ''] = name.split('.', 1);
-      const powerful = powerfulPrefix(name);
-      const foreign = !STANDARD_LIBRARY.has(module) && !ownModules.has(module) && !seen.has(module);
-      if ((!powerful && !foreign) || !inCode(offset)) continue;
-      if (powerful) use(powerful, offset);
-      if (foreign && !isGuarded(text, offset)) {
+  for (const { index, 0: statement } of text.matchAll(IMPORT)) {
+    const before = text.slice(Math.max(0, index - 200), index);
+    for (const { module, powerful, foreign } of readImport(before.slice(before.lastIndexOf('\n') + 1), statement)) {
+      if (powerful && inCode(index)) use(powerful, index);
+      if (foreign && !seen.has(module) && inCode(index) && !isGuarded(text, index)) {
         seen.add(module);
-        facts.imports.push({ module, line: lineAt(offset) });
+        facts.imports.push({ module, line: lineAt(index) });
       }
     }
   }
@@ -75,19 +73,47 @@ function powerfulPrefix(name: string): string | undefined {
   return [module, `${module}.${family}`].find((prefix) => POWERS.has(prefix));
 }
 
-/** Whatever reads like an absolute import. `from a import b` gives `a.b`. */
-function* importsIn(text: string): Generator<{ names: string[]; offset: number }> {
-  for (const { index, 1: list = '' } of text.matchAll(
-    /import\b[ \t]*(\([\w\s,]{0,2000}\)|(?:[\w.,* \t]|\\\r?\n){1,2000})/g,
-  )) {
-    const before = text.slice(Math.max(0, index - 200), index);
-    const statement = /(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?$/.exec(before.slice(before.lastIndexOf('\n') + 1));
-    const parent = statement?.[1];
-    if (!statement || parent?.startsWith('.')) continue;
-    const members = list.split(',').flatMap((item) => /[\w.*]+/.exec(item) ?? []);
-    yield { names: members.map((member) => (parent ? `${parent}.${member}` : member)), offset: index };
-  }
+interface Imported {
+  module: string;
+  powerful: string | undefined;
+  foreign: boolean;
 }
+
+/** Takes a match of `IMPORT` and what precedes it on its line, and gives the imports in it that matter. */
+type ImportReader = (lead: string, statement: string) => Imported[];
+
+function importReader(paths: readonly string[]): ImportReader {
+  const ownModules = new Set(paths.map((path) => /^(?:src\/)?([^/.]*)/.exec(path)?.[1]));
+  const read: ImportReader = (lead, statement) => {
+    const opening = /(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?$/.exec(lead);
+    const parent = opening?.[1];
+    if (!opening || parent?.startsWith('.')) return [];
+    const members = statement
+      .slice('import'.length)
+      .split(',')
+      .flatMap((item) => /[\w.*]+/.exec(item) ?? []);
+    return members.flatMap((member) => {
+      const name = parent ? `${parent}.${member}` : member;
+      const [module = ''] = name.split('.', 1);
+      const [powerful, foreign] = [powerfulPrefix(name), !STANDARD_LIBRARY.has(module) && !ownModules.has(module)];
+      return powerful || foreign ? [{ module, powerful, foreign }] : [];
+    });
+  };
+  // Generated files all open with the same imports.
+  const known = new Map<string, Imported[]>();
+  return (lead, statement) => {
+    let imported = known.get(lead + statement);
+    if (!imported) {
+      const [ownLead, ownStatement] = [detached(lead), detached(statement)];
+      imported = read(ownLead, ownStatement);
+      known.set(ownLead + ownStatement, imported);
+    }
+    return imported;
+  };
+}
+
+/** A slice of a string keeps the whole of it in memory; this copy does not. */
+const detached = (slice: string) => Buffer.from(slice, 'latin1').toString('latin1');
 
 /** Whether the block that directly holds an import lets it fail, or never runs. */
 function isGuarded(text: string, offset: number): boolean {
