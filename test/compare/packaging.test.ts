@@ -69,6 +69,11 @@ describe('install scripts', () => {
     expect(await packaging(broken, broken)).toEqual([]);
   });
 
+  it('flags a published release whose script was left out', async () => {
+    const found = await packaging(npmPackage('0.1.0'), npmTarball('@sst-provider/neon', '0.13.0'));
+    expect(found.join()).toContain('runs ./scripts/postinstall.js, which is not in the package');
+  });
+
   it.each(['node -e "require(1)"', 'pulumi plugin install', 'node node_modules/x/y.js'])(
     'looks for no file in %s',
     async (command) => {
@@ -198,6 +203,15 @@ describe('unexpected code', () => {
     expect(await packaging(module(''), module(python))).toEqual([]);
   });
 
+  it.each(['class Function', 'export class Function', 'let Function = class'])(
+    'passes a resource declared by %s',
+    async (head) => {
+      expect(await packaging(script(''), script(`${head} { static get(id) { return new Function(id); } }`))).toEqual(
+        [],
+      );
+    },
+  );
+
   it('flags an example that an edit elsewhere brings to life', async () => {
     expect(await warnings(module('"""\nexec(x)\n"""'), module('\nexec(x)\n'))).toHaveLength(1);
   });
@@ -210,8 +224,8 @@ describe('unexpected code', () => {
     ]);
   });
 
-  it('admits when it could not tell', async () => {
-    const { report } = await compare(script(''), script('eval( ]]]'));
+  it.each(['eval( ]]]', `eval(${'('.repeat(200_000)}`])('admits when it could not tell, case %#', async (code) => {
+    const { report } = await compare(script(''), script(code));
     expect(report.verdict).toBe('unknown');
     expect(report.unanalysed.map(({ file }) => file)).toEqual(['package/a.js']);
   });

@@ -90,8 +90,8 @@ function* missingFiles({ from, to }: Context): Generator<Finding> {
 /** pip runs an sdist's setup.py. Most of that file is metadata, so only the lines that act are compared. */
 function* changedBuild({ from, to }: Context): Generator<Finding> {
   const [before, after] = [buildSteps(from), buildSteps(to)];
-  const introduced = missingFrom(before, after, gist);
-  const [step] = introduced.toSorted((a, b) => Number(isImport(a)) - Number(isImport(b)));
+  const introduced = missingFrom(before, after, gist).sort((a, b) => Number(isImport(a)) - Number(isImport(b)));
+  const [step] = introduced;
   const [dropped] = before;
   if (step) {
     yield finding(RULE, 'warning', `Installing from source now runs: ${excerpt(step.value)}`, introduced);

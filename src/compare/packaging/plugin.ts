@@ -22,7 +22,8 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
   const [old] = before;
   const placeOf = ({ value }: Stated) => maskVersions(value.replace(PLACEHOLDER, '0.0.0')).replace(/\/$/, '');
   const moved = missingFrom(before, after, placeOf);
-  for (const [value, places] of groupBy(moved, ({ value }) => value)) {
+  for (const places of groupBy(moved, placeOf).values()) {
+    const [{ value }] = places;
     const summary = `The plugin now downloads from ${excerpt(value)}, not ${old ? excerpt(old.value) : 'the default location'}`;
     yield finding(SOURCE, 'warning', summary, places, { before: old?.value, after: value });
   }

@@ -20,6 +20,7 @@ const GLOBALS = powersByName({
   network: ['fetch', 'WebSocket', 'XMLHttpRequest'],
   evaluation: ['eval', 'Function', 'process.dlopen'],
 });
+const MAX_NESTING = 1000;
 const LOADER = /(?:^|\.)(?:require|getBuiltinModule)$/;
 const LOCATION_KEY = /^(?:pluginDownloadURL|downloadUrl)$/;
 
@@ -43,6 +44,7 @@ function scan(path: string, bytes: Buffer): CodeFacts | undefined {
   const text = bytes.toString();
   const facts = noFacts();
   if (!SUSPECT.test(text)) return facts;
+  if (isNestedTooDeeply(text)) return undefined;
   const { program, errors } = parseSync(path, text, { sourceType: 'unambiguous', preserveParens: false });
   if (errors.length > 0 && program.body.length === 0) return undefined;
 
@@ -60,13 +62,13 @@ function scan(path: string, bytes: Buffer): CodeFacts | undefined {
     const value = node && literalOf(node);
     if (value) facts.locations.push({ value, line: lineAt(node.start) });
   };
-  // A provider may have a function of its own called `fetch`.
-  const declared = new Set(program.body.map((node) => node.type === 'FunctionDeclaration' && node.id?.name));
+  // A provider may have a resource of its own called `Function`, or a function called `fetch`.
+  const declared = new Set(program.body.flatMap(declaredNames));
   const call = (node: CallExpression | NewExpression) => {
     const name = nameOf(node.callee).replace(/^(?:globalThis|global|window)\./, '');
     if (LOADER.test(name)) load(node.arguments[0]);
     else if (name.endsWith('.setDownloadUrl')) locate(node.arguments[0]);
-    else if (!declared.has(name)) use(GLOBALS.get(name), name, node);
+    else if (!declared.has(nameOf(node.callee))) use(GLOBALS.get(name), name, node);
   };
 
   const visitor = new Visitor({
@@ -100,12 +102,31 @@ function scan(path: string, bytes: Buffer): CodeFacts | undefined {
 }
 
 function withoutComments(path: string, text: string): string {
+  if (isNestedTooDeeply(text)) return text;
   let [code, done] = ['', 0];
   for (const { start, end } of parseSync(path, text, { sourceType: 'unambiguous' }).comments) {
     code += text.slice(done, start) + text.slice(start, end).replace(/[^\n]+/g, ' ');
     done = end;
   }
   return code + text.slice(done);
+}
+
+/** The parser is native code, and overflowing its stack ends the process. */
+function isNestedTooDeeply(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[()[\]{}]/g)) {
+    depth = '([{'.includes(bracket) ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > MAX_NESTING) return true;
+  }
+  return false;
+}
+
+function declaredNames(node: Node): string[] {
+  if (node.type === 'ExportNamedDeclaration' && node.declaration) return declaredNames(node.declaration);
+  if (node.type === 'ImportDeclaration') return node.specifiers.map(({ local }) => local.name);
+  if (node.type === 'VariableDeclaration') return node.declarations.flatMap(({ id }) => declaredNames(id));
+  if (node.type === 'ClassDeclaration' || node.type === 'FunctionDeclaration') return node.id ? [node.id.name] : [];
+  return node.type === 'Identifier' ? [node.name] : [];
 }
 
 function literalOf(node: Node): string | undefined {
