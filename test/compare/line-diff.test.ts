@@ -33,6 +33,19 @@ describe('the line diff', () => {
     fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 
+  it('is as short for a large text that it cuts into stretches', () => {
+    const splice = fc.record({ at: fc.nat(39), removed: fc.nat(300), added: fc.nat(300) });
+    const property = fc.property(fc.uniqueArray(splice, { selector: ({ at }) => at }), (splices) => {
+      const after = numbered(40_000);
+      for (const { at, removed, added } of splices.toSorted((a, b) => b.at - a.at)) {
+        after.splice(at * 1000, removed, ...numbered(added, (n) => `new ${n}`));
+      }
+      const expected = splices.reduce((sum, { removed, added }) => sum + removed + added, 0);
+      expect(checkedLength(numbered(40_000), after)).toBe(expected);
+    });
+    fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
   // Quadratic work on any of these would outlast the test's timeout.
   it('copes with a reversed file', () => {
     expect(checkedLength(numbered(200_000), numbered(200_000).reverse())).toBe(399_998);

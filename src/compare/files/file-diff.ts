@@ -35,7 +35,7 @@ export function diffFile(pair: FilePair): FileDiff {
   if (change.binary) return { pair, change, lines: undefined };
 
   const lines = before && after ? diffLines(oldBytes, newBytes) : replacement(oldBytes, newBytes);
-  for (const { oldStart, oldEnd, newStart, newEnd } of lines.edits) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of lines.flatMap(({ edits }) => edits)) {
     change.removed += oldEnd - oldStart;
     change.added += newEnd - newStart;
   }
@@ -52,12 +52,13 @@ export function hunksOf({ pair, change, lines }: FileDiff): Buffer {
 export function removedLinesOf({ pair, lines }: FileDiff): Buffer {
   if (!pair.before || !lines) return EMPTY;
   if (!pair.after) return bytesOf(pair.before);
-  const removals = lines.edits.filter(({ oldStart, oldEnd }) => oldEnd > oldStart);
-  if (removals.length === 0) return EMPTY;
-  const old = new Lines(bytesOf(pair.before).subarray(lines.offset));
-  return Buffer.concat(
-    removals.map(({ oldStart, oldEnd }) => old.bytes.subarray(old.start(oldStart), old.start(oldEnd))),
-  );
+  const bytes = bytesOf(pair.before);
+  const removals = lines.flatMap(({ offset, edits }, index) => {
+    if (edits.every(({ oldStart, oldEnd }) => oldStart === oldEnd)) return [];
+    const old = new Lines(bytes.subarray(offset, lines[index + 1]?.offset));
+    return edits.map(({ oldStart, oldEnd }) => old.bytes.subarray(old.start(oldStart), old.start(oldEnd)));
+  });
+  return Buffer.concat(removals);
 }
 
 function statusOf({ before, after }: FilePair): FileChange['status'] {
@@ -71,8 +72,6 @@ function contentsOf({ before, after }: FilePair): [Buffer, Buffer] {
 }
 
 function replacement(oldBytes: Buffer, newBytes: Buffer): LineDiff {
-  return {
-    offset: 0,
-    edits: [{ oldStart: 0, oldEnd: countLines(oldBytes), newStart: 0, newEnd: countLines(newBytes) }],
-  };
+  const edit = { oldStart: 0, oldEnd: countLines(oldBytes), newStart: 0, newEnd: countLines(newBytes) };
+  return [{ offset: 0, edits: [edit] }];
 }
