@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import type { Channels } from '../channels/channel.js';
+import { createChannels } from '../channels/channels.js';
+import { secretsOf } from '../config/requirements.js';
+import type { Config } from '../config/schema.js';
+import type { Queue, Stage } from '../queue/queue.js';
+import { type ArchiveCache, createArchiveCache } from '../registries/archive-cache.js';
+import { createRegistries } from '../registries/registries.js';
+import type { Registries } from '../registries/registry.js';
+import type { Db } from '../store/tables.js';
+import { messageOf } from '../support/errors.js';
+import type { Logger } from '../support/log.js';
+import { rememberSecrets } from '../support/secrets.js';
+
+/** The parts that follow the config file, and are replaced together when it changes. */
+export interface Configured {
+  config: Config;
+  registries: Registries;
+  channels: Channels;
+  cache: ArchiveCache;
+}
+
+/** Everything that a stage needs. */
+export interface Service extends Configured {
+  db: Db;
+  queue: Queue;
+  log: Logger;
+  /** Epoch milliseconds. */
+  now(): number;
+  /** Aborted when the process is asked to stop. */
+  stopping: AbortSignal;
+}
+
+export function configure(config: Config): Configured {
+  rememberSecrets(secretsOf(config));
+  const { smtpUrl, from } = config.email;
+  return {
+    config,
+    registries: createRegistries(config.registries),
+    channels: createChannels({ slack: config.slack, email: smtpUrl && from ? { smtpUrl, from } : undefined }),
+    cache: createArchiveCache(join(config.dataDir, 'archives'), config.limits.cache),
+  };
+}
+
+/** Queues work whose row is committed. Failing only delays it until the next sweep. */
+export async function enqueue(
+  { queue, log }: Pick<Service, 'queue' | 'log'>,
+  stage: Stage,
+  keys: readonly (string | number)[],
+): Promise<void> {
+  await queue
+    .add(stage, keys.map(String))
+    .catch((error) => log.debug({ stage, reason: messageOf(error) }, 'Left for the sweep'));
+}

@@ -1,0 +1,18 @@
+export const STAGES = ['discover', 'poll', 'compare', 'browse', 'route', 'deliver'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** Must not reject: failures are recorded in SQL, and the sweep queues the work again. */
+export type Handler = (key: string) => Promise<void>;
+
+/**
+ * Carries keys, never data, so it may lose or repeat anything. A key that is already waiting is not added again; one
+ * that is being handled is handled once more afterwards.
+ */
+export interface Queue {
+  add(stage: Stage, keys: readonly string[]): Promise<void>;
+  consume(stage: Stage, concurrency: number, handler: Handler): void;
+  /** Throws while the queue cannot be reached. */
+  ping(): Promise<void>;
+  /** Takes no more jobs, and waits for those that are running. */
+  close(): Promise<void>;
+}

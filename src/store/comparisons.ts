@@ -1,0 +1,73 @@
+import { gunzipSync } from 'node:zlib';
+import type { FilePatch } from '../report/patch.js';
+import type { Report } from '../report/report.js';
+import type { Db, Row } from './tables.js';
+
+export type ComparisonRow = Row<'comparisons'>;
+
+/** Most urgent first. */
+const PURPOSES: ComparisonRow['purpose'][] = ['release', 'extra', 'page'];
+
+export function findComparison(db: Db, fromId: number | null, toId: number): Promise<ComparisonRow | undefined> {
+  return db
+    .selectFrom('comparisons')
+    .selectAll()
+    .where('to_id', '=', toId)
+    .where('from_id', fromId === null ? 'is' : '=', fromId)
+    .executeTakeFirst();
+}
+
+/** The one comparison of two releases, created if need be, and made at least as urgent as `purpose`. */
+export async function ensureComparison(
+  db: Db,
+  [fromId, toId]: [number | null, number],
+  purpose: ComparisonRow['purpose'],
+  now: number,
+): Promise<ComparisonRow> {
+  const existing = await findComparison(db, fromId, toId);
+  if (existing && PURPOSES.indexOf(existing.purpose) <= PURPOSES.indexOf(purpose)) return existing;
+  if (existing) {
+    // The lesser purposes give up at the first outage, so their failure says nothing about this one.
+    const revival = existing.state === 'failed' ? freshStart(now) : {};
+    await db
+      .updateTable('comparisons')
+      .set({ purpose, ...revival })
+      .where('id', '=', existing.id)
+      .where('state', '=', existing.state)
+      .execute();
+  } else {
+    await db
+      .insertInto('comparisons')
+      .values({ from_id: fromId, to_id: toId, purpose, state: 'waiting', created_at: now, next_try_at: now })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  return ensureComparison(db, [fromId, toId], purpose, now);
+}
+
+/** The columns that put a failed comparison back in line. */
+export function freshStart(now: number) {
+  const clean = { crashes: 0, failures: 0, error: null, failing_since: null, tried_at: null, finished_at: null };
+  return { ...clean, state: 'waiting' as const, next_try_at: now };
+}
+
+/** The report of a comparison that is done and has a `from_id`. */
+export async function loadReport(db: Db, comparisonId: number): Promise<Report> {
+  const { report } = await db
+    .selectFrom('reports')
+    .select('report')
+    .where('comparison_id', '=', comparisonId)
+    .executeTakeFirstOrThrow();
+  return JSON.parse(gunzipSync(report).toString());
+}
+
+/** Null for a file that has no hunks, and for every file once `has_patches` is 0. */
+export async function loadPatch(db: Db, comparisonId: number, fileIndex: number): Promise<FilePatch | null> {
+  const row = await db
+    .selectFrom('patches')
+    .select(['hunks', 'cut'])
+    .where('comparison_id', '=', comparisonId)
+    .where('file_index', '=', fileIndex)
+    .executeTakeFirst();
+  return row ? { hunks: gunzipSync(row.hunks).toString(), cut: row.cut === 1 } : null;
+}

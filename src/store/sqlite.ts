@@ -1,0 +1,44 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { CompiledQuery, type DatabaseConnection, type Dialect, SqliteDialect, SqliteDriver } from 'kysely';
+import { codeOf } from '../support/errors.js';
+import { SECOND } from '../support/units.js';
+
+const BUSY_TIMEOUT = 30 * SECOND;
+
+/** A transaction that reads first cannot wait for the write lock later, so each takes it at once. */
+class WriteLockingDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+
+  /** On a full disk SQLite has rolled back already, and a second rollback's error would hide the cause. */
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    await super.rollbackTransaction(connection).catch(() => {});
+  }
+}
+
+export async function sqliteDialect(file: string): Promise<Dialect> {
+  mkdirSync(dirname(file), { recursive: true });
+  const database = new Sqlite(file, { timeout: BUSY_TIMEOUT });
+  await useWriteAheadLog(database);
+  // The record of a sent message must survive a power cut, or the message is sent again.
+  database.pragma('synchronous = full');
+  const dialect = new SqliteDialect({ database });
+  dialect.createDriver = () => new WriteLockingDriver({ database });
+  return dialect;
+}
+
+/** SQLite does not wait for the lock that this needs, which two processes opening a new file contend for. */
+async function useWriteAheadLog(database: Sqlite.Database): Promise<void> {
+  for (const deadline = Date.now() + BUSY_TIMEOUT; ; await sleep(20)) {
+    try {
+      database.pragma('journal_mode = wal');
+      return;
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error;
+    }
+  }
+}

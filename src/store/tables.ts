@@ -1,0 +1,164 @@
+// Times are epoch milliseconds, flags are 0 or 1, and JSON is text: the forms that both stores treat alike.
+import type { Generated, Kysely, Selectable } from 'kysely';
+import type { WithdrawalKind } from '../alerts/message.js';
+import type { RegistryName } from '../packages/package.js';
+import type { Verdict } from '../report/report.js';
+
+type Flag = 0 | 1;
+
+/** The columns of every row that stands for work to do. See `work.ts`. */
+export interface WorkColumns {
+  id: Generated<number>;
+  /** When the work is due, or when its claim lapses. Null when there is nothing to do. */
+  next_try_at: number | null;
+  claimed_by: string | null;
+  /** When the last attempt ended. */
+  tried_at: number | null;
+  /** Failures in a row, the last one's reason, and when they began. */
+  failures: Generated<number>;
+  error: string | null;
+  failing_since: number | null;
+}
+
+export interface Tables {
+  settings: { key: string; value: string };
+  leases: { name: string; holder: string; expires_at: number };
+  subscriptions: { name: string; source: 'file' | 'command' | 'slack'; spec: string; created_at: number };
+  /** Addresses that used an email's unsubscribe link. */
+  opt_outs: { destination: string; created_at: number };
+
+  patterns: WorkColumns & { registry: RegistryName; pattern: string; needs_owners: Flag; listed_at: number | null };
+  /** `found_at` is null for what a pattern's first listing held. */
+  matches: { pattern_id: number; name: string; found_at: number | null; owners: string | null };
+
+  packages: WorkColumns & {
+    registry: RegistryName;
+    name: string;
+    family: string;
+    /** Named outright, so that it is a fault if the registry does not know it. */
+    required: Flag;
+    state: 'listed' | 'unknown' | 'unpublished' | 'quarantined' | null;
+    source_url: string | null;
+    cursor: string | null;
+    revision: number | null;
+    /** The last successful poll. */
+    polled_at: number | null;
+  };
+
+  /** A destination's interest in a package, through however many subscriptions. It outlives their renaming. */
+  watches: {
+    destination: string;
+    package_id: number;
+    subscriptions: string;
+    by_pattern: Flag;
+    /** A pattern found it after the subscription was made. */
+    announce: Flag;
+    backfill: number;
+    backfilled: Generated<number>;
+    /** The first successful poll. */
+    started_at: number | null;
+  };
+
+  releases: {
+    id: Generated<number>;
+    package_id: number;
+    version: string;
+    version_key: string;
+    stage: string | null;
+    files: string;
+    published_at: number | null;
+    discovered_at: number;
+    /** Absent from the listings since then; `withdrawn` follows once that cannot be a stale reply. */
+    missing_since: number | null;
+    withdrawn: WithdrawalKind | null;
+    withdrawal_reason: string | null;
+    baseline_chosen: Generated<Flag>;
+    baseline_id: number | null;
+    passed_over_id: number | null;
+    prerelease_id: number | null;
+  };
+
+  /** What a destination has yet to be told. Routing turns each row into an alert or nothing, and deletes it. */
+  news: {
+    id: Generated<number>;
+    destination: string;
+    release_id: number;
+    kind: 'release' | 'backfill' | 'new-provider' | 'withdrawal';
+    created_at: number;
+    next_try_at: number;
+    /** Counts wake-ups, so that one cannot be lost to a router that is about to put the row back to sleep. */
+    wakes: Generated<number>;
+    tried_at: number | null;
+    error: string | null;
+  };
+
+  comparisons: WorkColumns & {
+    /** Null for a first release, which is only identified. */
+    from_id: number | null;
+    to_id: number;
+    /** `release`: against the baseline. `extra`: from a pin or a prerelease. `page`: asked for by a reader. */
+    purpose: 'release' | 'extra' | 'page';
+    state: 'waiting' | 'done' | 'failed';
+    /** Analyses begun and not finished. */
+    crashes: Generated<number>;
+    created_at: number;
+    finished_at: number | null;
+    provider: string | null;
+    verdict: Verdict | null;
+    problematic: Flag | null;
+    /** The worst finding's summary. */
+    headline: string | null;
+    has_patches: Generated<Flag>;
+  };
+  /** Gzipped JSON. */
+  reports: { comparison_id: number; report: Buffer };
+  /** Gzipped hunks, by position in `Report.files`. A file without hunks has no row. */
+  patches: { comparison_id: number; file_index: number; hunks: Buffer; cut: Flag };
+
+  /** Unique on destination, family, version and kind. Never deleted: it is what stops a repeat. */
+  alerts: {
+    id: Generated<number>;
+    destination: string;
+    family: string;
+    version_key: string;
+    /** `reanalysis` follows an alert that said "could not be analysed", once a retry has succeeded. */
+    kind: 'release' | 'late-twin' | 'reanalysis' | 'withdrawal';
+    release_ids: string;
+    /** Null where another alert speaks for this one. */
+    message: string | null;
+    analysed: Flag;
+    /** The digest that it waits for. */
+    schedule: string | null;
+    delivery_id: number | null;
+    created_at: number;
+  };
+  digests: { destination: string; schedule: string; opened_at: number; due_at: number };
+  /** Releases that the next digest counts in its footer. */
+  left_out: { destination: string; schedule: string; family: string; version_key: string; prerelease: Flag };
+
+  deliveries: WorkColumns & {
+    uid: string;
+    destination: string;
+    kind: 'alert' | 'digest' | 'notice';
+    message: string;
+    /** The message as its channel composed it, frozen before the first attempt. */
+    body: string | null;
+    state: 'waiting' | 'sent' | 'refused' | 'cancelled';
+    /** When the earliest attempt that may have arrived began. */
+    uncertain_since: number | null;
+    /** When the poll saw what an immediate alert is about. */
+    discovered_at: number | null;
+    created_at: number;
+    sent_at: number | null;
+  };
+
+  /** Troubles that the operator has been told of, until they pass. */
+  reported_troubles: { key: string; reported_at: number };
+}
+
+/** The store, or a transaction in it. */
+export type Db = Kysely<Tables>;
+
+export type Row<Table extends keyof Tables> = Selectable<Tables[Table]>;
+
+export const flag = (condition: boolean): Flag => (condition ? 1 : 0);

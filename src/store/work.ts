@@ -1,0 +1,88 @@
+// Claims on rows that stand for work. A claim moves `next_try_at` a lease ahead, so work whose holder died simply
+// falls due again.
+import { randomUUID } from 'node:crypto';
+import { messageOf, OutageError } from '../support/errors.js';
+import { redact } from '../support/secrets.js';
+import { HOUR, MINUTE, SECOND } from '../support/units.js';
+import { storable } from './batches.js';
+import { LEASE } from './leases.js';
+import type { Db, Row } from './tables.js';
+
+export const WORK_TABLES = ['patterns', 'packages', 'comparisons', 'deliveries'] as const;
+type WorkTable = (typeof WORK_TABLES)[number];
+
+export interface Claim {
+  table: WorkTable;
+  id: number;
+  token: string;
+}
+
+/** Runs `work` if the row is due and nobody else has it. `work` must `settle` the claim, or it lapses. */
+export async function withClaim<T>(
+  { db, now }: { db: Db; now(): number },
+  table: WorkTable,
+  id: number,
+  work: (claim: Claim) => Promise<T>,
+): Promise<T | undefined> {
+  const claim = { table, id, token: randomUUID() };
+  const { numUpdatedRows } = await db
+    .updateTable(table)
+    .set({ claimed_by: claim.token, next_try_at: now() + LEASE })
+    .where('id', '=', id)
+    .where('next_try_at', '<=', now())
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) return undefined;
+
+  // A renewal that fails is made up for by the next, or the claim lapses as it should.
+  const renew = () =>
+    claimed(db, claim)
+      .set({ next_try_at: now() + LEASE })
+      .execute();
+  const heartbeat = setInterval(() => renew().catch(() => {}), LEASE / 4);
+  try {
+    return await work(claim);
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+function claimed(db: Db, { table, id, token }: Claim) {
+  return db.updateTable(table).where('id', '=', id).where('claimed_by', '=', token);
+}
+
+type Progress = Pick<Row<WorkTable>, 'failures' | 'failing_since'>;
+type Ending = Partial<Pick<Row<WorkTable>, 'next_try_at' | 'tried_at' | 'failures' | 'error' | 'failing_since'>>;
+
+/** Ends a claim. False if it was lost meanwhile, in which case the result belongs to the new holder. */
+export async function settle(db: Db, claim: Claim, ending: Ending): Promise<boolean> {
+  const { numUpdatedRows } = await claimed(db, claim)
+    .set({ ...ending, claimed_by: null })
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+export function succeeded(now: number, nextTryAt: number | null = null): Ending {
+  return { next_try_at: nextTryAt, tried_at: now, failures: 0, error: null, failing_since: null };
+}
+
+/** To be tried again after a pause that doubles up to `longestPause`, or after the time that the peer asked for. */
+export function postponed(row: Progress, error: unknown, now: number, longestPause = 10 * MINUTE): Ending {
+  const backoff = Math.min(5 * SECOND * 2 ** row.failures, longestPause);
+  const asked = error instanceof OutageError ? Math.min(error.retryAfterMs ?? 0, HOUR) : 0;
+  return { ...abandoned(row, error, now), next_try_at: now + Math.ceil(Math.max(backoff, asked)) };
+}
+
+/** Not to be tried again until somebody runs `retry`. */
+export function abandoned(row: Progress, error: unknown, now: number): Ending {
+  return {
+    next_try_at: null,
+    tried_at: now,
+    failures: row.failures + 1,
+    error: reasonOf(error),
+    failing_since: row.failing_since ?? now,
+  };
+}
+
+export function reasonOf(error: unknown): string {
+  return storable(redact(messageOf(error)));
+}
