@@ -14,10 +14,11 @@ export interface SdkPair {
  */
 export function judgeTypeChange(oldType: Type, newType: Type, side: Side, sdks: SdkPair): Severity | null {
   const [before, after] = [sdks.before.expand(oldType), sdks.after.expand(newType)];
-  if (isSameType(before, after)) return null;
   const widens = subtyping(sdks.before, sdks.after, side)(before, after);
+  const narrows = subtyping(sdks.after, sdks.before, side)(after, before);
+  if (widens && narrows && !(isSameType(oldType, before) && isSameType(newType, after))) return null;
   if (side === 'input') return widens ? 'info' : 'breaking';
-  if (!subtyping(sdks.after, sdks.before, side)(after, before)) return 'breaking';
+  if (!narrows) return 'breaking';
   // `any` let a reader treat the value as anything, and the compiler now objects.
   return !widens && leavesOf(before).some(({ leaf }) => leaf.kind === 'any') ? 'warning' : 'info';
 }

@@ -1,31 +1,30 @@
 export type LineFinder = (offset: number) => number;
 
-/** Lines count from 1. Few files ever need a line, so the text is not searched until one does. */
+/** Lines count from 1. Few files ever need a line, so the text is searched no further than it must be. */
 export function lineFinder(text: string): LineFinder {
-  let breaks: number[] | undefined;
+  const starts = [0];
+  let searched = 0;
   return (offset) => {
-    breaks ??= breaksIn(text);
-    let [low, high] = [0, breaks.length];
+    while (searched <= offset) {
+      searched = text.indexOf('\n', searched) + 1 || Number.POSITIVE_INFINITY;
+      starts.push(searched);
+    }
+    let [low, high] = [0, starts.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if ((breaks[middle] ?? 0) < offset) low = middle + 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle + 1;
       else high = middle;
     }
-    return low + 1;
+    return low;
   };
-}
-
-function breaksIn(text: string): number[] {
-  const breaks: number[] = [];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) breaks.push(at);
-  return breaks;
 }
 
 /**
  * A large file of which little will be parsed. `raw` has one character for each byte, which is enough to find and
  * compare declarations, costs a tenth of decoding them, and takes half the memory.
  */
-export function undecoded(bytes: Buffer = Buffer.alloc(0)) {
+export function undecoded(file: Buffer = Buffer.alloc(0)) {
+  const bytes = file.subarray(file.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0);
   const raw = bytes.toString('latin1');
   const lineInFile = lineFinder(raw);
   const excerpt = (start: number, end: number): { text: string; lineAt: LineFinder } => {

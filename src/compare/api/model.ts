@@ -59,6 +59,8 @@ export interface Owner {
   /** Null where a side is absent or could not be read. A nested type is declared once for each side. */
   input: Members | null;
   output: Members | null;
+  /** Whether a resource's `get` takes a state, which repeats its outputs as input types. */
+  hasState: boolean;
   /** A resource's methods, named `Provider.terraformConfig`. */
   methods: Owner[];
   /** A Python function's inputs, in the order that positional calls rely on. */
@@ -125,6 +127,7 @@ export function createOwner(
     deprecation: null,
     input: null,
     output: null,
+    hasState: false,
     methods: [],
     positional: [],
     constants: new Map(),

@@ -41,7 +41,7 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
         if (holder.kind !== 'type') {
           const name = holder.module === start.module ? holder.name : qualifiedName(holder);
           paths.push(...steps.map((step) => name + step + below));
-          inState ||= side === 'input' && holder.kind === 'resource' && stepsTo(type, holder, 'output').length > 0;
+          inState ||= side === 'input' && holder.hasState && stepsTo(type, holder, 'output').length > 0;
         } else if (steps.length > 0 && !seen.has(typeKey(holder))) {
           seen.add(typeKey(holder));
           queue.push({ type: holder, below: steps[0] + below });

@@ -81,13 +81,16 @@ export class Sdk {
     return undefined;
   }
 
-  /** The type with hand-written aliases replaced by what they stand for. */
+  /** The type with each name that hand-written code imports replaced by the alias or enum that it stands for. */
   expand(type: Type, depth = 0): Type {
     if (type.kind === 'list' || type.kind === 'map') return { ...type, of: this.expand(type.of, depth) };
     if (type.kind === 'union') return unionOf(type.options.map((option) => this.expand(option, depth)));
     if (type.kind !== 'named' || type.module !== null || depth >= MAX_ALIAS_DEPTH) return type;
     const meaning = this.reader.alias?.(type.name);
-    return meaning ? this.expand(meaning, depth + 1) : type;
+    if (meaning) return this.expand(meaning, depth + 1);
+    const enums = this.reader.files.flatMap((file) => (file.holds === 'enums' ? this.ownersIn(file) : []));
+    const [only, ...others] = enums.filter(({ name }) => name === type.name);
+    return only && others.length === 0 ? { ...type, module: only.module } : type;
   }
 
   mentionsInFile({ path }: SourceFile): Set<string> {

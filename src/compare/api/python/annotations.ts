@@ -1,6 +1,6 @@
 // Python's annotations in the model's terms.
 import type { Annotation } from '../model.js';
-import { ANY, foreignType, type Type, unionOf } from '../types.js';
+import { ANY, foreignType, formatType, type Type, unionOf } from '../types.js';
 import { type Expression, itemsOf, parseExpression } from './expressions.js';
 
 export interface PythonAnnotation extends Annotation {
@@ -20,8 +20,11 @@ const PRIMITIVES = new Map<string, Type>([
 const WRAPPERS = new Set(['Optional', 'Input', 'Output']);
 const LISTS = new Set(['Sequence', 'List', 'list']);
 const MAPS = new Set(['Mapping', 'Dict', 'dict']);
+const OUTPUT_REFERENCE = /outputs\.\w+$/;
 
-/** Those that name no nested type mean the same in every module, and are most of an SDK. */
+/** Annotations made of these words alone mean the same in every module, and are most of an SDK. */
+const UNIVERSAL =
+  /^(?:(?:pulumi|_?builtins|Optional|Input|Output|Sequence|Mapping|Any|str|int|float|bool)\b|[.,[\] ])+$/;
 const universal = new Map<string, PythonAnnotation>();
 
 export function readAnnotation(text: string | undefined = 'Any', module: string): PythonAnnotation {
@@ -30,7 +33,8 @@ export function readAnnotation(text: string | undefined = 'Any', module: string)
   const spelling: string[] = [];
   const type = readType(parseExpression(text), module, spelling);
   const annotation = { type, spelling, optionals: (spelling[0] ?? '').split('Optional').length - 1 };
-  if (!/['"]|\b[A-Z]\w*(?![\w[])/.test(text.replaceAll('Any', ''))) universal.set(structuredClone(text), annotation);
+  // A copy, because a slice would keep its whole file in memory.
+  if (UNIVERSAL.test(text)) universal.set(structuredClone(text), annotation);
   return annotation;
 }
 
@@ -52,11 +56,21 @@ export function moduleName(folders: string[]): string {
 function readType(expression: Expression, module: string, spelling: string[]): Type {
   const { form, options } = unwrap(expression);
   spelling.push(form);
-  // `Union[X, XDict]` offers one type in two forms.
-  const names = new Set(options.map(referenceIn));
-  const classes = options.filter((option) => !names.has(/^(.+)Dict$/.exec(referenceIn(option))?.[1] ?? '?'));
-  const classForm = classes.length < options.length ? 'Union[X, XDict]' : 'X';
-  return unionOf(classes.map((option) => readBare(option, module, spelling, classForm)));
+  const classes = options.map(referenceIn);
+  const forms = classes.map((reference) => alternativeForm(reference, classes));
+  const alternatives = [...new Set(forms)].filter((alternative) => alternative !== null);
+  const classForm = alternatives.length > 0 ? `Union[X, ${alternatives.join(', ')}]` : 'X';
+  const distinct = options.filter((_, index) => forms[index] === null);
+  return unionOf(distinct.map((option) => readBare(option, module, spelling, classForm)));
+}
+
+/** A union may offer one nested type as a class, as a dictionary and as an output. Tells the last two apart. */
+function alternativeForm(reference: string, union: string[]): 'XDict' | 'outputs.X' | null {
+  if (union.length === 1) return null;
+  if (reference.endsWith('Dict') && union.includes(reference.slice(0, -'Dict'.length))) return 'XDict';
+  const name = (dotted: string) => formatType(readReference(dotted, ''));
+  const isInputTwin = (other: string) => !OUTPUT_REFERENCE.test(other) && name(other) === name(reference);
+  return OUTPUT_REFERENCE.test(reference) && union.some(isInputTwin) ? 'outputs.X' : null;
 }
 
 /** Parts `Optional[Input[Union[A, B]]]` into the form `Optional[Input[T]]` and the options A and B. */
@@ -105,8 +119,7 @@ function readLiteral(item: Expression): Type {
 function readReference(reference: string, module: string): Type {
   const qualifiers = reference.split('.');
   const className = qualifiers.pop() ?? '';
-  const isOutput = /^(?:_root_)?outputs$/.test(qualifiers.at(-1) ?? '');
-  const name = isOutput ? outputTypeName(className) : inputTypeName(className);
+  const name = OUTPUT_REFERENCE.test(reference) ? outputTypeName(className) : inputTypeName(className);
   const [head, ...rest] = qualifiers.filter((qualifier) => !/^(?:outputs|_inputs|_enums)$/.test(qualifier));
   if (head === undefined) return { kind: 'named', module, name };
   if (head.startsWith('_root_')) return { kind: 'named', module: '', name };

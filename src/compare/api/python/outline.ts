@@ -16,9 +16,6 @@ const code = (character: string) => character.charCodeAt(0);
 const [TAB, NEWLINE, RETURN, SPACE] = [code('\t'), code('\n'), code('\r'), code(' ')];
 const [HASH, BACKSLASH, QUOTE, APOSTROPHE] = [code('#'), code('\\'), code('"'), code("'")];
 
-/** Decoded or not. */
-const BYTE_ORDER_MARK = /^(?:\ufeff|\xef\xbb\xbf)/;
-
 /** 1 for a bracket that opens and -1 for one that closes, by character code. */
 const NESTING = new Int8Array(128);
 for (const bracket of '([{') NESTING[code(bracket)] = 1;
@@ -28,7 +25,7 @@ for (const bracket of ')]}') NESTING[code(bracket)] = -1;
 export function outline(source: string, { topOnly = false } = {}): Statement[] {
   const root: Statement = { text: '', start: 0, end: source.length, body: [] };
   const open = [{ statement: root, indent: -1 }];
-  let lineStart = BYTE_ORDER_MARK.exec(source)?.[0].length ?? 0;
+  let lineStart = source.startsWith('\ufeff') ? 1 : 0;
   let previousEnd = 0;
   while (lineStart < source.length) {
     let start = lineStart;

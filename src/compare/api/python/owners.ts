@@ -35,7 +35,7 @@ const PLUMBING = /^(?:resourceName|opts|__.*)$/;
 export function readOwners(statements: Statement[], scope: FileScope): Owner[] {
   const definitions = definitionsIn(statements);
   const byName = new Map(definitions.map((definition) => [definition.name, definition]));
-  const context: FileContext = { ...scope, definitions: byName, consumed: new Set() };
+  const context: FileContext = { ...scope, definitions: new Map(byName), consumed: new Set() };
   const owners: Owner[] = [];
   for (const definition of byName.values()) {
     if (context.consumed.has(definition.name) || isPrivate(definition)) continue;
@@ -104,6 +104,7 @@ function readResource(definition: Definition, context: FileContext): Owner {
     lineAt,
     offset: definition.start,
     deprecation: warningIn(definition.body),
+    hasState: state !== undefined,
     input,
     output: new Map([...annotatedFields(definition, module), ...outputsOf(resource, module, state ?? args)]),
     unread: [bracketedPart(definition)],

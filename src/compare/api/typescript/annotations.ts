@@ -3,7 +3,7 @@ import type { Node, TSType } from 'oxc-parser';
 import type { Side } from '../../../report/report.js';
 import type { Member, Members } from '../model.js';
 import { ANY, foreignType, type Type, unionOf } from '../types.js';
-import { deprecationIn, lastPart, nameOf, sourceOf } from './syntax.js';
+import { deprecationIn, lastPart, moduleName, nameOf, sourceOf } from './syntax.js';
 
 /** The text that nodes were parsed from, and how to read the names in it. */
 export interface Scope {
@@ -114,7 +114,7 @@ function readBare(node: TSType, scope: Scope, spelling: string[]): Type {
 function readReference(name: string, scope: Scope): Type {
   const [, namespace, path = '', declared] = OWN_TYPE.exec(name) ?? [];
   if (declared) {
-    const module = path.replaceAll('.', '/');
+    const module = moduleName(path.split('.'));
     return { kind: 'named', module, name: namespace === 'input' ? scope.inputName(declared) : declared };
   }
   return name === 'pulumi.ID' || name === 'pulumi.URN' ? { kind: 'string' } : foreignType(lastPart(name));

@@ -1,7 +1,7 @@
 // Tokens, aliases, defaults and secrets, which only the compiled JavaScript shows.
 import type { Class, Node } from 'oxc-parser';
 import { type Behaviour, CONFIG, type DefaultSource, emptyBehaviour, formatDefault } from '../model.js';
-import { lastPart, nameOf, parse, sourceOf, walk } from './syntax.js';
+import { lastPart, moduleName, nameOf, parse, sourceOf, walk } from './syntax.js';
 
 /** Lines that pass a property along untouched. They are most of a resource's code, and say nothing. */
 const PASS_THROUGH =
@@ -83,7 +83,7 @@ export function readNestedDefaults(text: string): Map<string, Behaviour> {
       if (!type) return undefined;
       const behaviour = emptyBehaviour();
       walk(node, (part) => void (part.type === 'Property' && noteDefault(behaviour, nameOf(part.key), part, text)));
-      behaviours.set(`${namespaces.join('/')} ${type.toLowerCase()}`, behaviour);
+      behaviours.set(`${moduleName(namespaces)} ${type.toLowerCase()}`, behaviour);
       return 'skip';
     });
   if (text.includes('ProvideDefaults')) visit(parse(text, 'js'), []);

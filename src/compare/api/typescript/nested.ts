@@ -4,7 +4,7 @@ import type { Node } from 'oxc-parser';
 import type { Side } from '../../../report/report.js';
 import { type Members, UnreadableSource } from '../model.js';
 import { readMembers, type Scope } from './annotations.js';
-import { nameOf, parse, sourceOf } from './syntax.js';
+import { moduleName, nameOf, parse, sourceOf } from './syntax.js';
 
 interface InterfaceSpan {
   module: string;
@@ -41,7 +41,7 @@ function locateByLayout(text: string): InterfaceSpan[] | null {
     } else if (keyword || closing) {
       if (keyword) namespaces.push(name);
       else if (namespaces.pop() === undefined) return null;
-      module = namespaces.join('/');
+      module = moduleName(namespaces);
     }
   }
   // An interface that closes at another indentation has swallowed the next one.
@@ -57,7 +57,7 @@ function locateByParsing(statements: Node[], namespaces: string[], text: string)
       return locateByParsing(node.body?.body ?? [], [...namespaces, ...nameOf(node.id).split('.')], text);
     }
     if (node.type === 'TSInterfaceDeclaration') {
-      return [{ module: namespaces.join('/'), name: node.id.name, start: node.start, end: node.end }];
+      return [{ module: moduleName(namespaces), name: node.id.name, start: node.start, end: node.end }];
     }
     throw new UnreadableSource(`"${sourceOf(node, text).slice(0, 40)}" is not an interface`);
   });

@@ -115,7 +115,9 @@ function readResource(node: Class, declaration: Declared, file: FileContext): Ow
       if (value.params[1] && !args.endsWith('ResourceOptions')) resource.input = membersOf(args, 'input', file);
       resource.unread.push(resource.input ? 'constructor' : sourceOf(element, file.text));
     } else if (element.static && nameOf(key) === 'get') {
-      for (const param of value.params) if (nameOf(param) === 'state') file.consumed.add(nameOf(annotationOf(param)));
+      const state = value.params.find((param) => nameOf(param) === 'state');
+      resource.hasState = state !== undefined;
+      file.consumed.add(nameOf(annotationOf(state)));
     } else if (isPublic(element) && isRemoteMethod(value)) {
       resource.methods.push(readFunction(value, { node: element, name: `${name}.${nameOf(key)}`, deprecation }, file));
     } else if (element.accessibility !== 'private' && nameOf(key) !== 'isInstance') {

@@ -15,6 +15,7 @@ import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedDefaults, readResourceCode } from './code.js';
 import { locateInterfaces, readInterface } from './nested.js';
 import { readOwners } from './owners.js';
+import { moduleName } from './syntax.js';
 
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 const CODE = /\.([cm]?)[jt]sx?$/;
@@ -82,5 +83,5 @@ function describe(path: string, root: string): SourceFile {
   if (relative === 'types/input.d.ts') return { path, module: null, holds: 'input' };
   if (relative === 'types/output.d.ts') return { path, module: null, holds: 'output' };
   const enums = /^types\/enums\/(.*)/.exec(relative)?.[1];
-  return { path, module: folderOf(enums ?? relative), holds: enums ? 'enums' : 'owners' };
+  return { path, module: moduleName([folderOf(enums ?? relative)]), holds: enums ? 'enums' : 'owners' };
 }

@@ -38,6 +38,11 @@ export function lastPart(dottedName: string): string {
   return dottedName.slice(dottedName.lastIndexOf('.') + 1);
 }
 
+/** Spelled as Python's folders are, since a module's namespace (`fooBar`) and folder (`foobar`) can differ. */
+export function moduleName(parts: string[]): string {
+  return parts.join('/').toLowerCase().replaceAll('-', '_');
+}
+
 /** A node's source without comments or layout. */
 export function sourceOf({ start, end }: { start: number; end: number }, text: string): string {
   return oneLine(text.slice(start, end).replace(/\/\*[\s\S]*?\*\/|^[ \t]*\/\/.*/gm, ''));

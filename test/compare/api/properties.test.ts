@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { generate } from './generator.js';
+import { analyse, factsOf } from './trees.js';
+
+const RUNS = { seed: 20261225, numRuns: 60 };
+
+const PLAIN_TYPES = ['string', 'number', 'any', 'list<string>', 'map<any>', 'map<string>', 'string | boolean'];
+const some = (names, value) => fc.dictionary(fc.constantFrom(...names), value, { noNullPrototype: true });
+const property = fc.record({
+  type: fc.tuple(fc.constantFrom(...PLAIN_TYPES), fc.constantFrom('', '?')).map((parts) => parts.join('')),
+  secret: fc.boolean(),
+  default: fc.constantFrom(undefined, 1, 'x'),
+});
+const properties = some(['name', 'maxSize', 'tags'], property);
+const owner = fc.record({ inputs: properties, outputs: properties });
+const holder = { inputs: { lid: 'Lid' }, outputs: { lid: 'Lid' } };
+const schema = fc.record({
+  resources: some(['Box', 'Crate'], owner).map((resources) => ({ ...resources, Holder: holder })),
+  functions: some(['getBox', 'listCrates'], owner),
+  types: fc.record({ Lid: properties }),
+  enums: fc.record({
+    Tier: fc
+      .subarray(['a', 'b', 'c'], { minLength: 1 })
+      .map((values) => Object.fromEntries(values.map((value) => [value, value]))),
+  }),
+});
+
+const compare = async (registry, before, after) =>
+  factsOf(await analyse(registry, generate(registry, before), generate(registry, after)));
+
+const OPPOSITES = { added: 'removed', removed: 'added', required: 'optional', optional: 'required' };
+const withoutSeverity = (fact) => fact.replace(/^\w+ /, '');
+const mirrored = (fact) =>
+  fact
+    .replace(/added|removed|required|optional/, (word) => OPPOSITES[word])
+    .replace(/^(\S+ \S+ \S+) (.*) → (.*)$/, '$1 $3 → $2');
+
+describe.each(['npm', 'pypi'])('%s', (registry) => {
+  test('a release that differs from itself only in comments and line endings yields nothing', () =>
+    fc.assert(
+      fc.asyncProperty(schema, async (api) => {
+        const files = generate(registry, api);
+        const comment = registry === 'npm' ? '// rebuilt' : '# rebuilt';
+        const rebuilt = Object.entries(files).map(([path, text]) => [
+          path,
+          `\ufeff${comment}\n${text.replaceAll('Größe', 'Size')}`.replaceAll('\n', '\r\n'),
+        ]);
+        expect(await analyse(registry, files, Object.fromEntries(rebuilt))).toEqual({ findings: [], unanalysed: [] });
+      }),
+      RUNS,
+    ));
+
+  test('swapping the releases mirrors the findings', () =>
+    fc.assert(
+      fc.asyncProperty(schema, schema, async (a, b) => {
+        const forward = (await compare(registry, a, b)).map(withoutSeverity);
+        const backward = (await compare(registry, b, a)).map(withoutSeverity);
+        expect(backward.map(mirrored).sort()).toEqual(forward.sort());
+      }),
+      RUNS,
+    ));
+
+  test('a file cut short anywhere never crashes the analysis', () =>
+    fc.assert(
+      fc.asyncProperty(schema, fc.nat(), fc.nat(), async (api, pick, length) => {
+        const files = generate(registry, api);
+        const path = Object.keys(files)[pick % Object.keys(files).length];
+        const cut = files[path].slice(0, length % (files[path].length + 1));
+        const { unanalysed } = await analyse(registry, files, { ...files, [path]: cut });
+        expect(unanalysed.length).toBeLessThanOrEqual(1);
+      }),
+      RUNS,
+    ));
+});
+
+test('both languages give the same findings, apart from positional arguments', () =>
+  fc.assert(
+    fc.asyncProperty(schema, schema, async (a, b) => {
+      const python = (await compare('pypi', a, b)).filter((fact) => !fact.includes('parameter-moved'));
+      expect(python).toEqual(await compare('npm', a, b));
+    }),
+    RUNS,
+  ));

@@ -1,0 +1,111 @@
+import { describe, expect, test } from 'vitest';
+import { generate } from './generator.js';
+import { analyse, factsOf } from './trees.js';
+
+const schema = (type) => ({
+  resources: { Box: { inputs: { size: type, lid: 'Lid' } } },
+  types: { Lid: { depth: type }, Pin: { a: 'string' } },
+});
+const node = generate('npm', schema('string'));
+const python = generate('pypi', schema('string'));
+const edited = (files, path, from, to) => ({ ...files, [path]: files[path].replace(from, to) });
+const RETYPED = [
+  'breaking type-changed input Box.size string → number',
+  'breaking type-changed input Lid.depth string → number',
+  'breaking type-changed output Lid.depth string → number',
+];
+
+describe('a file that cannot be read is listed, and nothing in it counts as removed', () => {
+  test.each([
+    ['npm', node, 'box.d.ts', 'class Box', 'class {{ Box'],
+    ['npm', node, 'box.js', 'class Box', 'class {{ Box'],
+    ['npm', node, 'types/input.d.ts', 'depth:', 'depth: :'],
+    ['npm', node, 'types/input.d.ts', /$/, '\nexport type Extra = string;'],
+    ['npm', node, 'box.d.ts', 'Input<string>', `Input<string${'[]'.repeat(20_000)}>`],
+    ['pypi', python, 'pulumi_demo/box.py', 'class Box(', 'class Box(('],
+    ['pypi', python, 'pulumi_demo/box.py', /$/, 'this is no Python\n'],
+    ['pypi', python, 'pulumi_demo/box.py', /$/, '"""never closed\n'],
+    ['pypi', python, 'pulumi_demo/_inputs.py', 'depth: pulumi.Input', 'depth: pulumi Input'],
+  ])('%s case %#', async (registry, files, path, from, to) => {
+    const { findings, unanalysed } = await analyse(registry, files, edited(files, path, from, to));
+    expect(findings).toEqual([]);
+    expect(unanalysed).toEqual([
+      {
+        file: expect.stringContaining(path.replace(/\.js$/, '')),
+        reason: expect.stringMatching(/^Could not be read: /),
+      },
+    ]);
+  });
+});
+
+test.each([
+  ['on one line', (text) => text.replaceAll('\n', ' ')],
+  ['indented otherwise', (text) => text.replace('\n}', '\n  }')],
+])('nested types %s are read by the full parser', async (_, reformat) => {
+  const after = generate('npm', schema('number'));
+  after['types/input.d.ts'] = reformat(after['types/input.d.ts']);
+  expect(factsOf(await analyse('npm', node, after))).toEqual(RETYPED);
+});
+
+test('code that moves under bin/ is the same API', async () => {
+  const moved = Object.entries(generate('npm', schema('number'))).map(([path, text]) => [`bin/${path}`, text]);
+  const result = await analyse('npm', node, { ...Object.fromEntries(moved), 'box.ts': 'source' });
+  expect([factsOf(result), result.unanalysed]).toEqual([RETYPED, []]);
+});
+
+test('a namespace and its folder are one module, whatever their capitals', async () => {
+  const sdk = (type) => ({
+    'webapps/site.d.ts':
+      'export declare class Site extends pulumi.CustomResource { readonly tls: outputs.webApps.Tls; }',
+    'types/output.d.ts': `export declare namespace webApps {\n    interface Tls {\n        port: ${type};\n    }\n}`,
+  });
+  const { findings } = await analyse('npm', sdk('string'), sdk('number'));
+  expect(findings[0].sites).toMatchObject([{ module: 'webapps', paths: ['Site.tls.port'], line: 3 }]);
+});
+
+test('a hand-written alias is judged by what it stands for', async () => {
+  const before = {
+    ...edited(node, 'box.d.ts', 'Input<string>', 'Input<Arn>'),
+    'arn.d.ts': 'export type Arn = string;',
+  };
+  expect(factsOf(await analyse('npm', before, node))).toEqual([]);
+});
+
+test('a Python type offered in further forms is a rewrite', async () => {
+  const forms = "Union['LidArgs', 'LidArgsDict', 'outputs.Lid']";
+  const after = edited(python, 'pulumi_demo/box.py', "'LidArgs'", forms);
+  expect(factsOf(await analyse('pypi', python, after))).toEqual([
+    'info generator-rewrite input Box.lid X → Union[X, XDict, outputs.X]',
+  ]);
+});
+
+describe.each([
+  ['npm', node, 'mixins.d.ts', 'export declare function wrap(a: string): void;', '/** Doc. */'],
+  ['pypi', python, 'pulumi_demo/mixins.py', 'def wrap(a: str,  # why\n  b=1):\n    return 1\n', '# Doc.'],
+])('hand-written code in a generated %s SDK', (registry, sdk, path, code, comment) => {
+  const before = { ...sdk, [path]: code };
+  const unanalysed = async (from, to) => (await analyse(registry, from, to)).unanalysed;
+
+  test('is listed when its signature changes or goes', async () => {
+    expect(await unanalysed(before, edited(before, path, 'a:', 'z:'))).toEqual([
+      { file: path, reason: 'The hand-written declaration of wrap changed' },
+    ]);
+    expect(await unanalysed(before, sdk)).toEqual([
+      { file: path, reason: 'The hand-written declaration of wrap is gone' },
+    ]);
+  });
+
+  test('is not listed when it is new, or only its comments change', async () => {
+    expect(await unanalysed(sdk, before)).toEqual([]);
+    expect(await unanalysed(before, { ...sdk, [path]: `${comment}\n${code}` })).toEqual([]);
+  });
+});
+
+test.each([
+  ['npm', 'index.js', 'Has no type declarations'],
+  ['npm', 'index.d.ts', 'Declares no Pulumi resource, function or type'],
+  ['pypi', 'six.py', 'Declares no Pulumi resource, function or type'],
+])('a change to %s %s in a package that is no provider is not "no change"', async (registry, file, reason) => {
+  const result = await analyse(registry, { [file]: '', 'README.md': 'a' }, { [file]: '\n', 'README.md': 'b' });
+  expect(result).toEqual({ findings: [], unanalysed: [{ file, reason }] });
+});
