@@ -87,7 +87,7 @@ function listed(names: string[]): string {
 
 /** `input A`, or `11 inputs (A, B, …)`. */
 function tallied(names: string[], noun: string): string {
-  const shown = firstFew(names);
+  const shown = firstFew([...new Set(names)]);
   if (names.length === 1) return `${noun} ${shown[0]}`;
   const amount = counted(names.length, noun, noun === 'property' ? 'properties' : undefined);
   return `${amount} (${[...shown, ...(shown.length < names.length ? ['…'] : [])].join(', ')})`;

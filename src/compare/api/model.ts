@@ -1,6 +1,6 @@
 // What a Pulumi SDK offers, in Pulumi's own names. Both languages are read into this, and only this is judged.
 import type { OwnerKind, Side } from '../../report/report.js';
-import type { LineFinder } from './lines.js';
+import type { LineFinder } from './text.js';
 import type { Type } from './types.js';
 
 export const SIDES: readonly Side[] = ['input', 'output'];

@@ -1,8 +1,9 @@
 // Finds what two releases declare differently, and parses no more than that.
 import type { Unanalysed } from '../../report/report.js';
 import type { SdkPair } from './compatibility.js';
-import { type NestedDeclaration, type Owner, type SourceFile, UnreadableSource } from './model.js';
+import { createOwner, type NestedDeclaration, type Owner, type SourceFile, UnreadableSource } from './model.js';
 import { type NestedTypes, type Sdk, stemOf } from './sdk.js';
+import { detached } from './text.js';
 
 type Release = keyof SdkPair;
 const RELEASES: readonly Release[] = ['before', 'after'];
@@ -55,7 +56,9 @@ export function pairOwners(
     }
   };
 
-  const owners = new Matcher<Owner>((before, after) => guarded(after.file, () => compare({ before, after })));
+  const owners = new Matcher<Owner>((before, after) =>
+    guarded(after.file, () => compare({ before: inFull(before, sdks.before), after: inFull(after, sdks.after) })),
+  );
   const nested = new Matcher<{ path: string; declaration: NestedDeclaration }>((before, after) => {
     guarded(after.path, () => compare({ before: before.declaration.read(), after: after.declaration.read() }));
   });
@@ -70,10 +73,11 @@ export function pairOwners(
     const isUnchanged = (key: string) => contents.before.types.get(key)?.text === contents.after.types.get(key)?.text;
     for (const release of RELEASES) {
       const { holds, owners: declared, types } = contents[release];
-      for (const owner of declared) owners.add(release, ownerKey(owner), owner);
       for (const [key, declaration] of types) {
         if (!isUnchanged(key)) nested.add(release, `${holds} ${key}`, { path, declaration });
       }
+      const isLoneFile = !contents.before.holds || !contents.after.holds;
+      for (const owner of isLoneFile ? declared.map(inBrief) : declared) owners.add(release, ownerKey(owner), owner);
     }
   }
 
@@ -96,6 +100,24 @@ function contentsOf(sdk: Sdk, path: string): { holds?: SourceFile['holds']; owne
   const { holds } = file;
   if (holds === 'input' || holds === 'output') return { holds, owners: [], types: sdk.locateNestedTypes(file, holds) };
   return { holds, owners: sdk.reader.owners(file), types: new Map() };
+}
+
+const briefs = new WeakSet<Owner>();
+
+/** A major release can remove tens of thousands of files. What waits for a match must not keep them in memory. */
+function inBrief(owner: Owner): Owner {
+  const { kind, module, file } = owner;
+  if (kind !== 'resource' && kind !== 'function') return owner;
+  const [name, deprecation] = [detached(owner.name), owner.deprecation && detached(owner.deprecation)];
+  const line = owner.lineAt(owner.offset);
+  const brief = createOwner({ kind, module, name, file, deprecation, offset: 0, lineAt: () => line });
+  briefs.add(brief);
+  return brief;
+}
+
+function inFull(owner: Owner, sdk: Sdk): Owner {
+  const file = briefs.has(owner) && sdk.file(owner.file);
+  return (file && sdk.reader.owners(file).find((candidate) => ownerKey(candidate) === ownerKey(owner))) || owner;
 }
 
 /** Hand-written files may repeat a name within a module. */

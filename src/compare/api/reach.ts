@@ -1,8 +1,8 @@
 // How a program reaches a nested type: found by climbing from the type, so that little else is parsed.
-import { posix } from 'node:path';
 import type { Side } from '../../report/report.js';
 import { CONFIG, type NestedDeclaration, type Owner, type SourceFile } from './model.js';
 import { remember, type Sdk, stemOf, typeKey } from './sdk.js';
+import { detached } from './text.js';
 import { leavesOf, qualifiedName } from './types.js';
 
 const MAX_PATHS = 3;
@@ -15,27 +15,36 @@ export interface Reach {
 }
 
 export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
-  const found = new Map<Owner, Reach>();
-  const mentions = new Map<SourceFile, Set<string>>();
-  const mentioners = new Map<SourceFile, Map<string, NestedDeclaration[]>>();
+  const unsearched = new Set(sdk.reader.files);
+  const mentioningFiles = new Map<string, SourceFile[]>();
+  const mentioningTypes = new Map<SourceFile, Map<string, NestedDeclaration[]>>();
+
+  function include(file: SourceFile): void {
+    if (!unsearched.delete(file)) return;
+    for (const stem of sdk.mentionsInFile(file)) {
+      const files = mentioningFiles.get(stem);
+      if (files) files.push(file);
+      else mentioningFiles.set(detached(stem), [file]);
+    }
+  }
 
   /** Whatever in the file may hold the type. */
   function candidates(file: SourceFile, side: Side, stem: string): Owner[] {
-    if (file.holds === 'owners') {
-      return remember(mentions, file, () => sdk.mentionsInFile(file)).has(stem) ? sdk.ownersIn(file) : [];
-    }
+    if (file.holds === 'owners') return sdk.ownersIn(file);
     if (file.holds !== side) return [];
-    const index = remember(mentioners, file, () => indexByMention(sdk, file, side));
+    const index = remember(mentioningTypes, file, () => indexByMention(sdk, file, side));
     return (index.get(stem) ?? []).flatMap((declaration) => sdk.parse(declaration) ?? []);
   }
 
-  function climb(start: Owner, side: Side, files: SourceFile[]): Reach {
+  function climb(start: Owner, side: Side, scope: Set<SourceFile>): Reach {
     const paths: string[] = [];
     let inState = false;
     const seen = new Set([typeKey(start)]);
     const queue = [{ type: start, below: '' }];
     for (const { type, below } of queue) {
-      const holders = files.flatMap((file) => candidates(file, side, stemOf(type.name)));
+      const stem = stemOf(type.name);
+      const files = (mentioningFiles.get(stem) ?? []).filter((file) => scope.has(file)).sort(byPath);
+      const holders = files.flatMap((file) => candidates(file, side, stem));
       for (const holder of holders.flatMap((owner) => [owner, ...owner.methods])) {
         const steps = stepsTo(type, holder, side);
         if (holder.kind !== 'type') {
@@ -52,15 +61,19 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
     return { paths: paths.slice(0, MAX_PATHS), stateOnly: inState && paths.length === 0 };
   }
 
-  function search(type: Owner, side: Side): Reach {
+  return (type, side) => {
     for (const files of wideningScopes(sdk, type)) {
-      const reach = climb(type, side, files);
+      const scope = files.filter(({ holds }) => holds === 'owners' || holds === side);
+      scope.forEach(include);
+      const reach = climb(type, side, new Set(scope));
       if (reach.stateOnly || reach.paths.length > 0) return reach;
     }
     return { paths: [], stateOnly: false };
-  }
+  };
+}
 
-  return (type, side) => remember(found, type, () => search(type, side));
+function byPath(a: SourceFile, b: SourceFile): number {
+  return a.path < b.path ? -1 : 1;
 }
 
 /** Most types are named after the one resource or function that holds them, so its file is tried first. */
@@ -68,13 +81,7 @@ function* wideningScopes(sdk: Sdk, type: Owner): Generator<SourceFile[]> {
   // Settings are written in a stack's file, not in a program.
   if (type.module === CONFIG) return;
   const name = type.name.toLowerCase();
-  const isNamesake = ({ path }: SourceFile) =>
-    name.startsWith(
-      posix
-        .basename(path)
-        .replace(/\..*|_/g, '')
-        .toLowerCase(),
-    );
+  const isNamesake = ({ path }: SourceFile) => name.startsWith(path.replace(/.*\/|\..*|_/g, '').toLowerCase());
   const files = sdk.filesOf(type.module);
   yield files.filter((file) => file.holds !== 'owners' || isNamesake(file));
   yield files;

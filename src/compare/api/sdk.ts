@@ -1,8 +1,8 @@
 import type { PackageTree } from '../../archives/tree.js';
 import type { RegistryName } from '../../packages/package.js';
 import type { Side } from '../../report/report.js';
-import { undecoded } from './lines.js';
 import { ifReadable, type NestedDeclaration, type Owner, type Reader, type SourceFile } from './model.js';
+import { undecoded } from './text.js';
 import { type NamedType, type Type, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
@@ -56,6 +56,8 @@ export class Sdk {
 
   /** Throws for an unreadable file. Keeps only a file that serves every module, since it will be asked for again. */
   locateNestedTypes(file: SourceFile, side: Side): NestedTypes {
+    const known = this.#nested.get(file);
+    if (known?.size) return known;
     const types: NestedTypes = new Map();
     for (const declaration of this.reader.nestedTypes(file, side)) {
       const key = typeKey(declaration);

@@ -1,5 +1,7 @@
 // Python's annotations in the model's terms.
+
 import type { Annotation } from '../model.js';
+import { detached } from '../text.js';
 import { ANY, foreignType, formatType, type Type, unionOf } from '../types.js';
 import { type Expression, itemsOf, parseExpression } from './expressions.js';
 
@@ -33,8 +35,7 @@ export function readAnnotation(text: string | undefined = 'Any', module: string)
   const spelling: string[] = [];
   const type = readType(parseExpression(text), module, spelling);
   const annotation = { type, spelling, optionals: (spelling[0] ?? '').split('Optional').length - 1 };
-  // A copy, because a slice would keep its whole file in memory.
-  if (UNIVERSAL.test(text)) universal.set(structuredClone(text), annotation);
+  if (UNIVERSAL.test(text)) universal.set(detached(text), annotation);
   return annotation;
 }
 

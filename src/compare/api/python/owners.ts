@@ -1,6 +1,7 @@
 // The resources and functions that one Python module declares.
-import type { LineFinder } from '../lines.js';
+
 import { createOwner, type Member, type Members, type Owner, oneLine } from '../model.js';
+import type { LineFinder } from '../text.js';
 import { readAnnotation } from './annotations.js';
 import { adviceIn, warningIn } from './bodies.js';
 import { behaviourOf, inputsOf, outputsOf, type PythonClass, readClass } from './classes.js';

@@ -1,6 +1,6 @@
 import type { PackageTree } from '../../../archives/tree.js';
-import { undecoded } from '../lines.js';
 import { ifReadable, type SourceFile } from '../model.js';
+import { undecoded } from '../text.js';
 import type { Type } from '../types.js';
 import { readMember } from './annotations.js';
 import { parse } from './syntax.js';

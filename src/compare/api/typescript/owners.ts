@@ -1,8 +1,8 @@
 // The resources, functions, enums and settings that one .d.ts file declares.
 import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
 import type { Side } from '../../../report/report.js';
-import type { LineFinder } from '../lines.js';
 import { type Behaviour, CONFIG, createOwner, type EnumConstant, type Members, type Owner } from '../model.js';
+import type { LineFinder } from '../text.js';
 import { isPublic, literalValue, readMember, readMembers, type Scope, typeArgument } from './annotations.js';
 import { deprecationIn, lastPart, nameOf, parse, sourceOf } from './syntax.js';
 

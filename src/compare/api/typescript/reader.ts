@@ -2,7 +2,6 @@
 import type { PackageTree } from '../../../archives/tree.js';
 import type { Side } from '../../../report/report.js';
 import { folderOf, rootOf } from '../layout.js';
-import { lineFinder, undecoded } from '../lines.js';
 import {
   type Behaviour,
   createOwner,
@@ -11,6 +10,7 @@ import {
   type Reader,
   type SourceFile,
 } from '../model.js';
+import { lineFinder, undecoded } from '../text.js';
 import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedDefaults, readResourceCode } from './code.js';
 import { locateInterfaces, readInterface } from './nested.js';

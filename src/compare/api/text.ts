@@ -34,3 +34,8 @@ export function undecoded(file: Buffer = Buffer.alloc(0)) {
   };
   return { raw, excerpt };
 }
+
+/** A copy to keep for long: V8 holds a whole file in memory for as long as any slice of it lives. */
+export function detached(slice: string): string {
+  return Buffer.from(slice).toString();
+}
