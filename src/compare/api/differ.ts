@@ -7,6 +7,7 @@ import { diffMembers } from './members.js';
 import { CONFIG, type Owner, SIDES } from './model.js';
 import type { Pair } from './pairing.js';
 import { reachFinder } from './reach.js';
+import type { Sdk } from './sdk.js';
 
 export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
   // Judged in the old release, because that is what existing programs were written against.
@@ -45,20 +46,26 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
     // A rewrite touches every type, and is not worth the search.
     if (changes.every(({ rule }) => rule === 'generator-rewrite')) return changes;
     const { paths, stateOnly } = reachOf(before, side);
-    if (stateOnly) return changes.filter(({ rule }) => rule === 'generator-rewrite');
+    if (stateOnly) return deprecationsOfOutput(before, changes);
     return changes
-      .filter((change) => !wasDeprecatedAsInput(change))
+      .filter((change) => side === 'input' || !isMarkedOn('input', sdks.before, change))
       .map((change) => (change.owner.name === before.name ? withPaths(change, paths) : change));
   }
 
-  /** Older Python SDKs mark a deprecation on the input side only. */
-  function wasDeprecatedAsInput({ rule, side, owner: { module, name }, property = '' }: Change): boolean {
-    if (rule !== 'deprecated' || side !== 'output') return false;
-    const twin = sdks.before.resolve({ kind: 'named', module, name }, 'input');
-    return typeof twin?.input?.get(property)?.deprecation === 'string';
+  /** Older Python SDKs mark a deprecation on the input side only, even where programs only read the type. */
+  function deprecationsOfOutput(type: Owner, changes: Change[]): Change[] {
+    return changes
+      .filter((change) => change.rule === 'deprecated' && !isMarkedOn('output', sdks.after, change))
+      .map((change) => withPaths({ ...change, side: 'output' }, reachOf(type, 'output').paths));
   }
 
   return diff;
+}
+
+/** Whether the change is a deprecation that the type's declaration for that side shows too. */
+function isMarkedOn(side: Side, sdk: Sdk, { rule, owner: { module, name }, property = '' }: Change): boolean {
+  if (rule !== 'deprecated') return false;
+  return typeof sdk.resolve({ kind: 'named', module, name }, side)?.[side]?.get(property)?.deprecation === 'string';
 }
 
 /** The types of settings are declared as outputs, yet users write them. */

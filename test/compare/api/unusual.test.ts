@@ -63,6 +63,22 @@ test('a namespace and its folder are one module, whatever their capitals', async
   expect(findings[0].sites).toMatchObject([{ module: 'webapps', paths: ['Site.tls.port'], line: 3 }]);
 });
 
+test('a parameterized SDK, whose methods return their one result bare, is read in full', async () => {
+  const provider = `export declare class Provider extends pulumi.ProviderResource { settings(): pulumi.Output<string>; }
+    export declare namespace Provider { interface SettingsResult { readonly result: string; } }`;
+  const sdk = (type) => ({ 'bin/utilities.d.ts': '', 'bin/provider.d.ts': provider.replaceAll('string', type) });
+  const result = await analyse('npm', sdk('string'), sdk('number'));
+  expect(factsOf(result)).toEqual(['breaking type-changed output Provider.settings.result string → number']);
+  expect(result.unanalysed).toEqual([]);
+});
+
+test('an older Python SDK deprecates a nested output through its lookup state', async () => {
+  const sdk = generate('pypi', { resources: { Box: { outputs: { lid: 'Lid' } } }, types: { Lid: { a: 'string?' } } });
+  const warning = '        if a is not None:\n            warnings.warn("""Use b.""", DeprecationWarning)';
+  const { findings } = await analyse('pypi', sdk, edited(sdk, 'pulumi_demo/_inputs.py', '        pass', warning));
+  expect(findings).toMatchObject([{ summary: 'Deprecated: Box.lid.a. Use b.', sites: [{ side: 'output' }] }]);
+});
+
 test('a hand-written alias is judged by what it stands for', async () => {
   const before = {
     ...edited(node, 'box.d.ts', 'Input<string>', 'Input<Arn>'),

@@ -147,7 +147,9 @@ function isRemoteMethod(node: FunctionNode): boolean {
 }
 
 function readFunction(node: FunctionNode, declaration: Declared, file: FileContext): Owner {
-  file.consumed.add(declaration.name);
+  // A method that returns its one result bare still declares an interface for it.
+  const resultName = declaration.name.replace(/\.\w/, (initial) => initial.toUpperCase());
+  file.consumed.add(declaration.name).add(`${resultName}Result`);
   const params = node.params.filter((param) => !isOptions(param));
   const result = resultOf(node);
   const asMembers = (entries: [string, Node, TSType | undefined][], side: Side): Members =>
