@@ -7,7 +7,7 @@ import { leavesOf, qualifiedName } from './types.js';
 
 const MAX_PATHS = 3;
 
-export interface Reach {
+interface Reach {
   /** A few, shortest first: `Service.loadBalancers[]`. One from another module names it: `apps.v1.Deployment.spec`. */
   paths: string[];
   /** An input type that exists only because a resource's lookup state repeats its outputs. Programs never write it. */

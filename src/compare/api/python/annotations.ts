@@ -5,7 +5,7 @@ import { detached } from '../text.js';
 import { ANY, foreignType, formatType, type Type, unionOf } from '../types.js';
 import { type Expression, itemsOf, parseExpression } from './expressions.js';
 
-export interface PythonAnnotation extends Annotation {
+interface PythonAnnotation extends Annotation {
   /** How many times the outermost type is marked as optional. */
   optionals: number;
 }

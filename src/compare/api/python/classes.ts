@@ -31,7 +31,7 @@ export function readClass({ body }: Definition): PythonClass {
 }
 
 /** Generators have put the warning in the constructor, in the getter, and on the getter. */
-export function deprecationOf({ getters, facts }: PythonClass, name: string): string | null {
+function deprecationOf({ getters, facts }: PythonClass, name: string): string | null {
   const getter = getters.get(name);
   const decorator = getter?.decorators.find((text) => /^[\w.]*\bdeprecated\(/.test(text));
   return decorator ? adviceIn(decorator) : (facts.deprecations.get(name) ?? warningIn(getter?.body ?? []));
