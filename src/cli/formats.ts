@@ -13,6 +13,7 @@ export const FORMATS = {
   markdown: async ({ report }) => line((await import('../render/report-markdown.js')).reportMarkdown(report)),
   stat: async ({ report }) => line((await import('../render/report-stat.js')).reportStat(report, style())),
   patch: async (comparison) => (await import('../render/patch.js')).patchPieces(comparison),
+  html: async (comparison) => (await import('../render/page/standalone.js')).standalonePage(comparison),
   slack: async (comparison) => {
     const { slackMessage } = await import('../render/slack.js');
     const { text, blocks } = slackMessage(await alertFor(comparison), Date.now());

@@ -1,7 +1,7 @@
 /** The line diff of one entry of `Report.files`. */
 export interface FilePatch {
-  /** Unified hunks from the first `@@` line on, without file headers. Empty for a binary file or a pure rename. */
-  hunks: string;
+  /** Unified hunks from the first `@@` line on, byte for byte, without file headers. */
+  hunks: Buffer;
   /** Whether `hunks` stops short at a storage budget. `diff` never cuts one. */
   cut: boolean;
 }

@@ -61,13 +61,14 @@ export async function loadReport(db: Db, comparisonId: number): Promise<Report> 
   return JSON.parse(gunzipSync(report).toString());
 }
 
-/** Null for a file that has no hunks, and for every file once `has_patches` is 0. */
-export async function loadPatch(db: Db, comparisonId: number, fileIndex: number): Promise<FilePatch | null> {
-  const row = await db
+/** By position in `Report.files`. A file that has no hunks is left out, as is every file once `has_patches` is 0. */
+export async function loadPatches(db: Db, comparisonId: number, files: number[]): Promise<Map<number, FilePatch>> {
+  if (files.length === 0) return new Map();
+  const rows = await db
     .selectFrom('patches')
-    .select(['hunks', 'cut'])
+    .select(['file_index', 'hunks', 'cut'])
     .where('comparison_id', '=', comparisonId)
-    .where('file_index', '=', fileIndex)
-    .executeTakeFirst();
-  return row ? { hunks: gunzipSync(row.hunks).toString(), cut: row.cut === 1 } : null;
+    .where('file_index', 'in', files)
+    .execute();
+  return new Map(rows.map(({ file_index, hunks, cut }) => [file_index, { hunks: gunzipSync(hunks), cut: cut === 1 }]));
 }

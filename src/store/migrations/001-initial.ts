@@ -52,6 +52,7 @@ export const initial: Migration = async (db, { id, blob }) => {
       provider text, verdict text, problematic integer, headline text, has_patches integer not null default 0)`,
     ...workIndexes('comparisons'),
     'create unique index comparisons_pair on comparisons (to_id, coalesce(from_id, 0))',
+    'create index comparisons_recent on comparisons (purpose, created_at, id)',
     'create index comparisons_prunable on comparisons (finished_at) where has_patches = 1',
     `create table reports (comparison_id bigint primary key references comparisons, report ${blob} not null)`,
     `create table patches (

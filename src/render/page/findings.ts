@@ -1,0 +1,75 @@
+// Findings, their sites, and the files that could not be analysed.
+import { html } from 'hono/html';
+import type { Finding, Unanalysed, Usage } from '../../report/report.js';
+import { RULES } from '../../report/rules.js';
+import { symbolOf } from '../../report/summary.js';
+import { counted } from '../../support/words.js';
+import { adviceOf, locationOf, pathOf } from '../wording.js';
+import type { ListedFinding, Place, PlacedSite } from './contents.js';
+import { type Html, prose, word } from './markup.js';
+
+/** How many sites a finding shows before it is asked for the rest. */
+export const FIRST_SITES = 5;
+
+export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: Place) => string): Html {
+  // The side has a label of its own here, so `pathOf` is given no other sites to tell it from.
+  const [name, declared] = [pathOf(site, { ...finding, sites: [] }), symbolOf(site)];
+  const location = word(locationOf(site), 200);
+  const advice = adviceOf(site, finding);
+  const symbol =
+    name &&
+    html`<span><code>${word(name, 200)}</code>${site.side && html` <i>${site.side}</i>`}${declared !== name && html` <i>${word(declared, 200)}</i>`}</span>`;
+  const where = place
+    ? html`<a href="${hrefOf(place)}">${location}</a>`
+    : html`<span class="muted">${location} (unchanged)</span>`;
+  return html`<div class="site">${symbol}${where}${advice && html`<small>${word(advice)}</small>`}</div>\n`;
+}
+
+/** `previous` is the finding above it, whose heading it may share. */
+export function findingHtml(
+  listed: ListedFinding,
+  previous: ListedFinding | undefined,
+  sites: Html,
+  open = false,
+): Html {
+  const { index, finding, heading, tone } = listed;
+  const { summary, rule, count, usages } = finding;
+  const title = heading !== previous?.heading && html`<h3 class="heading ${tone}" id="${tone}">${heading}</h3>`;
+  const sample =
+    count > finding.sites.length &&
+    html`<aside>A sample of the ${counted(count, 'site')}. The diff has them all.</aside>`;
+  const urgent = tone !== 'neutral' && tone !== 'calm';
+  return html`${title}<details class="card finding ${tone}" id="finding-${index}"${(open || urgent || !!usages?.length) && ' open'}>
+<summary><span>${prose(summary)}</span><span class="rule">${rule}${count > 1 && ` · ${counted(count, 'site')}`}</span></summary>
+${changeHtml(finding)}${usages && usagesHtml(usages)}${sites}${sample}</details>\n`;
+}
+
+/** The old and the new value, where the summary has had to shorten or omit them. */
+function changeHtml({ rule, before, after, summary }: Finding): Html | false {
+  const told = [before, after].every((value) => value === null || summary.includes(value));
+  if (told || (RULES[rule].area === 'api' && !RULES[rule].retypes)) return false;
+  const value = (label: string, text: string | null) =>
+    text !== null && html`<dt>${label}</dt><dd><code>${word(text, 600)}</code></dd>`;
+  return html`<dl>${value('Before', before)}${value('After', after)}</dl>`;
+}
+
+function usagesHtml(usages: Usage[]): Html {
+  if (usages.length === 0) return html`<aside>No use of it was found in your project.</aside>`;
+  const entries = usages.map(
+    ({ file, line, certainty }) =>
+      html`<li><code>${word(file)}:${line}</code>${certainty === 'possible' && html` <i>possibly</i>`}</li>`,
+  );
+  return html`<div class="usages"><b>Used in your project</b><ul>${entries}</ul></div>`;
+}
+
+export function unanalysedEntry({ file, reason }: Unanalysed): Html {
+  return html`<div class="site"><code>${word(file)}</code><small>${word(reason)}</small></div>\n`;
+}
+
+export function unanalysedHtml(count: number, entries: Html): Html | false {
+  return (
+    count > 0 &&
+    html`<h3 class="heading unsure" id="unsure">Could not be analysed</h3>
+<details class="card finding unsure" open><summary><span>${counted(count, 'changed file')} may hide breaking changes</span></summary>${entries}</details>`
+  );
+}

@@ -1,0 +1,87 @@
+// The top of a report: what was compared, the verdict, and the controls.
+import { html } from 'hono/html';
+import { releaseNotesUrl } from '../../report/release-notes.js';
+import type { Report } from '../../report/report.js';
+import { isSuspicious } from '../../report/verdict.js';
+import { counted } from '../../support/words.js';
+import { type Tone, toneOf } from '../tone.js';
+import {
+  CAVEAT,
+  capitalised,
+  PROBLEMATIC,
+  reportFacts,
+  reportFilesPhrase,
+  ruleName,
+  verdictPhrase,
+} from '../wording.js';
+import type { Contents } from './contents.js';
+import { anchor, badge, type Html, type Link, versionPair, word } from './markup.js';
+
+/** What the store knows about a release beyond its report. */
+export interface Surroundings {
+  links: Link[];
+  /** "alpha → stable", where a prerelease lies between the two versions. */
+  promotion?: string;
+  /** Whole sentences, such as a withdrawal. */
+  cautions: string[];
+}
+
+const TALLIES: [Tone, singular: string, plural: string][] = [
+  ['alarm', 'suspicious', 'suspicious'],
+  ['danger', 'breaking', 'breaking'],
+  ['caution', 'warning', 'warnings'],
+  ['neutral', 'other', 'other'],
+  ['calm', 'new', 'new'],
+];
+
+export function titleOf({ package: { name }, from, to }: Report): string {
+  return `${word(name, 214)} ${word(from.version, 80)} → ${word(to.version, 80)}`;
+}
+
+export function overviewHtml({ report, findings }: Contents, { links, promotion, cautions }: Surroundings): Html {
+  const { from, to, transition, unanalysed } = report;
+  const [source, label = promotion] = reportFacts(report);
+  const notes = releaseNotesUrl(report.package, to.version);
+  const tallies = TALLIES.map(([tone, ...nouns]) => {
+    const count = findings.filter((listed) => listed.tone === tone).length;
+    return count > 0 && badge(tone, counted(count, ...nouns));
+  });
+  const verdict = capitalised(verdictPhrase(report.verdict, report.findings, transition.bump));
+  const reasons = [...new Set(report.findings.filter(isSuspicious).map(({ rule }) => ruleName(rule)))];
+  const detail = report.problematic
+    ? `${capitalised(reasons.join(', '))}. Read the findings before you install it.${report.verdict === 'warning' ? '' : ` ${verdict}.`}`
+    : CAVEAT;
+  return html`<header class="title">
+<h1>${word(report.package.name, 214)} ${versionPair(from.version, to.version)}</h1>
+<p class="facts">${source && badge('plain', source)}${transition.bump !== 'none' && badge('plain', transition.bump)}${label && badge('neutral', word(label, 60))}<span>${reportFilesPhrase(report)}</span></p>
+</header>
+<section class="verdict ${toneOf(report)}" aria-label="Verdict">
+<div><strong>${report.problematic ? PROBLEMATIC : verdict}</strong><p>${detail}</p></div>
+<p class="facts">${tallies}${unanalysed.length > 0 && badge('unsure', `${counted(unanalysed.length, 'file')} not analysed`)}</p>
+</section>
+${cautions.map((caution) => html`<p class="verdict caution">${word(caution, 500)}</p>`)}
+<nav class="links" aria-label="Related">${notes && notes.length < 500 && anchor({ label: 'Release notes', href: notes })}${links.map(anchor)}</nav>`;
+}
+
+export const VIEW_SWITCH = html`<fieldset class="switch" aria-label="Diff view">
+<label><input type="radio" name="view" id="unified" checked>Unified</label><label><input type="radio" name="view" id="split">Side by side</label>
+</fieldset>`;
+
+/** `filteredBy` says who narrows the page: the server, or the script where the page is a file. */
+export function toolbarHtml(filter: string, filteredBy: 'server' | 'script'): Html {
+  return html`<div class="toolbar"><a href="#findings">Findings</a><a href="#files">Diff</a>
+<form role="search" data-filter="${filteredBy}"${filteredBy === 'script' && ' hidden'}><input type="search" name="q" value="${filter}" maxlength="100" placeholder="Filter by path or symbol" aria-label="Filter by path or symbol"></form>
+${VIEW_SWITCH}</div>`;
+}
+
+export function noFindings({ unanalysed }: Report): Html {
+  const scope = unanalysed.length > 0 ? 'in the files that could be analysed' : 'to the API or to the packaging';
+  return html`<p class="empty">No change was found ${scope}.</p>`;
+}
+
+export function provenanceHtml({ from, to }: Report): Html {
+  const archives = [from, to].map(
+    ({ filename, sha256 }) => html`<p><code>${word(filename)}</code> sha256 <code>${sha256}</code></p>`,
+  );
+  return html`<footer>${archives}</footer>`;
+}

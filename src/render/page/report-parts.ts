@@ -1,0 +1,120 @@
+// The lists of a served report. Each stops at a budget of bytes, with a link to the part that follows.
+import { html } from 'hono/html';
+import type { FilePatch } from '../../report/patch.js';
+import { counted } from '../../support/words.js';
+import {
+  anchorOf,
+  type Contents,
+  type FileGroup,
+  hasHunks,
+  type ListedFile,
+  type ListedFinding,
+  type Place,
+} from './contents.js';
+import { fileCard, fileEntry, remark, withoutLines } from './files.js';
+import { FIRST_SITES, findingHtml, siteHtml, unanalysedEntry } from './findings.js';
+import { linesHtml } from './lines.js';
+import { command, type Html, more, query, within } from './markup.js';
+import { rowsBetween } from './rows.js';
+
+export interface ServedReport {
+  /** Already narrowed by `filter`. */
+  contents: Contents;
+  filter: string;
+  /** The report's own relative address. */
+  href: string;
+  /** The `diff` command that prints what is not stored. */
+  command: string;
+  pruned: boolean;
+}
+
+/** Where a part starts in its list, and how large it may be. */
+export interface Extent {
+  start: number;
+  bytes: number;
+}
+
+/** No row's markup is shorter, which bounds the rows worth reading for a budget. */
+const SMALLEST_ROW = 80;
+
+function paged<T>(
+  items: readonly T[],
+  { start, bytes }: Extent,
+  render: (item: T) => Html,
+  rest: { noun: string; parameters: Parameters<typeof query>[0] },
+): Html {
+  const shown = within(bytes, items.slice(start), render);
+  const next = start + shown.length;
+  const label = `Show more (${counted(items.length - next, rest.noun)} left)`;
+  return html`${shown}${next < items.length && more({ label, href: query({ ...rest.parameters, start: next }) })}`;
+}
+
+function placeHref(place: Place): string {
+  const line = place.line > 0 ? `${place.side}${place.line}` : undefined;
+  return `${query({ file: place.file, line })}#${anchorOf(place)}`;
+}
+
+export function sitesPart({ filter }: ServedReport, { index, finding, sites }: ListedFinding, extent: Extent): Html {
+  const rest = { noun: 'site', parameters: { finding: index, q: filter } };
+  return paged(sites, extent, (site) => siteHtml(site, finding, placeHref), rest);
+}
+
+export function findingsPart({ contents: { findings }, filter }: ServedReport, extent: Extent): Html {
+  const render = ([position, listed]: [number, ListedFinding]) => {
+    const { index, finding, sites } = listed;
+    const first = sites.slice(0, FIRST_SITES).map((site) => siteHtml(site, finding, placeHref));
+    const label = `Show more (${counted(sites.length - first.length, 'site')} left)`;
+    const rest =
+      sites.length > first.length && more({ label, href: query({ finding: index, q: filter, start: first.length }) });
+    return findingHtml(listed, findings[position - 1], html`${first}${rest}`, filter !== '');
+  };
+  return paged([...findings.entries()], extent, render, {
+    noun: 'finding',
+    parameters: { list: 'findings', q: filter },
+  });
+}
+
+export function unanalysedPart({ contents }: ServedReport, extent: Extent): Html {
+  return paged(contents.report.unanalysed, extent, unanalysedEntry, {
+    noun: 'file',
+    parameters: { list: 'unanalysed' },
+  });
+}
+
+export function entriesPart({ contents, filter }: ServedReport, extent: Extent): Html {
+  const render = (file: ListedFile) => fileEntry(file, placeHref({ file: file.index, side: 'R', line: 0 }));
+  return paged(contents.files, extent, render, { noun: 'file', parameters: { list: 'files', q: filter } });
+}
+
+/** Cards whose lines are loaded when they come into view. */
+export function cardsPart(served: ServedReport, { name, files, folded }: FileGroup, extent: Extent): Html {
+  const render = (file: ListedFile) => {
+    if (!hasHunks(file.change)) return fileCard(file, withoutLines(file.change), false);
+    return fileCard(
+      file,
+      more({ label: 'Show the diff', href: query({ file: file.index }) }, 'seen'),
+      !folded && !served.pruned,
+    );
+  };
+  return paged(files, extent, render, { noun: 'file', parameters: { group: name, q: served.filter } });
+}
+
+/** A file's rows from `start`, as far as the budget or `end` allows. */
+export function linesPart(
+  served: ServedReport,
+  { index, change, marks }: ListedFile,
+  patch: FilePatch | undefined,
+  { start, bytes, end }: Extent & { end?: number },
+): Html {
+  if (!hasHunks(change)) return withoutLines(change);
+  const elsewhere = html`This prints all of it: ${command(`${served.command} --format patch`)}`;
+  if (!patch) return remark(html`This diff is no longer stored. ${elsewhere}`);
+
+  const last = Math.min(end ?? Number.POSITIVE_INFINITY, start + bytes / SMALLEST_ROW);
+  const rows = rowsBetween(patch.hunks, marks, start, last);
+  const { markup, count } = linesHtml(index, rows, { bytes, rawHref: `${served.href}.patch${query({ file: index })}` });
+  if (count < rows.length) {
+    return html`${markup}${more({ label: 'Show more lines', href: query({ file: index, start: start + count, end }) })}`;
+  }
+  return html`${markup}${patch.cut && end === undefined && remark(html`The rest of this diff was too large to store. ${elsewhere}`)}`;
+}

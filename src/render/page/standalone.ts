@@ -1,0 +1,59 @@
+// The whole report as one file, for `diff --format html`. Nothing in it is cut, and it loads nothing.
+import { html } from 'hono/html';
+import type { Comparison } from '../../compare/compare.js';
+import { MEBIBYTE } from '../../support/units.js';
+import { counted } from '../../support/words.js';
+import { anchorOf, type Contents, contentsOf, fileGroups, hasHunks, type ListedFinding } from './contents.js';
+import { fileCard, fileEntry, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
+import { FIRST_SITES, findingHtml, siteHtml, unanalysedEntry, unanalysedHtml } from './findings.js';
+import { OWN_POLICY, PAGE_CLOSING, pageOpening } from './layout.js';
+import { linesHtml, visible } from './lines.js';
+import type { Html } from './markup.js';
+import { noFindings, overviewHtml, provenanceHtml, titleOf, toolbarHtml } from './overview.js';
+import { rowsOf } from './rows.js';
+
+/**
+ * A browser cannot hold a million numbered rows. Once this much of the hunks is shown, further files are folded, and
+ * those without findings are plain text.
+ */
+const UNFOLDED = 2 * MEBIBYTE;
+
+export function* standalonePage({ report, hunks }: Pick<Comparison, 'report' | 'hunks'>): Generator<string> {
+  const contents = contentsOf(report);
+  yield String(html`${pageOpening({ title: titleOf(report), head: OWN_POLICY })}${openingHtml(contents)}`);
+  let left = UNFOLDED;
+  for (const group of fileGroups(contents)) {
+    yield String(groupOpening(group, !group.folded));
+    for (const file of group.files) {
+      const { index, change, marks } = file;
+      const bytes = hunks(index);
+      const fits = bytes.length <= left;
+      if (fits) left -= bytes.length;
+      let lines: Html;
+      if (!hasHunks(change)) lines = withoutLines(change);
+      else if (fits || marks.length > 0) lines = linesHtml(index, [...rowsOf(bytes, marks)]).markup;
+      else lines = html`<pre>${visible(bytes.toString())}</pre>`;
+      yield String(fileCard(file, lines, fits && !group.folded));
+    }
+    yield String(GROUP_CLOSING);
+  }
+  yield String(html`${provenanceHtml(report)}${PAGE_CLOSING}`);
+}
+
+function openingHtml(contents: Contents): Html {
+  const { report, findings, files } = contents;
+  return html`${overviewHtml(contents, { links: [], cautions: [] })}${toolbarHtml('', 'script')}
+<h2 id="findings">Findings</h2>
+${unanalysedHtml(report.unanalysed.length, html`${report.unanalysed.map(unanalysedEntry)}`)}
+${findings.length === 0 && noFindings(report)}
+${findings.map((listed, position) => findingHtml(listed, findings[position - 1], sitesHtml(listed)))}
+<h2 id="files">Diff</h2>
+${fileList(files, html`${files.map((file) => fileEntry(file, `#f${file.index}`))}`)}`;
+}
+
+function sitesHtml({ finding, sites }: ListedFinding): Html {
+  const all = sites.map((site) => siteHtml(site, finding, (place) => `#${anchorOf(place)}`));
+  const rest = all.slice(FIRST_SITES);
+  const folded = html`<details class="rest"><summary class="more">Show ${counted(rest.length, 'more site')}</summary>${rest}</details>`;
+  return html`${all.slice(0, FIRST_SITES)}${rest.length > 0 && folded}`;
+}

@@ -1,0 +1,114 @@
+// The address of a pair of versions: its report, or else how far the comparison has come.
+import { pointersTo } from '../../alerts/analysis.js';
+import { enqueue } from '../../pipeline/service.js';
+import { word } from '../../render/page/markup.js';
+import { packageHref, reportHref } from '../../render/page/releases.js';
+import {
+  canBeRequested,
+  type KnownPackage,
+  type KnownRelease,
+  REQUEST_LIMIT,
+  releaseByKey,
+  requestComparison,
+  retryableAt,
+} from '../../store/browsing.js';
+import { type ComparisonRow, findComparison } from '../../store/comparisons.js';
+import { formatDuration, SECOND } from '../../support/units.js';
+import { parseAnyVersion, parseVersion } from '../../versions/version.js';
+import { formOf } from './address.js';
+import { type Answer, answer, notWatched } from './answers.js';
+import { noSuchVersion } from './history.js';
+import { type Pair, showReport } from './report.js';
+import type { ReportCache } from './report-cache.js';
+import type { Visit } from './visit.js';
+
+const RELOAD_SECONDS = 2;
+
+async function findRelease({ service }: Visit, known: KnownPackage, text: string): Promise<KnownRelease | undefined> {
+  const version = parseVersion(known.registry, text) ?? parseAnyVersion(text);
+  return version ? releaseByKey(service.db, known.id, version.key) : undefined;
+}
+
+export async function showComparison(
+  visit: Visit,
+  reports: ReportCache,
+  known: KnownPackage,
+  [fromText, toText]: [string, string],
+): Promise<Response> {
+  const { service, root } = visit;
+  const [from, to] = await Promise.all([findRelease(visit, known, fromText), findRelease(visit, known, toText)]);
+  if (!from) return noSuchVersion(visit, known, fromText, (version) => reportHref(root, known, version, toText));
+  if (!to) return noSuchVersion(visit, known, toText, (version) => reportHref(root, known, fromText, version));
+
+  const trail = [{ label: known.name, href: packageHref(root, known) }];
+  if (from.id === to.id) {
+    const links = [{ label: 'Pick two versions', href: packageHref(root, known) }];
+    return answer(visit, 400, {
+      title: 'Those are the same version',
+      message: 'A comparison needs two.',
+      trail,
+      links,
+    });
+  }
+  const { command } = pointersTo({ package: known, from: from.version, to: to.version }, undefined);
+  const pair: Pair = { known, from, to, command, trail };
+
+  let comparison = await findComparison(service.db, from.id, to.id);
+  if (known.watched !== null && canBeRequested(comparison, service.now())) {
+    const requested = await requestComparison(service.db, [from.id, to.id], service.now());
+    if ('allowedAt' in requested) return answer(visit, 429, tooMany(pair, requested.allowedAt - service.now()));
+    comparison = requested;
+    if (comparison.purpose === 'page') await enqueue(service, 'browse', [comparison.id]);
+  }
+  if (!comparison) return notWatched(visit, known, [from.version, to.version]);
+  if (comparison.state === 'done') return showReport(visit, pair, comparison, await reports(comparison));
+  if (comparison.state === 'waiting') return answer(visit, 202, progress(pair, comparison, service.now()));
+  // An alert links here, and for its reader this page is the result. A script must not take it for one.
+  return answer(visit, formOf(visit.context.req.path) === 'html' ? 200 : 502, failure(pair, comparison, service.now()));
+}
+
+function nameOf({ known, from, to }: Pair): string {
+  return `${known.name} ${word(from.version, 80)} → ${word(to.version, 80)}`;
+}
+
+function tooMany({ command, trail }: Pair, wait: number): Answer {
+  const limit = `Readers may start ${REQUEST_LIMIT.count} comparisons in ${formatDuration(REQUEST_LIMIT.window)}.`;
+  return {
+    title: 'Too many comparisons have been asked for',
+    message: `${limit} Try again in ${formatDuration(wait)}, or run it yourself:`,
+    tone: 'caution',
+    retryAfter: Math.ceil(wait / SECOND),
+    command,
+    trail,
+  };
+}
+
+function progress(pair: Pair, { claimed_by, error, created_at }: ComparisonRow, now: number): Answer {
+  const waiting = error
+    ? `The last attempt failed, and another will follow: ${word(error, 500)}`
+    : 'Waiting for a worker.';
+  const step = claimed_by ? 'Downloading and comparing the two archives.' : waiting;
+  return {
+    title: `Comparing ${nameOf(pair)}`,
+    message: `${step} Queued ${formatDuration(now - created_at)} ago; the report will appear here when it is ready.`,
+    retryAfter: RELOAD_SECONDS,
+    inProgress: true,
+    trail: pair.trail,
+  };
+}
+
+function failure(pair: Pair, comparison: ComparisonRow, now: number): Answer {
+  const retryAt = pair.known.watched === null ? null : retryableAt(comparison);
+  const remedy =
+    retryAt === null
+      ? 'The operator can try again with provider-watch retry'
+      : `Reload in ${formatDuration(retryAt - now)} to try again`;
+  const reason = word(comparison.error ?? 'No reason was recorded', 500).replace(/\.?$/, '.');
+  return {
+    title: `${nameOf(pair)} could not be analysed`,
+    message: `${reason} Nothing is known about what it changes. ${remedy}, or you can run it yourself:`,
+    tone: 'unsure',
+    command: pair.command,
+    trail: pair.trail,
+  };
+}

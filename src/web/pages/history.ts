@@ -1,0 +1,178 @@
+// The home page, a package's page, and the way from a version or two to their report.
+import { REGISTRY_LABELS } from '../../packages/package.js';
+import { packagePageUrl } from '../../registries/links.js';
+import { type Link, word } from '../../render/page/markup.js';
+import {
+  homePage,
+  type PackageLine,
+  type Paged,
+  packageHref,
+  packagePage,
+  type ReleaseLine,
+  reportHref,
+} from '../../render/page/releases.js';
+import {
+  comparisonsTo,
+  findTwin,
+  type KnownPackage,
+  type KnownRelease,
+  recentReleases,
+  releasesOf,
+  watchedPackages,
+} from '../../store/browsing.js';
+import { nearest } from '../../support/nearest.js';
+import { chooseBaseline } from '../../versions/baseline.js';
+import { findVersion, sortByVersion, type Version } from '../../versions/version.js';
+import { answer } from './answers.js';
+import { numberParameter, textParameter, type Visit } from './visit.js';
+
+const RELEASES_PER_PAGE = 40;
+const PACKAGES_PER_PAGE = 100;
+const SUGGESTED = { stable: 500, prereleases: 100 };
+
+type OrderedRelease = KnownRelease & { parsed: Version; available: boolean };
+
+/** `items` starts at `start`, and runs on past the page if there is another. */
+function pageOf<T>(items: T[], start: number, size: number): Paged<T> {
+  return { items: items.slice(0, size), next: items.length > size ? start + size : null };
+}
+
+function packageLine({ registry, name, polled_at, error, state }: KnownPackage): PackageLine {
+  const unlisted =
+    state && state !== 'listed' ? `${REGISTRY_LABELS[registry]} says that this package is ${state}.` : null;
+  return { registry, name, polledAt: polled_at, trouble: error ?? unlisted };
+}
+
+export async function showHome(visit: Visit): Promise<Response> {
+  const { db, now } = visit.service;
+  const [start = 0, firstPackage = 0] = [numberParameter(visit, 'start'), numberParameter(visit, 'packages')];
+  const filter = textParameter(visit, 'q');
+  const [recent, watched] = await Promise.all([recentReleases(db, start, RELEASES_PER_PAGE + 1), watchedPackages(db)]);
+  const lines = recent.map(
+    ({ registry, name, published_at, discovered_at, problematic, ...row }): ReleaseLine => ({
+      ...row,
+      package: { registry, name },
+      time: published_at ?? discovered_at,
+      problematic: problematic === 1,
+    }),
+  );
+  const matching = watched.filter(({ name }) => name.includes(filter.toLowerCase())).map(packageLine);
+  const packages = pageOf(matching.slice(firstPackage), firstPackage, PACKAGES_PER_PAGE);
+  return visit.context.html(homePage({ releases: pageOf(lines, start, RELEASES_PER_PAGE), packages, filter }, now()));
+}
+
+/** Highest first. */
+async function orderedReleases({ service }: Visit, { id, registry }: KnownPackage): Promise<OrderedRelease[]> {
+  const releases = await releasesOf(service.db, id);
+  return sortByVersion(
+    registry,
+    releases.map((release) => ({ ...release, available: release.withdrawn === null })),
+  ).reverse();
+}
+
+/** The baseline that its alert used, or else the one that an alert would use. */
+function baselineOf(release: OrderedRelease, ordered: OrderedRelease[]) {
+  const choice = chooseBaseline(release.parsed, ordered.slice(ordered.indexOf(release) + 1));
+  return { ...choice, baseline: ordered.find(({ id }) => id === release.baseline_id) ?? choice.baseline };
+}
+
+function latestOf(ordered: OrderedRelease[]): OrderedRelease | undefined {
+  return ordered.find(({ stage, available }) => stage === null && available) ?? ordered[0];
+}
+
+/** Named by its host, because a private package's namesake there would be somebody else's. */
+export function registryLink(known: KnownPackage, version: string): Link[] {
+  const href = packagePageUrl(known, version);
+  return href ? [{ label: new URL(href).host.replace(/^www\./, ''), href }] : [];
+}
+
+export async function showPackage(visit: Visit, known: KnownPackage): Promise<Response> {
+  const { service, root } = visit;
+  const [ordered, twin] = await Promise.all([orderedReleases(visit, known), findTwin(service.db, known)]);
+  const stable = ordered.filter(({ stage }) => stage === null);
+  const prereleases = ordered.filter(({ stage }) => stage !== null);
+  const withPrereleases = textParameter(visit, 'prereleases') === 'true' || stable.length === 0;
+  const start = numberParameter(visit, 'start') ?? 0;
+  const { items, next } = pageOf((withPrereleases ? ordered : stable).slice(start), start, RELEASES_PER_PAGE);
+
+  const comparisons = await comparisonsTo(
+    service.db,
+    items.map(({ id }) => id),
+  );
+  const lines = items.map((release): ReleaseLine => {
+    const { baseline, prerelease } = baselineOf(release, ordered);
+    const comparison = comparisons.find(({ from_id, to_id }) => to_id === release.id && from_id === baseline?.id);
+    return {
+      package: known,
+      version: release.version,
+      from: baseline?.version ?? null,
+      time: release.published_at,
+      promotes: prerelease?.stage ?? null,
+      withdrawn: release.withdrawn,
+      state: comparison?.state ?? null,
+      verdict: comparison?.verdict ?? null,
+      problematic: comparison?.problematic === 1,
+      headline: comparison?.headline ?? null,
+    };
+  });
+
+  const latest = latestOf(ordered);
+  const before = latest && (baselineOf(latest, ordered).baseline ?? ordered.find((other) => other !== latest));
+  const twinLinks = twin
+    ? [{ label: `${twin.name} on ${REGISTRY_LABELS[twin.registry]}`, href: packageHref(root, twin) }]
+    : [];
+  const history = {
+    package: packageLine(known),
+    watched: known.watched !== null,
+    links: [...twinLinks, ...(latest ? registryLink(known, latest.version) : [])],
+    releases: { items: lines, next },
+    withPrereleases,
+    counts: { stable: stable.length, prereleases: prereleases.length },
+    suggestions: [...stable.slice(0, SUGGESTED.stable), ...prereleases.slice(0, SUGGESTED.prereleases)].map(
+      ({ version }) => version,
+    ),
+    latest: latest && before ? { from: before.version, to: latest.version } : null,
+  };
+  return visit.context.html(packagePage(root, history, service.now()));
+}
+
+/** Leads to a report. An empty `toText` is the latest release, and an empty `fromText` its baseline. */
+export async function showPair(visit: Visit, known: KnownPackage, fromText: string, toText: string): Promise<Response> {
+  const ordered = await orderedReleases(visit, known);
+  const to = toText ? findVersion(known.registry, ordered, toText) : latestOf(ordered);
+  if (!to) return noSuchVersion(visit, known, toText);
+  const from = fromText ? findVersion(known.registry, ordered, fromText) : baselineOf(to, ordered).baseline;
+  if (from === undefined) return noSuchVersion(visit, known, fromText);
+  if (from) return visit.context.redirect(reportHref(visit.root, known, from.version, to.version));
+  return answer(visit, 200, {
+    title: `${known.name} ${word(to.version, 80)} is a first release`,
+    message: 'There is no earlier release to compare it with.',
+    links: [{ label: 'All versions', href: packageHref(visit.root, known) }],
+  });
+}
+
+/** `hrefWith` gives the address that was asked for, with another version in place of the unknown one. */
+export async function noSuchVersion(
+  visit: Visit,
+  known: KnownPackage,
+  wanted: string,
+  hrefWith = (version: string) => `${packageHref(visit.root, known)}/${encodeURIComponent(version)}`,
+): Promise<Response> {
+  const typed = word(wanted, 80);
+  const close = nearest(
+    typed,
+    (await orderedReleases(visit, known)).map(({ version }) => version),
+  );
+  const unseen =
+    known.polled_at === null
+      ? 'The package has not been polled yet.'
+      : 'If it has just been published, the next poll will find it.';
+  return answer(visit, 404, {
+    title: `${known.name} has no version ${typed}`,
+    message: `${unseen}${close.length > 0 ? ' Or did you mean one of these?' : ''}`,
+    links: [
+      ...close.map((version) => ({ label: version, href: hrefWith(version) })),
+      { label: 'All versions', href: packageHref(visit.root, known) },
+    ],
+  });
+}

@@ -1,0 +1,71 @@
+import { Hono } from 'hono';
+import { basicAuth } from 'hono/basic-auth';
+import { compress } from 'hono/compress';
+import { HTTPException } from 'hono/http-exception';
+import { timingSafeEqual } from 'hono/utils/buffer';
+import { digestPage } from '../../render/page/digest.js';
+import { PAGE_HEADERS } from '../../render/page/layout.js';
+import { findPackage } from '../../store/browsing.js';
+import { findDigest } from '../../store/deliveries.js';
+import { messageOf } from '../../support/errors.js';
+import { parseAddress } from './address.js';
+import { answer, noSuchPage, notWatched } from './answers.js';
+import { showComparison } from './comparison.js';
+import { showHome, showPackage, showPair } from './history.js';
+import { createReportCache } from './report-cache.js';
+import { type PageService, textParameter, visitOf } from './visit.js';
+
+/** Every page, behind `web.password`. It answers any address, so mount it last. */
+export function createPages(service: PageService): Hono {
+  const app = new Hono();
+  const reports = createReportCache(service.db);
+  const guard = basicAuth({
+    realm: 'provider-watch',
+    invalidUserMessage: 'These pages need the password in web.password, with any user name.\n',
+    verifyUser: (_user, password) => timingSafeEqual(password, service.config.web.password ?? ''),
+  });
+
+  app.use(async (context, next) => {
+    await next();
+    for (const [name, value] of Object.entries(PAGE_HEADERS)) context.header(name, value);
+  });
+  app.use((context, next) => (service.config.web.password ? guard(context, next) : next()));
+  app.use(compress());
+
+  app.get('/', (context) => showHome(visitOf(service, context)));
+
+  app.get('/digests/:uid', async (context) => {
+    const visit = visitOf(service, context);
+    const digest = await findDigest(service.db, context.req.param('uid'));
+    return digest ? context.html(digestPage(visit.root, digest, service.now())) : noSuchPage(visit);
+  });
+
+  app.get('/:path{.+}', async (context) => {
+    const visit = visitOf(service, context);
+    const address = parseAddress(`/${context.req.param('path')}`);
+    if (!address) return noSuchPage(visit);
+    const known = await findPackage(service.db, address.ref);
+    if (!known) return notWatched(visit, address.ref, address.versions);
+
+    const [first, second] = address.versions;
+    if (first && second) return showComparison(visit, reports, known, [first, second]);
+    if (first) return showPair(visit, known, '', first);
+    if (context.req.query('from') === undefined && context.req.query('to') === undefined)
+      return showPackage(visit, known);
+    return showPair(visit, known, textParameter(visit, 'from'), textParameter(visit, 'to'));
+  });
+
+  app.all('*', (context) => noSuchPage(visitOf(service, context)));
+
+  app.onError((error, context) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    service.log.error({ path: context.req.path, reason: messageOf(error) }, 'Could not serve a page');
+    return answer(visitOf(service, context), 503, {
+      title: 'This page cannot be shown right now',
+      message: 'The database may be down. Try again in a minute; the service’s log has the cause.',
+      tone: 'unsure',
+      retryAfter: 60,
+    });
+  });
+  return app;
+}
