@@ -4,6 +4,7 @@ import type { ArchiveFile } from '../compare/compare.js';
 import { locateConfig } from '../config/locate.js';
 import type { PackageRef } from '../packages/package.js';
 import { parsePackageSpec } from '../packages/spec.js';
+import type { ProjectFiles } from '../projects/program/files.js';
 import { createArchiveCache } from '../registries/archive-cache.js';
 import { chooseFiles } from '../registries/artifacts.js';
 import { requireRelease, requireReleases } from '../registries/lookup.js';
@@ -17,24 +18,37 @@ export async function downloadPair(
   from: string,
   to: string,
   options: DiffOptions,
+  project?: ProjectFiles,
 ): Promise<[ArchiveFile, ArchiveFile]> {
-  const { registry: registryName, name } = packageFor(written, options);
+  const ref = await packageFor(written, options, project);
+  const { registry: registryName, name } = ref;
+  const [fromVersion, toVersion] = [await versionFor(from, ref, project), await versionFor(to, ref, project)];
   const configFile = locateConfig(options.config);
   const settings = configFile ? (await import('../config/load.js')).loadRegistries(configFile) : {};
   const registry = createRegistries(settings)[registryName];
 
   const releases = await withProgress(`Looking up ${name}`, () => requireReleases(registry, name));
   const filesOf = (version: string) => requireRelease(registryName, name, releases, version).files;
-  const [oldFile, newFile] = chooseFiles(filesOf(from), filesOf(to), options.artifact);
+  const [oldFile, newFile] = chooseFiles(filesOf(fromVersion), filesOf(toVersion), options.artifact);
   const cache = createArchiveCache(cacheFolder());
   return withProgress(`Downloading ${oldFile.filename} and ${newFile.filename}`, () =>
     Promise.all([cache.fetch(registry, name, oldFile), cache.fetch(registry, name, newFile)]),
   );
 }
 
-function packageFor(written: string, { artifact }: DiffOptions): PackageRef {
+async function versionFor(written: string, ref: PackageRef, project?: ProjectFiles): Promise<string> {
+  if (written.trim().toLowerCase() !== 'current') return written;
+  if (!project)
+    throw new InputError('"current" is the version that a project uses. Add --project DIR, or give a version.');
+  return (await import('../projects/manifests/manifests.js')).installedVersion(project.folder, ref);
+}
+
+async function packageFor(written: string, { artifact }: DiffOptions, project?: ProjectFiles): Promise<PackageRef> {
   const spec = parsePackageSpec(written);
   if (spec.kind === 'pattern') throw new InputError(`diff compares one package, and "${written}" is a pattern.`);
+  if (!artifact && project && spec.kind === 'provider') {
+    return (await import('../projects/language.js')).packageUsedBy(project, spec.refs);
+  }
   if (!artifact) return spec.refs[0];
   const onPypi = spec.refs.find(({ registry }) => registry === 'pypi');
   if (!onPypi) throw new InputError(`--artifact chooses among the files on PyPI, and ${written} is on npm.`);

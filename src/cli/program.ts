@@ -42,6 +42,7 @@ export function createProgram(): Command {
     'diff @pulumi/docker 4.5.5 4.6.0',
     'diff pulumi-aws 7.29.0 latest --format markdown',
     'diff old.whl new.whl --fail-on breaking',
+    'diff aws current latest --project ./infra --fail-on breaking',
   ])
     .usage('[options] PACKAGE FROM TO\n       provider-watch diff [options] OLD-ARCHIVE NEW-ARCHIVE')
     .addOption(new Option('--format <format>', 'what to print').choices(FORMAT_NAMES).default('text'))
@@ -49,6 +50,7 @@ export function createProgram(): Command {
       new Option('--fail-on <severity>', 'exit 1 on a finding this bad or worse').choices(['breaking', 'warning']),
     )
     .addOption(new Option('--artifact <kind>', 'which PyPI files to compare').choices(['wheel', 'sdist']))
+    .option('--project <dir>', 'find the lines of this Pulumi program that the changes affect; FROM may be "current"')
     .action(async (operands, _, self) => (await import('./diff.js')).diff(operands, self.optsWithGlobals()));
 
   command('run', 'watch the subscribed packages and send alerts', ['run', 'run --once', 'run --role worker,notifier'])

@@ -1,5 +1,6 @@
 import type { ArchiveFile } from '../archives/entry.js';
 import { readArchive, readArchivePair } from '../archives/read.js';
+import type { TreePair } from '../archives/tree.js';
 import { REGISTRY_LABELS } from '../packages/package.js';
 import type { Report, ReportPackage, ReportRelease } from '../report/report.js';
 import { isSuspicious, verdictOf, worstFirst } from '../report/verdict.js';
@@ -25,6 +26,8 @@ export interface Comparison {
   hunks(index: number): Buffer;
   /** The archive entries behind `report.files[index]`, for their modes and binary content. */
   entries(index: number): FilePair;
+  /** The two releases' files, for questions about the API that the report does not answer. */
+  trees: TreePair;
 }
 
 export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile): Promise<Comparison> {
@@ -63,7 +66,7 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
     if (!diff) throw new RangeError(`The report has no file ${index}`);
     return diff;
   };
-  return { report, hunks: (index) => hunksOf(diffAt(index)), entries: (index) => diffAt(index).pair };
+  return { report, trees, hunks: (index) => hunksOf(diffAt(index)), entries: (index) => diffAt(index).pair };
 }
 
 /** What an archive says it is, for a release that has nothing to be compared with. */

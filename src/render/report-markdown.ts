@@ -1,4 +1,6 @@
-import type { Finding, Report, Site } from '../report/report.js';
+import { impactOf, isFile } from '../report/impact.js';
+import type { Finding, Report, Site, Unanalysed, Usage } from '../report/report.js';
+import { adviceForUsed, impactGroups, impactLine, listedUsages, PROJECT_GAPS, usageLabel } from './impact.js';
 import { largestFitting } from './largest-fitting.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { TONE_EMOJI, toneOf } from './tone.js';
@@ -18,18 +20,23 @@ import {
 const MAX_LENGTH = 60_000;
 const ENTRIES_PER_LIST = 50;
 const SITES_PER_FINDING = 5;
+const USAGES_PER_FINDING = 10;
 
 /** The report as GitHub-flavoured Markdown, for a pull-request comment. */
 export function reportMarkdown(report: Report): string {
-  const groups = findingGroups(report);
+  const impact = impactLine(report);
+  const groups = (impact ? impactGroups : findingGroups)(report);
+  const gaps = report.project?.unanalysed.filter(isFile) ?? [];
   const render = (entries: number) => {
     const verdict = verdictPhrase(report.verdict, report.findings, report.transition.bump);
     const title = code(`${report.package.name} ${report.from.version} → ${report.to.version}`);
     const paragraphs = [
       `### ${TONE_EMOJI[toneOf(report)]} ${title}: ${report.problematic ? 'potentially problematic, ' : ''}${verdict}`,
       [...reportFacts(report), reportFilesPhrase(report)].join(' · '),
+      ...(impact ? [`${TONE_EMOJI[impact.tone]} **${prose(impact.text)}**`] : []),
       ...groups.flatMap((group) => groupParagraphs(group, entries)),
-      ...unanalysedParagraphs(report, entries),
+      ...unanalysedParagraphs(report.unanalysed, 'Could not be analysed', 'breaking changes', entries),
+      ...unanalysedParagraphs(gaps, PROJECT_GAPS, 'uses', entries),
       `<sub>${CAVEAT}</sub>`,
     ];
     return `${paragraphs.join('\n\n')}\n`;
@@ -40,7 +47,19 @@ export function reportMarkdown(report: Report): string {
 function groupParagraphs({ heading, tone, findings }: FindingGroup, entries: number): string[] {
   // Suspicious files are the reason itself; other sites are there for whoever wants them.
   const folded = tone !== 'alarm';
-  return [`#### ${TONE_EMOJI[tone]} ${heading}`, list(findings, entries, (finding) => findingEntry(finding, folded))];
+  const entry = (finding: Finding) =>
+    finding.usages && impactOf(finding) !== 'install' ? usedEntry(finding, entries) : findingEntry(finding, folded);
+  return [`#### ${TONE_EMOJI[tone]} ${heading}`, list(findings, entries, entry)];
+}
+
+function usedEntry(finding: Finding, entries: number): string {
+  const lines = list(listedUsages(finding), Math.min(entries, USAGES_PER_FINDING), usageEntry);
+  const body = [lines, ...adviceForUsed(finding).map((advice) => `- ↳ ${prose(advice)}`)].join('\n');
+  return `${prose(finding.summary)}\n${body.replace(/^(?=.)/gm, '  ')}`.trimEnd();
+}
+
+function usageEntry(usage: Usage): string {
+  return `${code(`${usage.file}:${usage.line}`)} (${prose(usageLabel(usage))}): ${code(usage.source)}`;
 }
 
 function findingEntry(finding: Finding, folded: boolean): string {
@@ -57,11 +76,11 @@ function siteEntry(site: Site, finding: Finding): string {
   return advice ? `${place}: ${prose(advice)}` : place;
 }
 
-function unanalysedParagraphs({ unanalysed }: Report, entries: number): string[] {
+function unanalysedParagraphs(unanalysed: Unanalysed[], heading: string, risk: string, entries: number): string[] {
   if (unanalysed.length === 0) return [];
   return [
-    `#### ${TONE_EMOJI.unsure} Could not be analysed`,
-    'These files may hide breaking changes.',
+    `#### ${TONE_EMOJI.unsure} ${heading}`,
+    `These files may hide ${risk}.`,
     list(unanalysed, entries, ({ file, reason }) => `${code(file)}: ${prose(reason)}`),
   ];
 }

@@ -1,4 +1,6 @@
-import type { Finding, Report } from '../report/report.js';
+import { impactOf, isFile } from '../report/impact.js';
+import type { Finding, Report, Unanalysed } from '../report/report.js';
+import { adviceForUsed, impactGroups, impactLine, listedUsages, PROJECT_GAPS, usageLabel } from './impact.js';
 import { type Paint, painter } from './paint.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { toneOf } from './tone.js';
@@ -19,6 +21,7 @@ const FINDINGS_PER_GROUP = 100;
 /** Further findings of a group get their summary alone, which already names a few sites. */
 const FINDINGS_WITH_SITES = 15;
 const SITES_PER_FINDING = 5;
+const USAGES_PER_FINDING = 20;
 const UNANALYSED_FILES = 20;
 /** One very long path must not push every location of its finding off the screen. */
 const PATH_COLUMN = 60;
@@ -29,13 +32,17 @@ export function reportText(report: Report, { colour }: { colour: boolean }): str
   const paint = painter(colour);
   const title = oneLine(`${report.package.name} ${report.from.version} → ${report.to.version}`);
   const verdict = capitalised(verdictPhrase(report.verdict, report.findings, report.transition.bump));
+  const impact = impactLine(report);
+  const gaps = report.project?.unanalysed ?? [];
   const paragraphs = [
     [
       [paint('bold', title), ...reportFacts(report).map((fact) => oneLine(fact))].join(' · '),
       paint(toneOf({ verdict: report.verdict, problematic: false }), verdict),
+      ...(impact ? [paint(impact.tone, oneLine(impact.text))] : []),
     ],
-    ...findingGroups(report).map((group) => groupLines(group, paint)),
-    ...(report.unanalysed.length > 0 ? [unanalysedLines(report, paint)] : []),
+    ...(impact ? impactGroups : findingGroups)(report).map((group) => groupLines(group, paint)),
+    ...unanalysedLines(report.unanalysed, 'Could not be analysed', 'breaking changes', paint),
+    ...unanalysedLines(gaps.filter(isFile), PROJECT_GAPS, 'uses', paint),
     [paint('dim', `${reportFilesPhrase(report)}.`), paint('dim', CAVEAT)],
   ];
   return `${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`;
@@ -49,9 +56,30 @@ function groupLines({ heading, tone, findings }: FindingGroup, paint: Paint): st
       .slice(0, FINDINGS_PER_GROUP)
       .flatMap((finding, index) => [
         `  • ${oneLine(finding.summary, 600)}`,
-        ...(index < FINDINGS_WITH_SITES ? siteLines(finding, paint) : []).map((line) => `      ${line}`),
+        ...detailLines(finding, index, paint).map((line) => `      ${line}`),
       ]),
     ...(hidden > 0 ? [`  ${andMore(hidden)}; ${SEE_JSON}`] : []),
+  ];
+}
+
+function detailLines(finding: Finding, index: number, paint: Paint): string[] {
+  if (finding.usages && impactOf(finding) !== 'install') return usageLines(finding, paint);
+  return index < FINDINGS_WITH_SITES ? siteLines(finding, paint) : [];
+}
+
+function usageLines(finding: Finding, paint: Paint): string[] {
+  const usages = listedUsages(finding);
+  const lines = usages
+    .slice(0, USAGES_PER_FINDING)
+    .flatMap((usage) => [
+      `${paint('bold', oneLine(`${usage.file}:${usage.line}`))}  ${paint('dim', oneLine(usageLabel(usage)))}`,
+      `  ${oneLine(usage.source)}`,
+    ]);
+  const hidden = usages.length - USAGES_PER_FINDING;
+  return [
+    ...lines,
+    ...(hidden > 0 ? [paint('dim', `${andMore(hidden, 'line')}; ${SEE_JSON}`)] : []),
+    ...adviceForUsed(finding).map((advice) => `↳ ${oneLine(advice)}`),
   ];
 }
 
@@ -70,11 +98,12 @@ function siteLines(finding: Finding, paint: Paint): string[] {
     : lines;
 }
 
-function unanalysedLines({ unanalysed }: Report, paint: Paint): string[] {
+function unanalysedLines(unanalysed: Unanalysed[], heading: string, risk: string, paint: Paint): string[][] {
   const hidden = unanalysed.length - UNANALYSED_FILES;
-  return [
-    `${paint('unsure', 'Could not be analysed')} (these files may hide breaking changes)`,
+  const lines = [
+    `${paint('unsure', heading)} (these files may hide ${risk})`,
     ...unanalysed.slice(0, UNANALYSED_FILES).map(({ file, reason }) => `  • ${oneLine(file)}: ${oneLine(reason)}`),
     ...(hidden > 0 ? [`  ${andMore(hidden)}; ${SEE_JSON}`] : []),
   ];
+  return unanalysed.length > 0 ? [lines] : [];
 }

@@ -27,6 +27,15 @@ export interface Report {
   findings: Finding[];
   /** Changed files whose effect on the API could not be read. */
   unanalysed: Unanalysed[];
+  /** Only with `--project`. */
+  project?: ProjectScan;
+}
+
+export interface ProjectScan {
+  /** How many program files the project has in the package's language. */
+  files: number;
+  /** What may hide a usage. The file `.` is the whole project, when nothing in it imports the package. */
+  unanalysed: Unanalysed[];
 }
 
 export interface ReportPackage {
@@ -86,10 +95,17 @@ export interface Site {
   line: number;
 }
 
+export type Certainty = 'certain' | 'possible';
+
 export interface Usage {
+  /** Relative to the project. */
   file: string;
   line: number;
-  certainty: 'certain' | 'possible';
+  certainty: Certainty;
+  /** Up to ten of the finding's sites that the line concerns. None where the finding concerns any use. */
+  symbols: string[];
+  /** The text of the line. */
+  source: string;
 }
 
 export interface Unanalysed {

@@ -112,7 +112,7 @@ function withoutComments(path: string, text: string): string {
 }
 
 /** The parser is native code, and overflowing its stack ends the process. */
-function isNestedTooDeeply(text: string): boolean {
+export function isNestedTooDeeply(text: string): boolean {
   let depth = 0;
   for (const [bracket] of text.matchAll(/[()[\]{}]/g)) {
     depth = '([{'.includes(bracket) ? depth + 1 : Math.max(0, depth - 1);

@@ -1,0 +1,109 @@
+// Which findings of a comparison concern a user's program, and on which lines.
+import { join } from 'node:path';
+import { openSdk } from '../compare/api/sdk.js';
+import type { Comparison } from '../compare/compare.js';
+import type { RegistryName } from '../packages/package.js';
+import { WHOLE_PROJECT } from '../report/impact.js';
+import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
+import { RULES } from '../report/rules.js';
+import { symbolOf } from '../report/summary.js';
+import { readTextFile } from '../support/text-file.js';
+import type { Literal, Module, Place } from './program/expression.js';
+import { type ProjectFiles, unreadable } from './program/files.js';
+import { followProgram } from './usage/flow.js';
+import { type Hit, Ledger } from './usage/ledger.js';
+import { SdkIndex } from './usage/sdk-index.js';
+
+const LANGUAGES = {
+  npm: { name: 'TypeScript or JavaScript', load: async () => (await import('./program/typescript.js')).readTypeScript },
+  pypi: { name: 'Python', load: async () => (await import('./program/python.js')).readPython },
+} satisfies Record<RegistryName, { name: string; load(): Promise<(file: string, text: string) => Module> }>;
+
+const MAX_SOURCE_LENGTH = 200;
+const MAX_SYMBOLS = 10;
+
+/** The comparison's report, with `usages` on every finding and with `project`. */
+export async function withUsages({ report, trees }: Comparison, project: ProjectFiles): Promise<Report> {
+  const { registry } = report.package;
+  const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
+  const sdk = new SdkIndex(sdks, report.package);
+  const ledger = new Ledger(report.findings, sdk);
+  const program = await readProgram(project, report);
+  const imports = followProgram(program.modules, program.settings, sdk, ledger);
+
+  const { length: files } = project.sources[registry];
+  const unanalysed = [...project.unread, ...program.problems];
+  if (imports.length === 0) {
+    const reason =
+      files === 0
+        ? `The project has no ${LANGUAGES[registry].name} files`
+        : `No file of the project imports ${sdk.importName}`;
+    unanalysed.unshift({ file: WHOLE_PROJECT, reason });
+  }
+  const usagesOf = (finding: Finding): Usage[] =>
+    [...ledger.hitsOf(finding), ...(concernsEveryUser(finding) ? imports.map(possibleAt) : [])]
+      .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1))
+      .map(({ file, line, certainty, sites }) => {
+        const symbols = [...new Set([...sites].slice(0, MAX_SYMBOLS).map(symbolOf))];
+        return { file, line, certainty, symbols, source: program.sourceAt({ file, line }) };
+      });
+  const findings = report.findings.map((finding) => ({ ...finding, usages: usagesOf(finding) }));
+  return { ...report, findings, project: { files, unanalysed } };
+}
+
+/** A setting's default applies to every resource that has no explicit provider. */
+function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
+  if (RULES[rule].area === 'packaging') return severity !== 'info';
+  return (
+    rule === 'generator-rewrite' || (rule === 'default-changed' && sites.some((site) => site.ownerKind === 'config'))
+  );
+}
+
+function possibleAt(place: Place): Hit {
+  return { ...place, certainty: 'possible', sites: new Set() };
+}
+
+async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { package: { registry, provider } }: Report) {
+  const texts = new Map<string, string>();
+  const problems: Unanalysed[] = [];
+
+  function readEach<Result extends { problem?: string }>(
+    files: string[],
+    read: (file: string, text: string) => Result,
+  ) {
+    return files.flatMap((file) => {
+      try {
+        const text = readTextFile(join(folder, file)).replace(/\r\n?/g, '\n');
+        texts.set(file, text);
+        const result = read(file, text);
+        if (result.problem) problems.push({ file, reason: result.problem });
+        return [result];
+      } catch (error) {
+        problems.push({
+          file,
+          reason: error instanceof RangeError ? 'Is nested too deeply to read' : unreadable(error),
+        });
+        return [];
+      }
+    });
+  }
+
+  const modules = readEach(sources[registry], await LANGUAGES[registry].load());
+  let settings: Literal[] = [];
+  if (provider && stackFiles.length > 0) {
+    const { readStackFile } = await import('./program/stack-file.js');
+    settings = readEach(stackFiles, (file, text) => readStackFile(file, text, provider)).map((file) => file.settings);
+  }
+
+  const lines = new Map<string, string[]>();
+  function sourceAt({ file, line }: Place): string {
+    if (!lines.has(file)) lines.set(file, texts.get(file)?.split('\n') ?? []);
+    const source = lines.get(file)?.[line - 1]?.trim() ?? '';
+    // A setting's value may be a secret, so only its key is quoted.
+    return (stackFiles.includes(file) ? (/^(?:- )?\S+:(?=\s|$)/.exec(source)?.[0] ?? '') : source).slice(
+      0,
+      MAX_SOURCE_LENGTH,
+    );
+  }
+  return { modules, settings, problems, sourceAt };
+}

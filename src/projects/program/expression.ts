@@ -1,0 +1,138 @@
+// A user's program, reduced to how values move through it. TypeScript, Python and stack files are all read into this.
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+export type Expression =
+  | { kind: 'constant'; value: string | number | boolean | null }
+  /** Evaluates its parts for what they touch. A `scalar` is some string, number or boolean. */
+  | { kind: 'unknown' | 'scalar'; parts: Expression[] }
+  | { kind: 'either'; options: Expression[] }
+  | { kind: 'sequence'; first: Expression; value: Expression }
+  | { kind: 'import'; at: Place; specifier: string }
+  | Name
+  | Member
+  | Literal
+  | Lambda
+  | Call
+  | { kind: 'assign'; target: Name | Member; value: Expression }
+  /** A value of the type. With `partial`, required properties may be missing. */
+  | { kind: 'instance'; type: Expression; partial?: boolean }
+  /** A value that the program declares to be like `declared`. */
+  | { kind: 'annotated'; at: Place; value: Expression; declared: Expression };
+
+/** Has no place where the reader made it up. */
+export interface Name {
+  kind: 'name';
+  at?: Place;
+  scope: Scope;
+  name: string;
+}
+
+/** A null key is computed, or stands for any element. */
+export interface Member {
+  kind: 'member';
+  at: Place;
+  object: Expression;
+  key: string | null;
+  index?: Expression;
+}
+
+/** An object, a list or a call's arguments; a class together with its instances; or the shape that a type describes. */
+export interface Literal {
+  kind: 'literal';
+  at: Place;
+  role: 'data' | 'class' | 'shape';
+  entries: Entry[];
+}
+
+export const SPREAD = Symbol('spread');
+
+/** Positions are keys too: `0`, `1`. */
+export interface Entry {
+  at: Place;
+  key: string | null | typeof SPREAD;
+  value: Expression;
+}
+
+export interface Lambda {
+  kind: 'lambda';
+  /** A `rest` parameter receives all the arguments. */
+  parameters: { target: Name; keyword?: string; rest?: boolean }[];
+  body: Expression[];
+  result: Name;
+}
+
+export interface Call {
+  kind: 'call';
+  at: Place;
+  callee: Expression;
+  args: Literal;
+}
+
+export interface Module {
+  file: string;
+  body: Expression[];
+  exports: Name;
+  /** Set where only a part of the file, or none of it, could be read. */
+  problem?: string;
+}
+
+/** A class's entry for what calling it runs. */
+export const CONSTRUCTOR = 'constructor';
+/** The variable that holds what `from … import *` brought. */
+export const STAR = '*';
+
+/** Names are looked up only when the whole file has been read, so a use may come before its declaration. */
+export class Scope {
+  readonly #variables = new Map<string, symbol>();
+
+  constructor(readonly parent?: Scope) {}
+
+  declare(name: string): Name {
+    if (!this.#variables.has(name)) this.#variables.set(name, Symbol(name));
+    return { kind: 'name', scope: this, name };
+  }
+
+  temporary(): Name {
+    return this.declare(`#${this.#variables.size}`);
+  }
+
+  lookUp(name: string): symbol | undefined {
+    return this.#variables.get(name) ?? this.parent?.lookUp(name);
+  }
+}
+
+export const assign = (target: Name | Member, value: Expression): Expression => ({ kind: 'assign', target, value });
+export const either = (...options: Expression[]): Expression => ({ kind: 'either', options });
+export const after = (first: Expression, value: Expression): Expression => ({ kind: 'sequence', first, value });
+export const effects = (...parts: Expression[]): Expression => ({ kind: 'unknown', parts });
+
+export function member(at: Place, object: Expression, key: string | null): Member {
+  return { kind: 'member', at, object, key };
+}
+
+/** `object[index]`. */
+export function subscript(at: Place, object: Expression, index: Expression): Member {
+  return index.kind === 'constant' ? member(at, object, String(index.value)) : { ...member(at, object, null), index };
+}
+
+export function literal(at: Place, entries: Entry[], role: Literal['role'] = 'data'): Literal {
+  return { kind: 'literal', at, role, entries };
+}
+
+/** A list or a map of which only the elements are known. */
+export function collection(at: Place, element: Expression, role: Literal['role']): Literal {
+  return literal(at, [{ at, key: null, value: element }], role);
+}
+
+/** Numbers the entries that have no key. After a spread, positions are unknown. */
+export function numbered(entries: (Omit<Entry, 'key'> & Partial<Entry>)[]): Entry[] {
+  const firstSpread = entries.findIndex(({ key }) => key === SPREAD);
+  return entries.map(({ at, key, value }, index) => {
+    const position = firstSpread >= 0 && index > firstSpread ? null : String(index);
+    return { at, key: key === undefined ? position : key, value };
+  });
+}

@@ -1,0 +1,188 @@
+// Python's statements, read into expressions.
+import type { SyntaxNode, Tree } from '@lezer/common';
+import { parser } from '@lezer/python';
+import { lineFinder } from '../../compare/api/text.js';
+import {
+  after,
+  assign,
+  CONSTRUCTOR,
+  type Entry,
+  type Expression,
+  effects,
+  either,
+  literal,
+  type Module,
+  member,
+  SPREAD,
+  STAR,
+} from './expression.js';
+import {
+  annotated,
+  bind,
+  type Context,
+  childrenOf,
+  RESULT,
+  read,
+  readFunction,
+  readSeries,
+  split,
+} from './python-expressions.js';
+import { PythonScope } from './python-scope.js';
+
+export function readPython(file: string, source: string): Module {
+  const tree = parser.parse(`${source}\n`);
+  const lineAt = lineFinder(source);
+  const names = new PythonScope();
+  const context: Context = {
+    names,
+    at: ({ from }) => ({ file, line: lineAt(from) }),
+    text: ({ from, to }) => source.slice(from, to),
+  };
+  const exports = names.scope.temporary();
+  const star = names.scope.declare(STAR);
+  const body = readBlock(tree.topNode, context);
+  const at = { file, line: 1 };
+  const entries = names.names().map((name): Entry => ({ at, key: name, value: names.read(name) }));
+  body.push(assign(exports, either(literal(at, entries), star)));
+  const error = firstError(tree);
+  return { file, exports, body, problem: error === undefined ? undefined : `Syntax error at line ${lineAt(error)}` };
+}
+
+function firstError(tree: Tree): number | undefined {
+  const cursor = tree.cursor();
+  do {
+    // The grammar wants a value after every `yield`, and Python does not.
+    if (cursor.type.isError && cursor.node.prevSibling?.name !== 'yield') return cursor.from;
+  } while (cursor.next());
+  return undefined;
+}
+
+function readBlock(block: SyntaxNode | null, context: Context): Expression[] {
+  return childrenOf(block).map((statement) => readStatement(statement, context));
+}
+
+function readStatement(node: SyntaxNode, context: Context): Expression {
+  const { names, at, text } = context;
+  const parts = childrenOf(node);
+  const statement = (part: SyntaxNode) => readStatement(part, context);
+  switch (node.name) {
+    case 'AssignStatement': {
+      const sides = split(parts, 'AssignOp');
+      const given = sides.length > 1 ? readSeries(sides.pop() ?? [], context) : either();
+      const value = annotated(given, node.getChild('TypeDef'), context);
+      const targets = sides.map((side) => side.filter(({ name }) => name !== 'TypeDef'));
+      return targets.reduce((assigned, target) => bind(target, assigned, context), value);
+    }
+    case 'UpdateStatement': {
+      const [target = [], value = []] = split(parts, 'UpdateOp');
+      const old = readSeries(target, context);
+      const args = literal(at(node), [{ at: at(node), key: '0', value: readSeries(value, context) }]);
+      return { kind: 'call', at: at(node), callee: member(at(node), old, 'extend'), args };
+    }
+    case 'ReturnStatement':
+      return assign(names.read(RESULT), readSeries(parts.slice(1), context));
+    case 'ImportStatement':
+      return readImport(parts, context);
+    case 'ScopeStatement':
+      for (const name of node.getChildren('VariableName')) names.borrowed.add(text(name));
+      return effects();
+    case 'FunctionDefinition':
+    case 'ClassDefinition':
+      return readDefinition(node, context);
+    case 'ForStatement': {
+      const [targets = [], rest = []] = split(parts.slice(1), 'in');
+      const body = rest.findIndex(({ name }) => name === 'Body');
+      const element = member(at(node), readSeries(rest.slice(0, body), context), null);
+      return effects(bind(targets, element, context), ...names.block(() => rest.slice(body).map(statement), true));
+    }
+    case 'WhileStatement':
+      return effects(...names.block(() => parts.map(statement), true));
+    case 'Body':
+      return effects(...names.block(() => parts.map(statement), false));
+    case 'CapturePattern':
+      return bind(parts, effects(), context);
+    case 'MatchStatement':
+      // What a pattern takes from the subject is not followed.
+      return effects(handedOver(parts[1] ?? node, context), ...parts.slice(2).map(statement));
+  }
+  if (!/(?<!Yield)Statement$|Group$|^Match|Pattern/.test(node.name)) return read(node, context);
+  return effects(
+    ...parts.map((part, index) =>
+      parts[index - 1]?.name === 'as' ? bind([part], effects(), context) : statement(part),
+    ),
+  );
+}
+
+function handedOver(node: SyntaxNode, context: Context): Expression {
+  const at = context.at(node);
+  return { kind: 'call', at, callee: effects(), args: literal(at, [{ at, key: '0', value: read(node, context) }]) };
+}
+
+function readImport(parts: SyntaxNode[], { names, at, text }: Context): Expression {
+  const dotted = (nodes: SyntaxNode[]) => nodes.map(text).join('');
+  const keyword = parts.findIndex(({ name }) => name === 'import');
+  const [start] = parts;
+  if (!start) return effects();
+  const load = (specifier: string): Expression => ({ kind: 'import', at: at(start), specifier });
+  const from = dotted(parts.slice(1, Math.max(keyword, 1)));
+  return effects(
+    ...split(parts.slice(keyword + 1), ',').map((item) => {
+      const [path = [], alias] = split(item, 'as');
+      const name = dotted(path);
+      if (name === STAR) return assign(names.read(STAR), load(from));
+      if (from) return names.write(dotted(alias ?? path), member(at(path[0] ?? start), load(from), name));
+      if (alias) return names.write(dotted(alias), load(name));
+      const top = name.replace(/\..*/, '');
+      return after(load(name), names.write(top, load(top)));
+    }),
+  );
+}
+
+function readDefinition(node: SyntaxNode, context: Context): Expression {
+  const name = node.getChild('VariableName');
+  const value =
+    node.name === 'ClassDefinition'
+      ? readClass(node, context)
+      : readFunction(node, context, (inner) => readBlock(node.getChild('Body'), inner));
+  return bind(name ? [name] : [], value, context);
+}
+
+function readClass(node: SyntaxNode, outer: Context): Expression {
+  const { text } = outer;
+  const at = outer.at(node);
+  // Methods do not see the names of the class's body.
+  const ofMethods = { ...outer, names: new PythonScope(outer.names) };
+  const ofBody = { ...outer, names: new PythonScope(outer.names) };
+  const [self, base] = [ofMethods.names.scope.temporary(), ofMethods.names.scope.temporary()];
+  const bases = split(childrenOf(node.getChild('ArgList')), ',').map((parts) => read(parts.at(-1), outer));
+  const inherited: Entry[] = [
+    { at, key: '__init__', value: base },
+    { at, key: SPREAD, value: { kind: 'instance', type: base } },
+  ];
+  const parent = ofMethods.names.scope.temporary();
+  const setUp = [
+    assign(base, either(...bases)),
+    assign(parent, literal(at, inherited, 'class')),
+    assign(ofMethods.names.scope.declare('super'), { kind: 'lambda', parameters: [], body: [], result: parent }),
+  ];
+
+  const entries: Entry[] = [];
+  for (const statement of childrenOf(node.getChild('Body'))) {
+    const method = statement.name === 'FunctionDefinition' ? statement : statement.getChild('FunctionDefinition');
+    const name = method?.getChild('VariableName');
+    if (!method || !name) {
+      setUp.push(readStatement(statement, ofBody));
+      continue;
+    }
+    const decorators = statement.getChildren('Decorator').map(text).join();
+    const readBody = (inner: Context) => readBlock(method.getChild('Body'), inner);
+    const callee = readFunction(method, ofMethods, readBody, decorators.includes('staticmethod') ? undefined : self);
+    const value: Expression = /property\b/.test(decorators)
+      ? { kind: 'call', at, callee, args: literal(at, []) }
+      : callee;
+    entries.push({ at, key: text(name) === '__init__' ? CONSTRUCTOR : text(name), value });
+  }
+  for (const name of ofBody.names.names()) entries.push({ at, key: name, value: ofBody.names.read(name) });
+  if (!entries.some(({ key }) => key === CONSTRUCTOR)) entries.push({ at, key: CONSTRUCTOR, value: base });
+  return after(effects(...setUp), assign(self, literal(at, [...entries, ...inherited.slice(1)], 'class')));
+}

@@ -1,0 +1,93 @@
+// A type is read as an expression for a value of that type, so that types and values are followed alike.
+import type { Node } from 'oxc-parser';
+import { lastPart, nameOf } from '../../compare/api/typescript/syntax.js';
+import {
+  after,
+  collection,
+  type Entry,
+  type Expression,
+  effects,
+  either,
+  literal,
+  member,
+  numbered,
+} from './expression.js';
+import { type Context, childrenOf, read, readImport } from './typescript.js';
+
+const COLLECTIONS = /^(?:(?:Readonly)?(?:Array|Set|Map)|Iterable|Record)$/;
+const WRAPPERS = /^(?:Input|Output|OutputInstance|Promise|Awaited|Unwrap|Readonly|Required|NonNullable)$/;
+const SUBSETS = /^(?:Partial|Omit|Pick)$/;
+
+export function readType(node: Node | null | undefined, context: Context): Expression {
+  if (!node) return either();
+  const at = context.at(node);
+  const child = (part: Node | null | undefined) => readType(part, context);
+  switch (node.type) {
+    case 'TSTypeAnnotation':
+    case 'TSTypeAliasDeclaration':
+    case 'TSTypeOperator':
+    case 'TSOptionalType':
+      return child(node.typeAnnotation);
+    case 'TSTypeReference':
+      return readReference(node.typeName, node.typeArguments?.params ?? [], context);
+    case 'TSInterfaceHeritage':
+      return readReference(node.expression, node.typeArguments?.params ?? [], context);
+    case 'TSImportType':
+      return { kind: 'instance', type: readTypeName(node.qualifier, context, readImport(node.source, context)) };
+    case 'TSTypeQuery':
+      return readTypeName(node.exprName, context);
+    case 'TSArrayType':
+      return collection(at, child(node.elementType), 'shape');
+    case 'TSTupleType':
+      return literal(at, numbered(node.elementTypes.map((type) => ({ at, value: child(type) }))), 'shape');
+    case 'TSUnionType':
+    case 'TSIntersectionType':
+      return either(...node.types.map(child));
+    case 'TSIndexedAccessType':
+      return member(at, child(node.objectType), keysIn(node.indexType)[0] ?? null);
+    case 'TSTypeLiteral':
+      return literal(at, readMembers(node.members, context), 'shape');
+    case 'TSInterfaceDeclaration':
+      return either(literal(at, readMembers(node.body.body, context), 'shape'), ...node.extends.map(child));
+    default:
+      return after(effects(...childrenOf(node).map(child)), either());
+  }
+}
+
+/** `a.b.C`, from the scope or else from `root`. */
+export function readTypeName(node: Node | null, context: Context, root?: Expression): Expression {
+  if (node?.type === 'TSQualifiedName') {
+    return member(context.at(node.right), readTypeName(node.left, context, root), node.right.name);
+  }
+  if (!root) return read(node, context);
+  return node ? member(context.at(node), root, nameOf(node)) : root;
+}
+
+function readReference(name: Node, parameters: Node[], context: Context): Expression {
+  const at = context.at(name);
+  const generic = lastPart(nameOf(name));
+  const types = parameters.map((parameter) => readType(parameter, context));
+  const [first] = types;
+  if (first && WRAPPERS.test(generic)) return first;
+  if (first && COLLECTIONS.test(generic)) return collection(at, types.at(-1) ?? first, 'shape');
+  if (first && SUBSETS.test(generic)) {
+    const picked = generic === 'Pick' ? keysIn(parameters[1]).map((key) => member(at, first, key)) : [];
+    return after(effects(...picked), { kind: 'instance', type: first, partial: true });
+  }
+  return after(effects(...types), { kind: 'instance', type: readTypeName(name, context) });
+}
+
+function keysIn(node: Node | undefined): string[] {
+  if (node?.type === 'TSUnionType') return node.types.flatMap(keysIn);
+  return node?.type === 'TSLiteralType' ? [nameOf(node.literal)] : [];
+}
+
+function readMembers(members: Node[], context: Context): Entry[] {
+  return members.map((node) => {
+    const at = context.at(node);
+    if (node.type === 'TSIndexSignature') return { at, key: null, value: readType(node.typeAnnotation, context) };
+    const isProperty = node.type === 'TSPropertySignature';
+    const key = 'key' in node ? nameOf(node.key) : '';
+    return { at, key, value: readType(isProperty ? node.typeAnnotation : node, context) };
+  });
+}

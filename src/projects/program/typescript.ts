@@ -1,0 +1,258 @@
+// TypeScript and JavaScript, read into expressions.
+import {
+  type Class,
+  type ClassElement,
+  type Node,
+  type ObjectPropertyKind,
+  type ParamPattern,
+  parseSync,
+  visitorKeys,
+} from 'oxc-parser';
+import { lineFinder } from '../../compare/api/text.js';
+import { nameOf } from '../../compare/api/typescript/syntax.js';
+import { isNestedTooDeeply } from '../../compare/packaging/code/javascript.js';
+import {
+  after,
+  assign,
+  CONSTRUCTOR,
+  collection,
+  type Entry,
+  type Expression,
+  effects,
+  either,
+  type Lambda,
+  literal,
+  type Module,
+  member,
+  numbered,
+  type Place,
+  Scope,
+  SPREAD,
+  subscript,
+} from './expression.js';
+import { readModuleStatement } from './typescript-modules.js';
+import { readType } from './typescript-types.js';
+
+export interface Context {
+  scope: Scope;
+  at(node: Node): Place;
+}
+
+const RESULT = '#result';
+
+export function readTypeScript(file: string, text: string): Module {
+  const outer = new Scope();
+  const exports = outer.declare('exports');
+  if (isNestedTooDeeply(text)) return { file, exports, body: [], problem: 'Is nested too deeply to read' };
+  const lineAt = lineFinder(text);
+  const context = { scope: new Scope(outer), at: ({ start }: Node) => ({ file, line: lineAt(start) }) };
+  const { program, errors } = parseSync(file, text, { sourceType: 'unambiguous', preserveParens: false });
+  const body = [assign(exports, literal({ file, line: 1 }, [])), ...program.body.map((node) => read(node, context))];
+  const [error] = errors;
+  const problem = error && `Syntax error at line ${lineAt(error.labels[0]?.start ?? 0)}`;
+  return { file, exports, body, problem };
+}
+
+export function read(node: Node | null | undefined, context: Context): Expression {
+  if (!node) return { kind: 'constant', value: null };
+  const { scope } = context;
+  const at = context.at(node);
+  const child = (part: Node | null | undefined) => read(part, context);
+  switch (node.type) {
+    case 'Identifier':
+      return node.name === 'undefined' ? child(null) : { kind: 'name', at, scope, name: node.name };
+    case 'ThisExpression':
+      return { kind: 'name', scope, name: 'this' };
+    case 'Super':
+      return { kind: 'name', scope, name: 'super' };
+    case 'Literal':
+      if ('regex' in node || typeof node.value === 'bigint') return { kind: 'scalar', parts: [] };
+      return { kind: 'constant', value: node.value };
+    case 'TemplateLiteral':
+      if (node.expressions.length === 0) return { kind: 'constant', value: node.quasis[0]?.value.cooked ?? '' };
+      return { kind: 'scalar', parts: node.expressions.map(child) };
+    case 'TaggedTemplateExpression':
+    case 'BinaryExpression':
+    case 'UnaryExpression':
+      return { kind: 'scalar', parts: childrenOf(node).map(child) };
+    case 'MemberExpression':
+      if (nameOf(node) === 'module.exports') return { kind: 'name', scope, name: 'exports' };
+      return subscript(context.at(node.property), child(node.object), keyOf(node.property, node.computed, context));
+    case 'ObjectExpression':
+      return literal(
+        at,
+        node.properties.map((property) => readEntry(property, context)),
+      );
+    case 'ArrayExpression':
+      return readList(node, node.elements, context);
+    case 'CallExpression':
+    case 'NewExpression':
+      if (nameOf(node.callee) === 'require') return readImport(node.arguments[0], context);
+      return { kind: 'call', at, callee: child(node.callee), args: readList(node, node.arguments, context) };
+    case 'ImportExpression':
+      return readImport(node.source, context);
+    case 'AwaitExpression':
+      return child(node.argument);
+    case 'ChainExpression':
+    case 'TSNonNullExpression':
+    case 'TSInstantiationExpression':
+    case 'ExpressionStatement':
+      return child(node.expression);
+    case 'TSAsExpression':
+    case 'TSSatisfiesExpression':
+    case 'TSTypeAssertion':
+      return annotated(child(node.expression), node.typeAnnotation, context);
+    case 'ConditionalExpression':
+      return either(after(child(node.test), child(node.consequent)), child(node.alternate));
+    case 'LogicalExpression':
+      if (node.operator !== '&&') return either(child(node.left), child(node.right));
+      return either(after(child(node.left), child(node.right)), child(null));
+    case 'SequenceExpression':
+      return after(effects(...node.expressions.slice(0, -1).map(child)), child(node.expressions.at(-1)));
+    case 'AssignmentExpression':
+      return bind(node.left, child(node.right), context, false);
+    case 'VariableDeclaration':
+      return effects(
+        ...node.declarations.map(({ id, init }) => {
+          if (node.kind === 'var' && id.type === 'Identifier') functionScope(scope).declare(id.name);
+          const absent = node.declare ? effects() : either();
+          return bind(id, init ? child(init) : absent, context, node.kind !== 'var' || id.type !== 'Identifier');
+        }),
+      );
+    case 'ForOfStatement': {
+      const inner = nested(context);
+      const target = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left;
+      const element = member(at, child(node.right), null);
+      return effects(bind(target, element, inner, target !== node.left), read(node.body, inner));
+    }
+    case 'ReturnStatement':
+      return assign({ kind: 'name', scope, name: RESULT }, child(node.argument));
+    case 'YieldExpression':
+      return effects(assign({ kind: 'name', scope, name: RESULT }, collection(at, child(node.argument), 'data')));
+    case 'FunctionDeclaration':
+      return bind(node.id, readFunction(node, context), context, true);
+    case 'FunctionExpression':
+    case 'ArrowFunctionExpression':
+      return readFunction(node, context);
+    case 'ClassDeclaration':
+      return bind(node.id, readClass(node, context), context, true);
+    case 'ClassExpression':
+      return readClass(node, context);
+    case 'TSInterfaceDeclaration':
+    case 'TSTypeAliasDeclaration':
+      return bind(node.id, readType(node, context), context, true);
+    case 'CatchClause': {
+      const inner = nested(context);
+      return effects(bind(node.param, effects(), inner, true), read(node.body, inner));
+    }
+  }
+  if (/^TS(?!Module|Import|Export|Enum)/.test(node.type)) return effects(readType(node, context));
+  const inner = /^(?:Block|For|ForIn|Switch)Statement$/.test(node.type) ? nested(context) : context;
+  return readModuleStatement(node, context) ?? effects(...childrenOf(node).map((part) => read(part, inner)));
+}
+
+export function childrenOf(node: Node): Node[] {
+  return (visitorKeys[node.type] ?? []).flatMap((key): (Node | null)[] => Reflect.get(node, key)).filter((n) => !!n);
+}
+
+function nested(context: Context): Context {
+  return { ...context, scope: new Scope(context.scope) };
+}
+
+/** A `var` outlives its block. */
+function functionScope(scope: Scope): Scope {
+  const { parent } = scope;
+  return parent?.parent && scope.lookUp(RESULT) === parent.lookUp(RESULT) ? functionScope(parent) : scope;
+}
+
+function annotated(value: Expression, type: Node | null | undefined, context: Context): Expression {
+  return type ? { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) } : value;
+}
+
+export function readImport(source: Node | undefined, context: Context): Expression {
+  const specifier = read(source, context);
+  if (!source || specifier.kind !== 'constant') return effects(specifier);
+  return { kind: 'import', at: context.at(source), specifier: String(specifier.value) };
+}
+
+function keyOf(key: Node, computed: boolean, context: Context): Expression {
+  return computed ? read(key, context) : { kind: 'constant', value: 'name' in key ? String(key.name) : nameOf(key) };
+}
+
+function readList(node: Node, items: (Node | null)[], context: Context) {
+  const entries = items.map((item) =>
+    item?.type === 'SpreadElement'
+      ? readEntry(item, context)
+      : { at: context.at(item ?? node), value: read(item, context) },
+  );
+  return literal(context.at(node), numbered(entries));
+}
+
+function readEntry(node: ObjectPropertyKind | Extract<ClassElement, { key: unknown }>, context: Context): Entry {
+  const at = context.at(node);
+  if (node.type === 'SpreadElement') return { at, key: SPREAD, value: read(node.argument, context) };
+  const key = keyOf(node.key, node.computed, context);
+  let value = node.value ? read(node.value, context) : either();
+  if ('typeAnnotation' in node) value = annotated(value, node.typeAnnotation, context);
+  else if ('kind' in node && node.kind === 'get') value = { kind: 'call', at, callee: value, args: literal(at, []) };
+  return key.kind === 'constant' ? { at, key: String(key.value), value } : { at, key: null, value: after(key, value) };
+}
+
+/** Gives `value` to a variable, a property or a destructuring pattern. */
+function bind(target: Node | null | undefined, given: Expression, context: Context, declares: boolean): Expression {
+  if (!target) return given;
+  const value = annotated(given, 'typeAnnotation' in target ? target.typeAnnotation : null, context);
+  const into = (part: Node | null, from: Expression) => bind(part, from, context, declares);
+  if (target.type === 'AssignmentPattern') return into(target.left, either(value, read(target.right, context)));
+  if (target.type === 'RestElement') return into(target.argument, value);
+  if (target.type === 'ObjectPattern' || target.type === 'ArrayPattern') {
+    const whole = context.scope.temporary();
+    const parts = (target.type === 'ObjectPattern' ? target.properties : target.elements).map((part, index) => {
+      if (!part || part.type === 'RestElement') return into(part, whole);
+      if (part.type !== 'Property') return into(part, member(context.at(part), whole, String(index)));
+      return into(part.value, subscript(context.at(part), whole, keyOf(part.key, part.computed, context)));
+    });
+    return effects(assign(whole, value), ...parts);
+  }
+  if (declares && target.type === 'Identifier') context.scope.declare(target.name);
+  const place = read(target, context);
+  return place.kind === 'name' || place.kind === 'member' ? assign(place, value) : effects(place, value);
+}
+
+function readFunction(
+  node: { params: ParamPattern[]; body: Node | null; returnType?: Node | null },
+  outer: Context,
+): Lambda {
+  const context = nested(outer);
+  const result = context.scope.declare(RESULT);
+  const body: Expression[] = [];
+  const parameters = node.params
+    .filter((param) => nameOf(param) !== 'this')
+    .map((param) => {
+      const target = context.scope.temporary();
+      const isField = param.type === 'TSParameterProperty';
+      const pattern = isField ? param.parameter : param;
+      const bound = bind(pattern, target, context, true);
+      const field = nameOf(pattern.type === 'AssignmentPattern' ? pattern.left : pattern);
+      const self: Expression = { kind: 'name', scope: context.scope, name: 'this' };
+      body.push(isField ? assign(member(context.at(param), self, field), bound) : bound);
+      return { target, rest: param.type === 'RestElement' };
+    });
+  const code = read(node.body, context);
+  body.push(node.body?.type === 'BlockStatement' ? code : assign(result, code));
+  if (node.returnType) body.push(assign(result, annotated(result, node.returnType, context)));
+  return { kind: 'lambda', parameters, body, result };
+}
+
+function readClass(node: Class, outer: Context): Expression {
+  const context = nested(outer);
+  const at = context.at(node);
+  const [self, base] = [context.scope.declare('this'), context.scope.declare('super')];
+  const entries = node.body.body.map((element): Entry => {
+    return 'key' in element ? readEntry(element, context) : { at, key: '', value: read(element, context) };
+  });
+  if (!node.superClass) return assign(self, literal(at, entries, 'class'));
+  if (!entries.some(({ key }) => key === CONSTRUCTOR)) entries.push({ at, key: CONSTRUCTOR, value: base });
+  entries.push({ at, key: SPREAD, value: { kind: 'instance', type: base } });
+  return after(assign(base, read(node.superClass, outer)), assign(self, literal(at, entries, 'class')));
+}

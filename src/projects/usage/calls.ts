@@ -1,0 +1,112 @@
+// What a call does with its arguments, and what it returns.
+import { CONSTRUCTOR, type Lambda, type Place, SPREAD } from '../program/expression.js';
+import { type CallSite, FUNCTIONS, METHODS, type Model } from './library.js';
+import {
+  argument,
+  FOREIGN,
+  flatten,
+  gather,
+  isPosition,
+  NOTHING,
+  only,
+  type Slot,
+  slotAt,
+  UNKNOWN,
+  union,
+  type Value,
+  type Values,
+} from './values.js';
+
+export function callMethod(receivers: Values, key: string, at: Place, site: CallSite): Values {
+  const { heap, args } = site;
+  const model = METHODS.get(key);
+  const results: Values[] = [];
+  // Those that have a member of that name, and those for which it can only be a method of the language or of Pulumi.
+  const [holders, subject] = [new Set<Value>(), new Set<Value>()];
+  for (const value of receivers) {
+    const isLookUp = key === 'get' && value.kind === 'sdk-name' && value.owner.kind === 'resource';
+    if (isLookUp) results.push(heap.use.lookUp(value, args));
+    else (hasMember(value, key) ? holders : subject).add(value);
+  }
+  if (holders.size > 0 || receivers.size === 0) {
+    results.push(invoke(heap.use.mention(heap.member(holders, key, at), at), site));
+  }
+  if (subject.size > 0) {
+    // A method without a model, such as `reduce`, may do anything with the elements.
+    if (!model) heap.handOver(subject, at);
+    results.push(model ? runModel(model, subject, site) : callUnknown(UNKNOWN, site));
+  }
+  return union(...results);
+}
+
+function hasMember(value: Value, key: string): boolean {
+  if (value.kind === 'bag') return slotAt(value, key) !== undefined || (value.role === 'class' && !METHODS.has(key));
+  if (value.kind === 'foreign' && FUNCTIONS.has(`${value.name}.${key}`)) return true;
+  return value.kind === 'sdk-module' || value.kind === 'module' || !METHODS.has(key);
+}
+
+export function invoke(callees: Values, site: CallSite, seen?: Set<Value>): Values {
+  const { heap, call, args } = site;
+  if (callees.size === 0) heap.handOver(only(args), call.at);
+  return gather(callees, (callee) => {
+    if (callee.kind === 'lambda') return enter(callee, site, call.at);
+    if (callee.kind === 'retyped') return only(callee);
+    if (callee.kind === 'sdk-name') {
+      // Outputs that are fed back in as inputs.
+      heap.handOver(only(args), call.at);
+      return heap.use.call(callee, args);
+    }
+    if (callee.kind === 'bag') {
+      if (!seen?.has(callee)) invoke(argument(callee, CONSTRUCTOR), site, (seen ?? new Set()).add(callee));
+      return callee.role === 'class' ? only(callee) : NOTHING;
+    }
+    const model = callee.kind === 'foreign' && FUNCTIONS.get(callee.name);
+    return model ? runModel(model, argument(args, '0'), site) : callUnknown(callee, site);
+  });
+}
+
+function runModel(model: Model, subject: Values, site: CallSite): Values {
+  const { heap, call, args } = site;
+  const callBack = (value: Values) => {
+    const passed = heap.bag(args, call.at);
+    heap.fill(passed, args, { at: call.at, key: '0' }, value);
+    heap.fill(passed, call, { at: call.at, key: '1' }, [UNKNOWN]);
+    const inner = { ...site, args: passed };
+    return gather(argument(args, '0'), (callee) => {
+      if (callee.kind === 'lambda') return enter(callee, inner);
+      heap.handOver(value, call.at);
+      return only(UNKNOWN);
+    });
+  };
+  return model({ ...site, subject, callBack });
+}
+
+function callUnknown(callee: Value, { heap, call, args }: CallSite): Values {
+  for (const value of gather(args.slots.values(), ({ values }) => values)) {
+    if (value.kind === 'lambda') for (const { target } of value.parameters) heap.assign(target, [UNKNOWN]);
+  }
+  heap.handOver(only(args), call.at);
+  return only(callee.kind === 'foreign' ? FOREIGN : UNKNOWN);
+}
+
+/** Gives the arguments to the parameters. All calls of a function share its variables. */
+function enter({ parameters, result }: Lambda, { heap, args }: CallSite, passedAt?: Place): Values {
+  const passed = (value: Value) =>
+    passedAt && value.kind === 'sdk-object' ? heap.use.object({ ...value, passedAt }) : value;
+  const rests = parameters.filter(({ rest }) => rest).map(({ target }) => target);
+  const receivers = ({ key }: Slot) =>
+    parameters.filter(
+      ({ keyword, rest }, index) => !rest && (key === null || key === keyword || key === String(index)),
+    );
+
+  for (const slot of flatten(args)) {
+    const targets = receivers(slot);
+    for (const { target } of targets) heap.assign(target, [...slot.values].map(passed));
+    if (slot.key === SPREAD) heap.handOver(slot.values, slot.at);
+    if (targets.length > 0 || slot.key === SPREAD) continue;
+    const facts = { at: slot.at, key: isPosition(slot.key) ? null : slot.key, added: true };
+    for (const target of rests) heap.fill(heap.bag(target, args.at), slot.at, facts, slot.values);
+  }
+  for (const target of rests) heap.assign(target, [heap.bag(target, args.at)]);
+  return heap.variable(result) ?? NOTHING;
+}

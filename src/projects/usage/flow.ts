@@ -1,0 +1,185 @@
+// Follows values through a whole program, without running it: every expression is evaluated to the set of things that
+// it may stand for, again and again until no set grows. One more pass then notes what touches the SDK.
+import { posix } from 'node:path';
+import { remember } from '../../compare/api/sdk.js';
+import {
+  type Call,
+  type Expression,
+  type Literal,
+  type Module,
+  type Name,
+  type Place,
+  SPREAD,
+  STAR,
+} from '../program/expression.js';
+import { importResolver, stemOf } from '../program/imports.js';
+import { callMethod, invoke } from './calls.js';
+import { Heap } from './heap.js';
+import type { Ledger } from './ledger.js';
+import type { SdkIndex } from './sdk-index.js';
+import { SdkUse } from './sdk-use.js';
+import {
+  type Bag,
+  FOREIGN,
+  flatten,
+  gather,
+  NOTHING,
+  only,
+  SCALAR,
+  UNKNOWN,
+  union,
+  type Value,
+  type Values,
+} from './values.js';
+
+const SOME_VALUE = only(UNKNOWN);
+const SOME_SCALAR = only(SCALAR);
+
+/** Fills the ledger, and returns the lines that import the SDK. */
+export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIndex, ledger: Ledger): Place[] {
+  const use = new SdkUse(sdk, ledger);
+  const heap = new Heap(use, moduleMember);
+  const resolveImport = importResolver(
+    sdk.isPython ? 'pypi' : 'npm',
+    modules.map(({ file }) => file),
+  );
+  const byStem = new Map<string, { value: Value; modules: Module[] }>();
+  for (const module of modules) {
+    moduleAt(stemOf(module.file)).modules.push(module);
+    for (let folder = posix.dirname(module.file); folder !== '.'; folder = posix.dirname(folder)) moduleAt(folder);
+  }
+  const constants = new Map<unknown, Values>();
+  const imports = new Map<string, Place>();
+  /** Functions that are written as an argument, whose every caller is therefore known. */
+  const callbacks = new Set<Expression>();
+
+  function moduleAt(stem: string) {
+    return remember(byStem, stem, () => ({ value: { kind: 'module', stem } as const, modules: [] }));
+  }
+
+  function exportsOf(stem: string): Values {
+    return gather(byStem.get(stem)?.modules ?? [], ({ exports }) => heap.variable(exports) ?? NOTHING);
+  }
+
+  /** A Python package's members include its files. */
+  function moduleMember(stem: string, key: string | null): Values {
+    const path = posix.join(stem, key ?? '');
+    const file = key === null ? undefined : byStem.get(path);
+    return file ? union([file.value], exportsOf(path)) : NOTHING;
+  }
+
+  function evaluate(expression: Expression): Values {
+    switch (expression.kind) {
+      case 'constant':
+        return remember(constants, expression.value, () => only(expression));
+      case 'unknown':
+      case 'scalar':
+        for (const part of expression.parts) evaluate(part);
+        return expression.kind === 'scalar' ? SOME_SCALAR : SOME_VALUE;
+      case 'either':
+        return gather(expression.options, evaluate);
+      case 'sequence':
+        evaluate(expression.first);
+        return evaluate(expression.value);
+      case 'name':
+        return use.mention(heap.variable(expression) ?? undeclared(expression), expression.at);
+      case 'import':
+        return use.mention(load(expression.specifier, expression.at), expression.at);
+      case 'member':
+        if (expression.index) evaluate(expression.index);
+        return use.mention(heap.member(evaluate(expression.object), expression.key, expression.at), expression.at);
+      case 'literal':
+        return only(build(expression));
+      case 'lambda':
+        if (!callbacks.has(expression)) for (const { target } of expression.parameters) heap.assign(target, SOME_VALUE);
+        for (const statement of expression.body) evaluate(statement);
+        return only(expression);
+      case 'call':
+        return use.mention(call(expression), expression.at);
+      case 'assign': {
+        const { target } = expression;
+        const values = evaluate(expression.value);
+        if (target.kind === 'member') heap.store(evaluate(target.object), target, target, values);
+        else if (heap.variable(target)) heap.assign(target, values);
+        else if (target.at) heap.handOver(values, target.at);
+        return values;
+      }
+      case 'instance':
+        return gather(evaluate(expression.type), (type) => instanceOf(type, expression.partial));
+      case 'annotated': {
+        const [values, declared] = [evaluate(expression.value), evaluate(expression.declared)];
+        if (ledger.isOpen) expect(values, declared, expression.at, new Set());
+        return union(
+          [...values].map((value) => (value === FOREIGN && declared.size > 0 ? UNKNOWN : value)),
+          declared,
+        );
+      }
+    }
+  }
+
+  function call(expression: Call): Values {
+    const { callee, args } = expression;
+    for (const { value } of args.entries) if (value.kind === 'lambda') callbacks.add(value);
+    if (callee.kind !== 'member' || callee.key === null)
+      return invoke(evaluate(callee), { heap, call: expression, args: build(args) });
+    return callMethod(evaluate(callee.object), callee.key, callee.at, { heap, call: expression, args: build(args) });
+  }
+
+  function undeclared(name: Name): Values {
+    const star = heap.variable({ ...name, name: STAR });
+    return union([heap.foreign(name.name)], star && name.at ? heap.member(star, name.name, name.at) : []);
+  }
+
+  function load(specifier: string, at: Place): Values {
+    const module = sdk.imported(specifier);
+    if (module) {
+      imports.set(`${at.line} ${at.file}`, at);
+      return only(module);
+    }
+    const targets = resolveImport(specifier, at.file);
+    if (targets.length === 0) return only(heap.foreign(specifier.replace(/^@pulumi\/pulumi$/, 'pulumi')));
+    return gather(targets, ({ stem, guessed }) =>
+      union(exportsOf(stem), sdk.isPython ? [moduleAt(stem).value] : [], guessed ? SOME_VALUE : []),
+    );
+  }
+
+  function build(literal: Literal): Bag {
+    const bag = heap.bag(literal, literal.at, literal.role);
+    for (const entry of literal.entries) {
+      const { at, key, value } = entry;
+      heap.fill(bag, entry, { at, key, inline: value.kind === 'literal' }, evaluate(value));
+    }
+    return bag;
+  }
+
+  function instanceOf(type: Value, partial = false): Value[] {
+    if (type.kind === 'bag') return [type];
+    if ((type.kind !== 'sdk-name' && type.kind !== 'sdk-object') || type.owner.kind === 'enum') return [];
+    const form = partial || (type.kind === 'sdk-object' && type.form === 'partial') ? 'partial' : undefined;
+    return [use.object({ owner: type.owner, side: type.side ?? 'output', form })];
+  }
+
+  /** Checks values against the SDK types that are anywhere in their declared type. */
+  function expect(values: Values, declared: Values, at: Place, outer: Set<Value>): void {
+    const literals = [...values].filter((value) => value.kind === 'bag' && value.role === 'data');
+    for (const type of literals.length > 0 ? declared : []) {
+      if (type.kind === 'sdk-object') {
+        use.expect({ at, key: null, values: new Set(literals), inline: false, added: false }, type);
+      } else if (type.kind === 'bag' && type.role === 'shape' && !outer.has(type)) {
+        for (const slot of literals.flatMap((literal) => (literal.kind === 'bag' ? flatten(literal) : []))) {
+          const inner = slot.key === SPREAD ? NOTHING : heap.member(only(type), slot.key, slot.at);
+          expect(slot.values, inner, slot.at, new Set([...outer, type]));
+        }
+      }
+    }
+  }
+
+  const pass = () => {
+    for (const { body } of modules) for (const statement of body) evaluate(statement);
+  };
+  for (let version = -1; version !== heap.version; pass()) version = heap.version;
+  ledger.isOpen = true;
+  pass();
+  for (const literal of settings) use.checkSettings(build(literal));
+  return [...imports.values()];
+}

@@ -1,0 +1,161 @@
+// Walks what a program passes to the SDK alongside the types that the old release expects there.
+import type { Owner } from '../../compare/api/model.js';
+import { leavesOf, type Type } from '../../compare/api/types.js';
+import type { Certainty, Side } from '../../report/report.js';
+import { type Place, SPREAD } from '../program/expression.js';
+import type { Ledger, Watch } from './ledger.js';
+import type { SdkIndex } from './sdk-index.js';
+import { type Bag, type FlatSlot, flatten, isDeclaration, isOpaque, type Slot, type Values } from './values.js';
+
+export interface Walk {
+  sdk: SdkIndex;
+  ledger: Ledger;
+  side: Side;
+  /** Lines that pass on a value written elsewhere. The compiler complains there, not where the value is. */
+  through: Place[];
+  /** The literals that the walk is inside. */
+  inside: Bag[];
+  /** Against a type annotation, only what is written out counts: the rest is judged where it reaches the SDK. */
+  writtenOnly?: boolean;
+}
+
+type Given = Pick<Slot, 'at' | 'values' | 'inline'>;
+
+/** Checks the value that is given for an owner's arguments or for a nested type. */
+export function checkObject(given: Given, owner: Owner, outer: Walk, partial = false): void {
+  const walk = passing(given, outer);
+  if (hidesContent(given.values)) noteHidden(walk.ledger.below(owner, walk.side), given.at, outer);
+  for (const bag of literalsIn(given.values, walk)) {
+    const omittedAt = given.inline ? [given.at] : [bag.at];
+    checkSlots(flatten(bag), owner, partial ? [] : omittedAt, { ...walk, inside: [...walk.inside, bag] });
+  }
+}
+
+/** `omittedAt` is where a missing property is reported. */
+export function checkSlots(slots: FlatSlot[], owner: Owner, omittedAt: Place[], walk: Walk): void {
+  const { sdk, ledger, side } = walk;
+  const hidden = slots.filter(({ key }) => typeof key !== 'string');
+  const supplied = new Map<string, FlatSlot[]>();
+  for (const slot of slots) {
+    if (typeof slot.key !== 'string') continue;
+    const property = sdk.property(owner, side, slot.key) ?? newProperty(slot.key, owner, walk);
+    if (property === undefined) continue;
+    supplied.set(property, [...(supplied.get(property) ?? []), slot]);
+    const spreads = slot.spreads.length > 0 ? [...slot.spreads, ...omittedAt] : [];
+    checkProperty(slot, owner, property, { ...walk, through: [...walk.through, ...spreads] });
+  }
+
+  const omissions = ledger.on(owner, 'omit', side);
+  for (const { at } of hidden) {
+    const others = ledger.below(owner, side).filter((watch) => !omissions.includes(watch));
+    noteHidden(others, at, walk);
+  }
+  if (omittedAt.length === 0) return;
+  for (const watch of omissions) {
+    const candidates = supplied.get(watch.site.property ?? '') ?? [];
+    if (candidates.some(({ added, values }) => !added && isAlwaysSet(values))) continue;
+    const doubts = [...candidates, ...hidden];
+    if (doubts.length === 0) for (const at of omittedAt) note([watch], at, 'certain', walk);
+    else for (const { at } of doubts) noteHidden([watch], at, walk);
+    if (doubts.some(({ key, added }) => added || key === SPREAD))
+      for (const at of omittedAt) noteHidden([watch], at, walk);
+  }
+}
+
+/** A program may already give an input that only the new release has. */
+function newProperty(key: string, owner: Owner, { ledger, side }: Walk): string | undefined {
+  const names = ledger.on(owner, 'omit', side).flatMap(({ site }) => site.property ?? []);
+  return names.find((name) => name.toLowerCase() === key.replaceAll('_', '').toLowerCase());
+}
+
+export function checkProperty(given: Given, owner: Owner, property: string, walk: Walk): void {
+  const watches = walk.ledger.on(owner, 'use', walk.side, property);
+  note(watches, given.at, 'certain', walk);
+  for (const watch of watches) {
+    if (watch.finding.rule === 'type-changed' && watch.finding.severity !== 'info') noteContent(given, watch, walk);
+  }
+  const member = walk.sdk.members(owner, walk.side).get(property);
+  if (member) checkValue(given, member.type, walk);
+}
+
+function checkValue(given: Given, type: Type, walk: Walk): void {
+  const { sdk, ledger, side } = walk;
+  if (type.kind === 'union') {
+    for (const option of type.options) checkValue(given, option, walk);
+  } else if (type.kind === 'list' || type.kind === 'map') {
+    const held = leavesOf(type).flatMap(({ leaf }) => sdk.resolve(leaf, side) ?? []);
+    if (held.length === 0) return;
+    const hide = (at: Place) =>
+      noteHidden(
+        held.flatMap((owner) => ledger.below(owner, side)),
+        at,
+        walk,
+      );
+    if (hidesContent(given.values)) hide(given.at);
+    for (const bag of literalsIn(given.values, walk)) {
+      const { through } = passing(given, walk);
+      for (const slot of flatten(bag)) {
+        const inner = { ...walk, through: [...through, ...slot.spreads], inside: [...walk.inside, bag] };
+        if (slot.key === SPREAD) hide(slot.at);
+        else checkValue(slot, type.of, inner);
+      }
+    }
+  } else {
+    const owner = sdk.resolve(type, side);
+    if (owner?.kind === 'enum') checkEnum(given, owner, walk);
+    else if (owner) checkObject(given, owner, walk);
+  }
+}
+
+function checkEnum({ at, values }: Given, owner: Owner, walk: Walk): void {
+  for (const value of values) {
+    if (value.kind === 'constant')
+      note(walk.ledger.on(owner, 'use', undefined, String(value.value)), at, 'certain', walk);
+  }
+  if (hidesContent(values) || [...values].some(({ kind }) => kind === 'scalar')) {
+    noteHidden(walk.ledger.on(owner, 'use'), at, walk);
+  }
+}
+
+/** The lines of a retyped property's value, each of which may no longer fit. */
+function noteContent({ values, inline }: Given, watch: Watch, walk: Walk): void {
+  const takesStrings = /^(?:map|list)<string>$/.test(watch.finding.after ?? '');
+  const isString = ({ values }: Slot) =>
+    [...values].every((value) => value.kind === 'constant' && typeof value.value === 'string');
+  for (const bag of inline ? literalsIn(values, walk) : []) {
+    for (const slot of bag.slots.values()) {
+      if (!(takesStrings && isString(slot))) walk.ledger.note([watch], slot.at, 'possible');
+      noteContent(slot, watch, { ...walk, inside: [...walk.inside, bag] });
+    }
+  }
+}
+
+function passing({ at, inline }: Given, walk: Walk): Walk {
+  return inline ? walk : { ...walk, through: [...walk.through, at] };
+}
+
+function literalsIn(values: Values, { inside }: Walk): Bag[] {
+  return [...values].flatMap((value) =>
+    value.kind === 'bag' && value.role === 'data' && !inside.includes(value) ? value : [],
+  );
+}
+
+function hidesContent(values: Values): boolean {
+  return [...values].every(isDeclaration) || [...values].some(isOpaque);
+}
+
+function isAlwaysSet(values: Values): boolean {
+  const mayBeUnset = [...values].some((value) =>
+    value.kind === 'constant' ? value.value === null : value.kind === 'unknown' || value.kind === 'foreign',
+  );
+  return values.size > 0 && !mayBeUnset;
+}
+
+function noteHidden(watches: Watch[], at: Place, walk: Walk): void {
+  if (!walk.writtenOnly) note(watches, at, 'possible', walk);
+}
+
+function note(watches: Watch[], at: Place, certainty: Certainty, { ledger, through }: Walk): void {
+  ledger.note(watches, at, certainty);
+  for (const place of through) ledger.note(watches, place, 'possible');
+}

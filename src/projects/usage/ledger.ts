@@ -1,0 +1,138 @@
+// Matches what a program does with the sites of the findings, and keeps the lines.
+import { CONFIG, type Owner, SIDES } from '../../compare/api/model.js';
+import { remember } from '../../compare/api/sdk.js';
+import { leavesOf, type Type } from '../../compare/api/types.js';
+import type { Certainty, Finding, Side, Site } from '../../report/report.js';
+import { RULES } from '../../report/rules.js';
+import type { Place } from '../program/expression.js';
+import type { SdkIndex } from './sdk-index.js';
+
+/** What a line must do for a site to concern it: name the owner, or use, omit or pass by position a property. */
+type Act = 'name' | 'use' | 'omit' | 'position';
+
+export interface Watch {
+  finding: Finding;
+  site: Site;
+  act: Act;
+}
+
+export interface Hit extends Place {
+  certainty: Certainty;
+  sites: Set<Site>;
+}
+
+export class Ledger {
+  readonly #all: Watch[];
+  readonly #byOwner = new Map<string, Watch[]>();
+  readonly #below: Record<Side, Map<Owner, Watch[]>> = { input: new Map(), output: new Map() };
+  readonly #hits = new Map<Finding, Map<string, Hit>>();
+  #byLostType: Map<string, Watch[]> | undefined;
+  /** Notes count only once values have stopped spreading through the program. */
+  isOpen = false;
+
+  constructor(
+    findings: Finding[],
+    private readonly sdk: SdkIndex,
+  ) {
+    this.#all = findings.flatMap((finding) =>
+      finding.sites.flatMap((site) => {
+        const act = actFor(finding, site);
+        return act ? [{ finding, site, act }] : [];
+      }),
+    );
+    for (const watch of this.#all) {
+      const { module, ownerKind, owner } = watch.site;
+      remember(this.#byOwner, keyOf({ module, kind: ownerKind, name: owner }), () => []).push(watch);
+    }
+  }
+
+  hitsOf(finding: Finding): Hit[] {
+    return [...(this.#hits.get(finding)?.values() ?? [])];
+  }
+
+  note(watches: Iterable<Watch>, at: Place, certainty: Certainty): void {
+    if (!this.isOpen) return;
+    for (const { finding, site } of watches) {
+      const hits = remember(this.#hits, finding, () => new Map<string, Hit>());
+      const hit = remember(hits, `${at.line} ${at.file}`, () => ({ ...at, certainty, sites: new Set<Site>() }));
+      if (certainty === 'certain' && hit.certainty === 'possible') Object.assign(hit, { certainty, sites: new Set() });
+      if (certainty === hit.certainty) hit.sites.add(site);
+    }
+  }
+
+  on(owner: Owner, act: Act, side?: Side, property?: string): Watch[] {
+    // The types of settings are declared as outputs, and reported as inputs.
+    const reported = owner.module === CONFIG && side ? 'input' : side;
+    return (this.#byOwner.get(keyOf(owner)) ?? []).filter(
+      ({ site, act: wanted }) =>
+        wanted === act && (!side || site.side === reported) && (property === undefined || site.property === property),
+    );
+  }
+
+  inModule(module: string): Watch[] {
+    return this.#all.filter(({ site }) => module === '' || `${site.module}/`.startsWith(`${module}/`));
+  }
+
+  /** Everything on one side of the owner, and in the types that it holds, however deep. */
+  below(owner: Owner, side: Side): Watch[] {
+    return remember(this.#below[side], owner, () => {
+      const isNested = ({ site }: Watch) => site.ownerKind === 'type' || site.ownerKind === 'enum';
+      const owners = this.#all.some(isNested) ? this.#reachable([owner], side) : [owner];
+      return [...owners].flatMap((found) =>
+        found.kind === 'enum'
+          ? this.on(found, 'use')
+          : [...this.on(found, 'use', side), ...this.on(found, 'omit', side)],
+      );
+    });
+  }
+
+  /** A nested type that went with its holder is no finding, so code that names it is laid at the holder's door. */
+  holdersOfLost(type: Owner): Watch[] {
+    if (!this.isOpen || !this.sdk.isLost(type)) return [];
+    this.#byLostType ??= this.#indexByHeldType();
+    return this.#byLostType.get(keyOf(type)) ?? [];
+  }
+
+  #indexByHeldType(): Map<string, Watch[]> {
+    const index = new Map<string, Watch[]>();
+    for (const watch of this.#all.filter(({ finding }) => /-removed$|^type-changed$/.test(finding.rule))) {
+      const { site } = watch;
+      const held = SIDES.flatMap((side) => {
+        const holder = this.sdk.ownerOf(site, side);
+        if (!holder) return [];
+        const type = site.property === null ? undefined : holder[side]?.get(site.property)?.type;
+        const start = site.property === null ? [holder] : type ? this.#heldBy(type, side) : [];
+        return [...this.#reachable(start, side)];
+      });
+      for (const key of new Set(held.map(keyOf))) remember(index, key, () => []).push(watch);
+    }
+    return index;
+  }
+
+  #reachable(start: Owner[], side: Side): Set<Owner> {
+    const owners = new Set(start);
+    for (const owner of owners) {
+      for (const { type } of this.sdk.members(owner, side).values()) {
+        for (const held of this.#heldBy(type, side)) owners.add(held);
+      }
+    }
+    return owners;
+  }
+
+  #heldBy(type: Type, side: Side): Owner[] {
+    return leavesOf(type).flatMap(({ leaf }) => this.sdk.resolve(leaf, side) ?? []);
+  }
+}
+
+function keyOf({ module, kind, name }: { module: string; kind: string | null; name: string | null }): string {
+  return `${module} ${kind} ${name}`;
+}
+
+/** Null where no existing line can be concerned, or where every one is. */
+function actFor({ rule, severity }: Finding, { side, property }: Site): Act | null {
+  if (RULES[rule].area === 'packaging' || rule === 'generator-rewrite') return null;
+  if (rule.endsWith('-added')) return severity === 'info' ? null : 'omit';
+  if (rule === 'default-changed' || (rule === 'became-required' && side === 'input')) return 'omit';
+  if (rule === 'parameter-moved') return 'position';
+  return property === null ? 'name' : 'use';
+}

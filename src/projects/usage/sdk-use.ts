@@ -1,0 +1,212 @@
+// What happens when a program reads, calls or hands over something of the SDK's.
+import { CONFIG, type Owner, SIDES } from '../../compare/api/model.js';
+import { remember } from '../../compare/api/sdk.js';
+import type { Type } from '../../compare/api/types.js';
+import type { Certainty, Side } from '../../report/report.js';
+import { type Place, SPREAD } from '../program/expression.js';
+import { checkObject, checkProperty, checkSlots, type Walk } from './inputs.js';
+import type { Ledger, Watch } from './ledger.js';
+import type { SdkIndex } from './sdk-index.js';
+import {
+  type Bag,
+  type FlatSlot,
+  flatten,
+  gather,
+  NOTHING,
+  only,
+  SCALAR,
+  type SdkModule,
+  type SdkName,
+  type SdkObject,
+  type Slot,
+  UNKNOWN,
+  union,
+  type Value,
+  type Values,
+} from './values.js';
+
+const RETYPING = new Set(['type-changed', 'became-optional']);
+const NOT_INPUTS = /^(?:\d+|resource_name|opts)$/;
+
+export class SdkUse {
+  // Values are compared by identity, so each is made once.
+  readonly #objects = new Map<Owner, Map<string, SdkObject>>();
+  readonly #made = new Map<object, Value>();
+  readonly #collections: Record<Side, Map<Type, Bag>> = { input: new Map(), output: new Map() };
+
+  constructor(
+    readonly sdk: SdkIndex,
+    readonly ledger: Ledger,
+  ) {}
+
+  object(facts: Omit<SdkObject, 'kind'>): SdkObject {
+    const { owner, side, form, passedAt } = facts;
+    const objects = remember(this.#objects, owner, () => new Map<string, SdkObject>());
+    const key = `${side} ${form} ${passedAt?.line} ${passedAt?.file}`;
+    return remember(objects, key, () => ({ kind: 'sdk-object', owner, side, form, passedAt }));
+  }
+
+  /** Notes a line on which the values appear, and returns them. */
+  mention(values: Values, at: Place | undefined): Values {
+    if (at && this.ledger.isOpen) for (const value of values) this.#mention(value, at);
+    return values;
+  }
+
+  #mention(value: Value, at: Place): void {
+    const { ledger } = this;
+    if (value.kind === 'retyped') {
+      ledger.note([value.watch], at, 'possible');
+    } else if (value.kind === 'sdk-name') {
+      ledger.note(ledger.on(value.owner, 'name'), at, 'certain');
+      ledger.note(ledger.holdersOfLost(value.owner), at, 'possible');
+    } else if (value.kind === 'sdk-module' && this.sdk.isLostModule(value)) {
+      ledger.note(ledger.inModule(value.module), at, 'possible');
+    }
+  }
+
+  /** Notes that code which cannot be followed may do anything with the value. */
+  handOver(value: Value, at: Place): void {
+    const { ledger } = this;
+    if (value.kind === 'sdk-module') ledger.note(ledger.inModule(value.module), at, 'possible');
+    if (value.kind !== 'sdk-name' && !(value.kind === 'sdk-object' && value.side === 'output')) return;
+    const sides = value.side ? [value.side] : SIDES;
+    const methods = value.owner.methods.flatMap((method) => ledger.on(method, 'name'));
+    ledger.note([...sides.flatMap((side) => ledger.below(value.owner, side)), ...methods], at, 'possible');
+  }
+
+  member(value: SdkModule | SdkName | SdkObject, key: string | null, at: Place, certainty: Certainty): Values {
+    if (key === null) {
+      this.handOver(value, at);
+      return only(UNKNOWN);
+    }
+    if (value.kind === 'sdk-object') return this.#read(value, key, at, certainty);
+    if (value.kind === 'sdk-name') return this.#staticMember(value, key, at);
+    const settings = value.module === CONFIG && !value.side ? this.sdk.settings() : undefined;
+    if (settings && this.sdk.property(settings, 'input', key)) {
+      return this.#read(this.object({ owner: settings, side: 'input' }), key, at, certainty);
+    }
+    return only(this.sdk.memberOf(value, key) ?? UNKNOWN);
+  }
+
+  /** `object.key = value`. */
+  set({ owner, side }: SdkObject, key: string, given: Slot): void {
+    const property = this.sdk.property(owner, side, key);
+    if (property && this.ledger.isOpen) checkProperty(given, owner, property, this.#walk(side));
+  }
+
+  /** Checks a value against the SDK type that the program declares for it. */
+  expect(given: Slot, { owner, side, form }: SdkObject): void {
+    checkObject(given, owner, { ...this.#walk(side), writtenOnly: true }, form === 'partial');
+  }
+
+  checkSettings(settings: Bag): void {
+    const owner = this.sdk.settings();
+    if (owner) checkSlots(flatten(settings), owner, [], this.#walk('input'));
+  }
+
+  call({ owner, side }: SdkName, args: Bag): Values {
+    if (owner.kind === 'enum') return only(UNKNOWN);
+    if (this.ledger.isOpen) {
+      const slots = flatten(args);
+      if (side) checkSlots(slots, owner, [args.at], this.#walk(side));
+      else if (this.sdk.isPython) this.#checkKeywords(owner, slots, args.at);
+      else this.#checkArgument(owner, slots, owner.kind === 'resource' ? '1' : '0', args.at);
+    }
+    if (side === 'input') return only(this.object({ owner, side, form: 'built' }));
+    return only(this.object({ owner, side: 'output' }));
+  }
+
+  /** `Resource.get(name, id, state)`. A state's properties are the resource's inputs and outputs, all optional. */
+  lookUp({ owner }: SdkName, args: Bag): Values {
+    for (const side of this.ledger.isOpen ? SIDES : []) {
+      const slots = flatten(args);
+      const state = slots.find(({ key }) => key === '2');
+      if (this.sdk.isPython) checkSlots(slots.filter(isKeyword), owner, [], this.#walk(side));
+      else if (state) checkObject(state, owner, this.#walk(side), true);
+    }
+    return only(this.object({ owner, side: 'output' }));
+  }
+
+  #checkArgument(owner: Owner, slots: FlatSlot[], position: string, at: Place): void {
+    const walk = this.#walk('input');
+    const given = slots.find(({ key }) => key === position || typeof key !== 'string');
+    const isAbsent =
+      given?.values.size === 1 && [...given.values].every((v) => v.kind === 'constant' && v.value === null);
+    if (given && !isAbsent) checkObject(given, owner, walk);
+    else checkSlots([], owner, [at], walk);
+  }
+
+  #checkKeywords(owner: Owner, slots: FlatSlot[], at: Place): void {
+    const walk = this.#walk('input');
+    if (owner.kind === 'resource') {
+      const isBundle = ({ key, values }: Slot) =>
+        key === 'args' &&
+        (!owner.input?.has(key) || [...values].some((v) => v.kind === 'sdk-object' && v.owner === owner));
+      const keywords = slots.filter((slot) => isKeyword(slot) && !isBundle(slot));
+      // The second argument is the options where inputs follow as keywords, and otherwise may be all the inputs.
+      const bundle = slots.find((slot) => isBundle(slot) || (slot.key === '1' && !slot.values.has(SCALAR)));
+      if (bundle && keywords.length === 0) checkObject(bundle, owner, walk);
+      else checkSlots(keywords, owner, [at], walk);
+      return;
+    }
+    const named = slots.map((slot) => {
+      const property = typeof slot.key === 'string' ? owner.positional[Number(slot.key)] : undefined;
+      if (property) this.ledger.note(this.ledger.on(owner, 'position', 'input', property), slot.at, 'certain');
+      else if (typeof slot.key !== 'string') this.ledger.note(this.ledger.on(owner, 'position'), slot.at, 'possible');
+      return property ? { ...slot, key: property } : slot;
+    });
+    checkSlots(named, owner, [at], walk);
+  }
+
+  #staticMember(value: SdkName, key: string, at: Place): Values {
+    const constant = value.owner.constants.get(key);
+    if (!constant) return only(UNKNOWN);
+    this.ledger.note(this.ledger.on(value.owner, 'use', undefined, String(constant.value)), at, 'certain');
+    return only(remember(this.#made, constant, () => ({ kind: 'constant', value: constant.value })));
+  }
+
+  #read({ owner, side, passedAt }: SdkObject, key: string, at: Place, certainty: Certainty): Values {
+    const { sdk, ledger } = this;
+    const method = side === 'output' ? sdk.method(owner, key) : undefined;
+    if (method) return only(remember(this.#made, method, () => ({ kind: 'sdk-name', owner: method, side: null })));
+    const property = sdk.property(owner, side, key);
+    const member = property === undefined ? undefined : sdk.members(owner, side).get(property);
+    if (!member) return side === 'input' ? NOTHING : only(key === 'id' || key === 'urn' ? SCALAR : UNKNOWN);
+
+    const watches = ledger.on(owner, 'use', side, property);
+    ledger.note(watches, at, certainty);
+    if (passedAt) ledger.note(watches, passedAt, 'possible');
+    // The program may compare an enum with the value that is gone.
+    const held = ledger.isOpen ? sdk.resolve(member.type, side) : undefined;
+    if (held?.kind === 'enum') ledger.note(ledger.on(held, 'use'), at, 'possible');
+    const retyped = watches.filter(({ finding }) => RETYPING.has(finding.rule)).map((watch) => this.#retyped(watch));
+    const isPlain = !member.optional && /^(?:string|integer|number|boolean)$/.test(member.type.kind);
+    return union(this.#typed(member.type, side), retyped, [isPlain ? SCALAR : UNKNOWN]);
+  }
+
+  #retyped(watch: Watch): Value {
+    return remember(this.#made, watch, () => ({ kind: 'retyped', watch }));
+  }
+
+  #typed(type: Type, side: Side): Values {
+    if (type.kind === 'union') return gather(type.options, (option) => this.#typed(option, side));
+    if (type.kind === 'list' || type.kind === 'map') {
+      const collection = remember(this.#collections[side], type, (): Bag => {
+        const at = { file: '', line: 0 };
+        const slot = { at, key: null, values: new Set(this.#typed(type.of, side)), inline: false, added: false };
+        return { kind: 'bag', role: 'shape', at, slots: new Map([[type, slot]]) };
+      });
+      return only(collection);
+    }
+    const owner = this.sdk.resolve(type, side);
+    return owner?.kind === 'type' ? only(this.object({ owner, side })) : NOTHING;
+  }
+
+  #walk(side: Side): Walk {
+    return { sdk: this.sdk, ledger: this.ledger, side, through: [], inside: [] };
+  }
+}
+
+function isKeyword({ key }: Slot): boolean {
+  return key === SPREAD || key === null || !NOT_INPUTS.test(key);
+}

@@ -1,0 +1,24 @@
+import type { Certainty, Finding, ProjectScan, Unanalysed } from './report.js';
+import { RULES } from './rules.js';
+
+/** How a finding concerns the program that `--project` names. */
+export type Impact = Certainty | 'any-use' | 'install' | 'none';
+
+export const WHOLE_PROJECT = '.';
+
+export function impactOf({ rule, usages = [] }: Finding): Impact {
+  if (RULES[rule].area === 'packaging') return 'install';
+  // Its sites are only a sample, so no line can be cleared.
+  if (rule === 'generator-rewrite') return 'any-use';
+  if (usages.some(({ certainty }) => certainty === 'certain')) return 'certain';
+  return usages.length > 0 ? 'possible' : 'none';
+}
+
+export function isFile({ file }: Unanalysed): boolean {
+  return file !== WHOLE_PROJECT;
+}
+
+/** Whether nothing in the project imports the package, so that finding no use says nothing. */
+export function isUnrelated({ unanalysed }: ProjectScan): boolean {
+  return !unanalysed.every(isFile);
+}
