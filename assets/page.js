@@ -123,7 +123,7 @@ watch(document);
 // Last but for the jump, and guarded, because a browser may refuse storage.
 try {
   if (localStorage.view === 'split') document.getElementById('split')?.click();
-  for (const view of all('.switch input')) view.addEventListener('change', () => localStorage.setItem('view', view.id));
+  for (const view of all('[name="view"]')) view.addEventListener('change', () => localStorage.setItem('view', view.id));
 } finally {
   followHash();
 }

@@ -65,7 +65,7 @@ export function contentsOf(report: Report): Contents {
         const side = sides.find((candidate) => byPath[candidate].has(site.file));
         const file = side && byPath[side].get(site.file);
         if (!side || !file) return { site, place: null };
-        const place = { file: file.index, side, line: site.line };
+        const place = { file: file.index, side, line: hasHunks(file.change) ? site.line : 0 };
         file.marks.push({ ...place, listed });
         return { site, place };
       });

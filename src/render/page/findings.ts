@@ -8,9 +8,6 @@ import { adviceOf, locationOf, pathOf } from '../wording.js';
 import type { ListedFinding, Place, PlacedSite } from './contents.js';
 import { type Html, prose, word } from './markup.js';
 
-/** How many sites a finding shows before it is asked for the rest. */
-export const FIRST_SITES = 5;
-
 export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: Place) => string): Html {
   // The side has a label of its own here, so `pathOf` is given no other sites to tell it from.
   const [name, declared] = [pathOf(site, { ...finding, sites: [] }), symbolOf(site)];

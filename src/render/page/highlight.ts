@@ -48,14 +48,12 @@ export function runsOf<T>(items: readonly T[], rowOf: (item: T) => Row): [T, ...
   return runs;
 }
 
-function sharedEnds(a: string, b: string): { head: number; tail: number } {
+/** How many characters, or words, two lines share at their start and at their end. */
+function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): { head: number; tail: number } {
   const shortest = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
   while (head < shortest && a[head] === b[head]) head++;
   while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
-  // Half a surrogate pair cannot be shown.
-  if (/[\ud800-\udbff]/.test(a.charAt(head - 1))) head--;
-  if (/[\udc00-\udfff]/.test(a.charAt(a.length - tail))) tail--;
   return { head, tail };
 }
 
@@ -70,12 +68,16 @@ function editBetween(before: string, after: string): [Span[], Span[]] | undefine
     const { head, tail } = sharedEnds(before, after);
     return [[[head, before.length - tail]], [[head, after.length - tail]]];
   }
-  const words = (text: string) => text.match(/\w+|\s+|./gsu) ?? [];
-  const parts = diffArrays(words(before), words(after), { maxEditLength: MAX_WORD_EDITS });
+  const [a, b] = [wordsOf(before), wordsOf(after)];
+  // Setting the shared ends aside keeps a new closing bracket beside what it closes.
+  const { head, tail } = sharedEnds(a, b);
+  const middle = (words: string[]) => words.slice(head, words.length - tail);
+  const parts = diffArrays(middle(a), middle(b), { maxEditLength: MAX_WORD_EDITS });
   if (!parts) return undefined;
 
+  const [opening, closing] = [a.slice(0, head).join(''), a.slice(a.length - tail).join('')];
   const [removed, added]: [Span[], Span[]] = [[], []];
-  let [left, right, kept] = [0, 0, 0];
+  let [left, right, kept] = [opening.length, opening.length, (opening + closing).trim().length];
   for (const part of parts) {
     const text = part.value.join('');
     if (part.removed) extend(removed, left, left + text.length);
@@ -85,6 +87,10 @@ function editBetween(before: string, after: string): [Span[], Span[]] | undefine
     if (!part.removed) right += text.length;
   }
   return kept >= MIN_LIKENESS * Math.min(before.trim().length, after.trim().length) ? [removed, added] : undefined;
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(/\w+|\s+|./gsu) ?? [];
 }
 
 /** Spans with one character between them read better as one. */

@@ -3,7 +3,6 @@ import { html } from 'hono/html';
 import { RULES } from '../../report/rules.js';
 import { counted } from '../../support/words.js';
 import { printable } from '../untrusted.js';
-import { isAddition } from '../wording.js';
 import { anchorOf, type Mark } from './contents.js';
 import { changedSpans, isChange, runsOf, type Span } from './highlight.js';
 import { type Html, prose, within, word } from './markup.js';
@@ -12,7 +11,7 @@ import type { Row } from './rows.js';
 const MAX_LINE = 1000;
 /** How much of a long line is kept before its first change. */
 const LEAD_IN = 100;
-const NOTES_PER_ROW = 3;
+const NOTES_PER_ROW = 5;
 
 export interface LineLimits {
   bytes: number;
@@ -28,7 +27,7 @@ export function linesHtml(file: number, rows: readonly Row[], limits?: LineLimit
   const pairs = rows.slice(0, shown.length).map((row, position) => ({ row, markup: shown[position] }));
   const runs = runsOf(pairs, ({ row }) => row).map((run) => {
     const lines = run.map(({ markup }) => markup);
-    return isChange(run[0].row) ? html`<div>${lines}</div>` : lines;
+    return isChange(run[0].row) ? html`<div class="run">${lines}</div>` : lines;
   });
   return { markup: html`${runs}`, count: shown.length };
 }
@@ -74,14 +73,19 @@ export function visible(code: string): string {
   return code.replace(/\r(?=\n|$)/g, '').replace(/[^\t\n -~]+/g, printable);
 }
 
-/** What was found on a line. A site whose own line is not in the diff lends its anchor to the note. */
+/**
+ * What was found on a line. A site whose own line is not in the diff lends its anchor to a note on the next row; if it
+ * is mere information, that note shows only for a reader who follows the link.
+ */
 function notesHtml({ marks, L, R }: Row, rowId: string): Html[] {
-  const worthNoting = marks.filter((mark) => anchorOf(mark) !== rowId || !isAddition(mark.listed.finding));
-  const distinct = new Map(worthNoting.map((mark) => [`${anchorOf(mark)} ${mark.listed.index}`, mark]));
-  return [...distinct.values()].slice(0, NOTES_PER_ROW).map((mark) => {
-    const elsewhere = mark.line !== { L, R }[mark.side] && `Line ${mark.line}, which did not change: `;
+  const isQuiet = ({ listed }: Mark) => listed.finding.severity === 'info';
+  const noted = marks.filter((mark) => anchorOf(mark) !== rowId || !isQuiet(mark));
+  const distinct = new Map(noted.map((mark) => [`${anchorOf(mark)} ${mark.listed.index}`, mark]));
+  const worstFirst = [...distinct.values()].sort((a, b) => a.listed.index - b.listed.index);
+  return worstFirst.slice(0, NOTES_PER_ROW).map((mark) => {
+    const elsewhere = mark.line !== { L, R }[mark.side] && `On line ${mark.line}, outside this diff: `;
     const id = anchorOf(mark) !== rowId && html` id="${anchorOf(mark)}"`;
-    return html`<small class="note ${mark.listed.tone}"${id}>${elsewhere}${prose(noteOf(mark), 120)}</small>`;
+    return html`<small class="note ${mark.listed.tone}${isQuiet(mark) && ' quiet'}"${id}>${elsewhere}${prose(noteOf(mark), 120)}</small>`;
   });
 }
 

@@ -63,15 +63,19 @@ ${cautions.map((caution) => html`<p class="verdict caution">${word(caution, 500)
 <nav class="links" aria-label="Related">${notes && notes.length < 500 && anchor({ label: 'Release notes', href: notes })}${links.map(anchor)}</nav>`;
 }
 
-export const VIEW_SWITCH = html`<fieldset class="switch" aria-label="Diff view">
-<label><input type="radio" name="view" id="unified" checked>Unified</label><label><input type="radio" name="view" id="split">Side by side</label>
-</fieldset>`;
+/**
+ * The radio buttons stand before the toolbar, so that the stylesheet reaches the diff through a sibling selector.
+ * With `:has()` instead, a huge report takes a minute to open.
+ */
+export function toolbarHtml(tools: Html): Html {
+  return html`<input type="radio" name="view" id="unified" checked><input type="radio" name="view" id="split">
+<div class="toolbar">${tools}<div class="switch"><label for="unified">Unified</label><label for="split">Side by side</label></div></div>`;
+}
 
 /** `filteredBy` says who narrows the page: the server, or the script where the page is a file. */
-export function toolbarHtml(filter: string, filteredBy: 'server' | 'script'): Html {
-  return html`<div class="toolbar"><a href="#findings">Findings</a><a href="#files">Diff</a>
-<form role="search" data-filter="${filteredBy}"${filteredBy === 'script' && ' hidden'}><input type="search" name="q" value="${filter}" maxlength="100" placeholder="Filter by path or symbol" aria-label="Filter by path or symbol"></form>
-${VIEW_SWITCH}</div>`;
+export function reportToolbar(filter: string, filteredBy: 'server' | 'script'): Html {
+  return toolbarHtml(html`<a href="#findings">Findings</a><a href="#files">Diff</a>
+<form role="search" data-filter="${filteredBy}"${filteredBy === 'script' && ' hidden'}><input type="search" name="q" value="${filter}" maxlength="100" placeholder="Filter by path or symbol" aria-label="Filter by path or symbol"></form>`);
 }
 
 export function noFindings({ unanalysed }: Report): Html {

@@ -12,9 +12,9 @@ import {
   type Place,
 } from './contents.js';
 import { fileCard, fileEntry, remark, withoutLines } from './files.js';
-import { FIRST_SITES, findingHtml, siteHtml, unanalysedEntry } from './findings.js';
+import { findingHtml, siteHtml, unanalysedEntry } from './findings.js';
 import { linesHtml } from './lines.js';
-import { command, type Html, more, query, within } from './markup.js';
+import { command, type Html, KB, more, query, within } from './markup.js';
 import { rowsBetween } from './rows.js';
 
 export interface ServedReport {
@@ -34,6 +34,8 @@ export interface Extent {
   bytes: number;
 }
 
+/** About a dozen. */
+const FIRST_SITES: Extent = { start: 0, bytes: 2.5 * KB };
 /** No row's markup is shorter, which bounds the rows worth reading for a budget. */
 const SMALLEST_ROW = 80;
 
@@ -59,15 +61,13 @@ export function sitesPart({ filter }: ServedReport, { index, finding, sites }: L
   return paged(sites, extent, (site) => siteHtml(site, finding, placeHref), rest);
 }
 
-export function findingsPart({ contents: { findings }, filter }: ServedReport, extent: Extent): Html {
-  const render = ([position, listed]: [number, ListedFinding]) => {
-    const { index, finding, sites } = listed;
-    const first = sites.slice(0, FIRST_SITES).map((site) => siteHtml(site, finding, placeHref));
-    const label = `Show more (${counted(sites.length - first.length, 'site')} left)`;
-    const rest =
-      sites.length > first.length && more({ label, href: query({ finding: index, q: filter, start: first.length }) });
-    return findingHtml(listed, findings[position - 1], html`${first}${rest}`, filter !== '');
-  };
+export function findingsPart(served: ServedReport, extent: Extent): Html {
+  const {
+    contents: { findings },
+    filter,
+  } = served;
+  const render = ([position, listed]: [number, ListedFinding]) =>
+    findingHtml(listed, findings[position - 1], sitesPart(served, listed, FIRST_SITES), filter !== '');
   return paged([...findings.entries()], extent, render, {
     noun: 'finding',
     parameters: { list: 'findings', q: filter },

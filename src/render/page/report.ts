@@ -11,10 +11,10 @@ import {
   noFindings,
   overviewHtml,
   provenanceHtml,
+  reportToolbar,
   type Surroundings,
   titleOf,
   toolbarHtml,
-  VIEW_SWITCH,
 } from './overview.js';
 import {
   cardsPart,
@@ -60,7 +60,7 @@ export function reportPage(
   const { report, findings, files } = contents;
   const from = (bytes: number) => ({ start: 0, bytes });
   const matches = html`<p class="empty" role="status">${counted(findings.length, 'finding')} and ${counted(files.length, 'file')} of ${formatCount(whole.files.length)} match “${filter}”. <a href="${href}">Show everything</a></p>`;
-  const body = html`${overviewHtml(whole, surroundings)}${toolbarHtml(filter, 'server')}
+  const body = html`${overviewHtml(whole, surroundings)}${reportToolbar(filter, 'server')}
 <div id="results">${filter && matches}
 <h2 id="findings">Findings</h2>
 ${unanalysedHtml(report.unanalysed.length, unanalysedPart(served, from(BUDGET.unanalysed)))}
@@ -103,7 +103,7 @@ const part = (content: Html) => html`<div id="part">${content}</div>`;
 
 function partPage(way: Way, { contents: { report }, href }: ServedReport, content: Html): string {
   const body = html`<header class="title"><h1>${word(report.package.name, 214)} ${versionPair(report.from.version, report.to.version)}</h1></header>
-<div class="toolbar"><a href="${href}">← Whole report</a>${VIEW_SWITCH}</div>${content}`;
+${toolbarHtml(html`<a href="${href}">← Whole report</a>`)}${content}`;
   return page({ ...way, title: titleOf(report) }, body);
 }
 

@@ -5,25 +5,27 @@ import { MEBIBYTE } from '../../support/units.js';
 import { counted } from '../../support/words.js';
 import { anchorOf, type Contents, contentsOf, fileGroups, hasHunks, type ListedFinding } from './contents.js';
 import { fileCard, fileEntry, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
-import { FIRST_SITES, findingHtml, siteHtml, unanalysedEntry, unanalysedHtml } from './findings.js';
+import { findingHtml, siteHtml, unanalysedEntry, unanalysedHtml } from './findings.js';
 import { OWN_POLICY, PAGE_CLOSING, pageOpening } from './layout.js';
 import { linesHtml, visible } from './lines.js';
 import type { Html } from './markup.js';
-import { noFindings, overviewHtml, provenanceHtml, titleOf, toolbarHtml } from './overview.js';
+import { noFindings, overviewHtml, provenanceHtml, reportToolbar, titleOf } from './overview.js';
 import { rowsOf } from './rows.js';
 
 /**
  * A browser cannot hold a million numbered rows. Once this much of the hunks is shown, further files are folded, and
  * those without findings are plain text.
  */
-const UNFOLDED = 2 * MEBIBYTE;
+const UNFOLDED = MEBIBYTE;
+const MAX_OPEN_GROUP = 500;
+const FIRST_SITES = 12;
 
 export function* standalonePage({ report, hunks }: Pick<Comparison, 'report' | 'hunks'>): Generator<string> {
   const contents = contentsOf(report);
   yield String(html`${pageOpening({ title: titleOf(report), head: OWN_POLICY })}${openingHtml(contents)}`);
   let left = UNFOLDED;
   for (const group of fileGroups(contents)) {
-    yield String(groupOpening(group, !group.folded));
+    yield String(groupOpening(group, !group.folded && group.files.length <= MAX_OPEN_GROUP));
     for (const file of group.files) {
       const { index, change, marks } = file;
       const bytes = hunks(index);
@@ -42,7 +44,7 @@ export function* standalonePage({ report, hunks }: Pick<Comparison, 'report' | '
 
 function openingHtml(contents: Contents): Html {
   const { report, findings, files } = contents;
-  return html`${overviewHtml(contents, { links: [], cautions: [] })}${toolbarHtml('', 'script')}
+  return html`${overviewHtml(contents, { links: [], cautions: [] })}${reportToolbar('', 'script')}
 <h2 id="findings">Findings</h2>
 ${unanalysedHtml(report.unanalysed.length, html`${report.unanalysed.map(unanalysedEntry)}`)}
 ${findings.length === 0 && noFindings(report)}

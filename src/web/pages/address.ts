@@ -1,17 +1,17 @@
 import { type PackageRef, packageRef, REGISTRY_NAMES } from '../../packages/package.js';
 
-export type Form = 'html' | 'json' | 'patch';
+type Form = 'html' | 'json' | 'patch';
 
 /** `/npm/@pulumi/aws`, then up to two versions. */
-export interface Address {
+interface Address {
   ref: PackageRef;
   versions: string[];
 }
 
+/** A suffix counts only after a version: a package's own name may end in `.json`. */
 export function formOf(path: string): Form {
-  if (path.split('/').length < 5) return 'html';
-  if (path.endsWith('.json')) return 'json';
-  return path.endsWith('.patch') ? 'patch' : 'html';
+  const [, suffix] = /^\/\w+\/(?:@[^/%]+(?:\/|%2[fF]))?[^/@]+\/.+\.(\w+)$/.exec(path) ?? [];
+  return suffix === 'json' || suffix === 'patch' ? suffix : 'html';
 }
 
 /** Null for a path that names no package. */

@@ -23,6 +23,7 @@ import {
 import { nearest } from '../../support/nearest.js';
 import { chooseBaseline } from '../../versions/baseline.js';
 import { findVersion, sortByVersion, type Version } from '../../versions/version.js';
+import { formOf } from './address.js';
 import { answer } from './answers.js';
 import { numberParameter, textParameter, type Visit } from './visit.js';
 
@@ -66,7 +67,10 @@ async function orderedReleases({ service }: Visit, { id, registry }: KnownPackag
   const releases = await releasesOf(service.db, id);
   return sortByVersion(
     registry,
-    releases.map((release) => ({ ...release, available: release.withdrawn === null })),
+    releases.map((release) => ({
+      ...release,
+      available: release.withdrawn === null || release.withdrawn === 'deprecated',
+    })),
   ).reverse();
 }
 
@@ -143,8 +147,10 @@ export async function showPair(visit: Visit, known: KnownPackage, fromText: stri
   if (!to) return noSuchVersion(visit, known, toText);
   const from = fromText ? findVersion(known.registry, ordered, fromText) : baselineOf(to, ordered).baseline;
   if (from === undefined) return noSuchVersion(visit, known, fromText);
-  if (from) return visit.context.redirect(reportHref(visit.root, known, from.version, to.version));
-  return answer(visit, 200, {
+  const form = formOf(visit.context.req.path);
+  const suffix = form === 'html' ? '' : `.${form}`;
+  if (from) return visit.context.redirect(reportHref(visit.root, known, from.version, to.version) + suffix);
+  return answer(visit, form === 'html' ? 200 : 404, {
     title: `${known.name} ${word(to.version, 80)} is a first release`,
     message: 'There is no earlier release to compare it with.',
     links: [{ label: 'All versions', href: packageHref(visit.root, known) }],
