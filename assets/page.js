@@ -50,7 +50,7 @@ function reveal(element) {
 /** Shows what the address points at. A line that is not on this page is on its file's. */
 function followHash() {
   const [id, file, line] = /(?<=^#)f(\d+)([LR]\d+)?$/.exec(location.hash) ?? [];
-  if (!id) return;
+  if (!id || !document.querySelector('.toolbar')) return;
   const own = `?file=${file}${line ? `&line=${line}` : ''}`;
   const served = !document.querySelector('[data-filter="script"]');
   if (!document.getElementById(id) && served && location.search !== own) return location.replace(`${own}#${id}`);
@@ -101,8 +101,13 @@ function filterInPlace(input) {
     document.getElementById(id).hidden = entry.hidden;
   }
   for (const group of all('.group')) group.hidden = !group.querySelector('.file:not([hidden])');
-  for (const heading of all('.heading'))
-    heading.hidden = !document.querySelector(`.finding.${heading.id}:not([hidden])`);
+  let heading;
+  for (const element of all('.heading, .finding')) {
+    if (element.matches('.heading')) {
+      heading = element;
+      heading.hidden = true;
+    } else if (!element.hidden) heading.hidden = false;
+  }
 }
 
 for (const form of all('[data-filter]')) {
@@ -117,10 +122,13 @@ for (const form of all('[data-filter]')) {
   });
 }
 
+// Not left to a refresh header, which only scrolls when the address has a fragment.
+if (document.querySelector('progress')) setTimeout(() => location.reload(), 2000);
+
 addEventListener('hashchange', followHash);
 watch(document);
 
-// Last but for the jump, and guarded, because a browser may refuse storage.
+// A browser that refuses storage must still jump.
 try {
   if (localStorage.view === 'split') document.getElementById('split')?.click();
   for (const view of all('[name="view"]')) view.addEventListener('change', () => localStorage.setItem('view', view.id));

@@ -47,6 +47,7 @@ const RELEASE_COLUMNS = [
   'version',
   'stage',
   'published_at',
+  'missing_since',
   'withdrawn',
   'withdrawal_reason',
   'baseline_id',

@@ -2,6 +2,7 @@
 import type { FileCategory, FileChange, Finding, Report, Site } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
+import { impactGroups } from '../impact.js';
 import { findingGroups } from '../report-groups.js';
 import type { Tone } from '../tone.js';
 
@@ -57,7 +58,7 @@ export function contentsOf(report: Report): Contents {
   };
   const positions = new Map(report.findings.map((finding, index) => [finding, index]));
 
-  const findings = findingGroups(report).flatMap(({ heading, tone, findings }) =>
+  const findings = (report.project ? impactGroups : findingGroups)(report).flatMap(({ heading, tone, findings }) =>
     findings.map((finding) => {
       const listed: ListedFinding = { index: positions.get(finding) ?? 0, finding, heading, tone, sites: [] };
       const sides = isRemoval(finding) ? (['L', 'R'] as const) : (['R', 'L'] as const);

@@ -1,9 +1,11 @@
 // Findings, their sites, and the files that could not be analysed.
 import { html } from 'hono/html';
-import type { Finding, Unanalysed, Usage } from '../../report/report.js';
+import { isFile } from '../../report/impact.js';
+import type { Finding, Report, Unanalysed, Usage } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
+import { listedUsages, PROJECT_GAPS, usageLabel } from '../impact.js';
 import { adviceOf, locationOf, pathOf } from '../wording.js';
 import type { ListedFinding, Place, PlacedSite } from './contents.js';
 import { type Html, prose, word } from './markup.js';
@@ -30,15 +32,16 @@ export function findingHtml(
   open = false,
 ): Html {
   const { index, finding, heading, tone } = listed;
-  const { summary, rule, count, usages } = finding;
-  const title = heading !== previous?.heading && html`<h3 class="heading ${tone}" id="${tone}">${heading}</h3>`;
+  const { summary, rule, count } = finding;
+  const usages = listedUsages(finding);
+  const title = heading !== previous?.heading && html`<h3 class="heading ${tone}">${heading}</h3>`;
   const sample =
     count > finding.sites.length &&
     html`<aside>A sample of the ${counted(count, 'site')}. The diff has them all.</aside>`;
   const urgent = tone !== 'neutral' && tone !== 'calm';
-  return html`${title}<details class="card finding ${tone}" id="finding-${index}"${(open || urgent || !!usages?.length) && ' open'}>
+  return html`${title}<details class="card finding ${tone}" id="finding-${index}"${(open || urgent || usages.length > 0) && ' open'}>
 <summary><span>${prose(summary)}</span><span class="rule">${rule}${count > 1 && ` · ${counted(count, 'site')}`}</span></summary>
-${changeHtml(finding)}${usages && usagesHtml(usages)}${sites}${sample}</details>\n`;
+${changeHtml(finding)}${usages.length > 0 && usagesHtml(usages)}${sites}${sample}</details>\n`;
 }
 
 /** The old and the new value, where the summary has had to shorten or omit them. */
@@ -51,12 +54,11 @@ function changeHtml({ rule, before, after, summary }: Finding): Html | false {
 }
 
 function usagesHtml(usages: Usage[]): Html {
-  if (usages.length === 0) return html`<aside>No use of it was found in your project.</aside>`;
   const entries = usages.map(
-    ({ file, line, certainty }) =>
-      html`<li><code>${word(file)}:${line}</code>${certainty === 'possible' && html` <i>possibly</i>`}</li>`,
+    (usage) =>
+      html`<li><b>${word(usage.file)}:${usage.line}</b> <i>${word(usageLabel(usage))}</i><code>${word(usage.source)}</code></li>`,
   );
-  return html`<div class="usages"><b>Used in your project</b><ul>${entries}</ul></div>`;
+  return html`<ul class="usages" aria-label="Uses in your project">${entries}</ul>`;
 }
 
 export function unanalysedEntry({ file, reason }: Unanalysed): Html {
@@ -66,7 +68,19 @@ export function unanalysedEntry({ file, reason }: Unanalysed): Html {
 export function unanalysedHtml(count: number, entries: Html): Html | false {
   return (
     count > 0 &&
-    html`<h3 class="heading unsure" id="unsure">Could not be analysed</h3>
-<details class="card finding unsure" open><summary><span>${counted(count, 'changed file')} may hide breaking changes</span></summary>${entries}</details>`
+    gapsHtml('Could not be analysed', `${counted(count, 'changed file')} may hide breaking changes`, entries)
   );
+}
+
+export function projectGapsHtml({ project }: Report): Html | false {
+  const gaps = project?.unanalysed.filter(isFile) ?? [];
+  return (
+    gaps.length > 0 &&
+    gapsHtml(PROJECT_GAPS, `${counted(gaps.length, 'file')} may hide uses`, html`${gaps.map(unanalysedEntry)}`)
+  );
+}
+
+function gapsHtml(heading: string, risk: string, entries: Html): Html {
+  return html`<h3 class="heading unsure">${heading}</h3>
+<details class="card finding unsure" open><summary><span>${risk}</span></summary>${entries}</details>`;
 }

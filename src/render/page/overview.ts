@@ -4,6 +4,8 @@ import { releaseNotesUrl } from '../../report/release-notes.js';
 import type { Report } from '../../report/report.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
+import { impactLine } from '../impact.js';
+import { findingGroups } from '../report-groups.js';
 import { type Tone, toneOf } from '../tone.js';
 import {
   CAVEAT,
@@ -14,7 +16,6 @@ import {
   ruleName,
   verdictPhrase,
 } from '../wording.js';
-import type { Contents } from './contents.js';
 import { anchor, badge, type Html, type Link, versionPair, word } from './markup.js';
 
 /** What the store knows about a release beyond its report. */
@@ -26,26 +27,27 @@ export interface Surroundings {
   cautions: string[];
 }
 
-const TALLIES: [Tone, singular: string, plural: string][] = [
-  ['alarm', 'suspicious', 'suspicious'],
-  ['danger', 'breaking', 'breaking'],
-  ['caution', 'warning', 'warnings'],
-  ['neutral', 'other', 'other'],
-  ['calm', 'new', 'new'],
-];
+const TALLIES: Record<Tone, [singular: string, plural: string]> = {
+  alarm: ['suspicious', 'suspicious'],
+  danger: ['breaking', 'breaking'],
+  unsure: ['file not analysed', 'files not analysed'],
+  caution: ['warning', 'warnings'],
+  neutral: ['other', 'other'],
+  calm: ['new', 'new'],
+};
 
 export function titleOf({ package: { name }, from, to }: Report): string {
   return `${word(name, 214)} ${word(from.version, 80)} → ${word(to.version, 80)}`;
 }
 
-export function overviewHtml({ report, findings }: Contents, { links, promotion, cautions }: Surroundings): Html {
+export function overviewHtml(report: Report, { links, promotion, cautions }: Surroundings): Html {
   const { from, to, transition, unanalysed } = report;
   const [source, label = promotion] = reportFacts(report);
   const notes = releaseNotesUrl(report.package, to.version);
-  const tallies = TALLIES.map(([tone, ...nouns]) => {
-    const count = findings.filter((listed) => listed.tone === tone).length;
-    return count > 0 && badge(tone, counted(count, ...nouns));
-  });
+  const tallies = findingGroups(report).map(({ tone, findings }) =>
+    badge(tone, counted(findings.length, ...TALLIES[tone])),
+  );
+  const impact = impactLine(report);
   const verdict = capitalised(verdictPhrase(report.verdict, report.findings, transition.bump));
   const reasons = [...new Set(report.findings.filter(isSuspicious).map(({ rule }) => ruleName(rule)))];
   const detail = report.problematic
@@ -57,8 +59,9 @@ export function overviewHtml({ report, findings }: Contents, { links, promotion,
 </header>
 <section class="verdict ${toneOf(report)}" aria-label="Verdict">
 <div><strong>${report.problematic ? PROBLEMATIC : verdict}</strong><p>${detail}</p></div>
-<p class="facts">${tallies}${unanalysed.length > 0 && badge('unsure', `${counted(unanalysed.length, 'file')} not analysed`)}</p>
+<p class="facts">${tallies}${unanalysed.length > 0 && badge('unsure', counted(unanalysed.length, ...TALLIES.unsure))}</p>
 </section>
+${impact && html`<p class="verdict ${impact.tone}"><b>${word(impact.text, 500)}</b></p>`}
 ${cautions.map((caution) => html`<p class="verdict caution">${word(caution, 500)}</p>`)}
 <nav class="links" aria-label="Related">${notes && notes.length < 500 && anchor({ label: 'Release notes', href: notes })}${links.map(anchor)}</nav>`;
 }

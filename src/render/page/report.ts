@@ -52,19 +52,18 @@ export function openingFiles(contents: Contents): number[] {
 export function reportPage(
   way: Way,
   served: ServedReport,
-  whole: Contents,
   surroundings: Surroundings,
   patches: Map<number, FilePatch>,
 ): string {
   const { contents, filter, href, pruned } = served;
   const { report, findings, files } = contents;
   const from = (bytes: number) => ({ start: 0, bytes });
-  const matches = html`<p class="empty" role="status">${counted(findings.length, 'finding')} and ${counted(files.length, 'file')} of ${formatCount(whole.files.length)} match “${filter}”. <a href="${href}">Show everything</a></p>`;
-  const body = html`${overviewHtml(whole, surroundings)}${reportToolbar(filter, 'server')}
+  const matches = html`<p class="empty" role="status">${counted(findings.length, 'finding')} and ${counted(files.length, 'file')} of ${formatCount(report.files.length)} match “${filter}”. <a href="${href}">Show everything</a></p>`;
+  const body = html`${overviewHtml(report, surroundings)}${reportToolbar(filter, 'server')}
 <div id="results">${filter && matches}
 <h2 id="findings">Findings</h2>
 ${unanalysedHtml(report.unanalysed.length, unanalysedPart(served, from(BUDGET.unanalysed)))}
-${whole.findings.length === 0 && noFindings(report)}${findingsPart(served, from(BUDGET.findings))}
+${report.findings.length === 0 && noFindings(report)}${findingsPart(served, from(BUDGET.findings))}
 <h2 id="files">Diff</h2>
 ${pruned && html`<p class="empty">The lines of this diff are no longer stored. This prints them: ${command(`${served.command} --format patch`)}</p>`}
 ${fileList(files, entriesPart(served, from(BUDGET.entries)))}

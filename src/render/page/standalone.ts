@@ -5,7 +5,7 @@ import { MEBIBYTE } from '../../support/units.js';
 import { counted } from '../../support/words.js';
 import { anchorOf, type Contents, contentsOf, fileGroups, hasHunks, type ListedFinding } from './contents.js';
 import { fileCard, fileEntry, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
-import { findingHtml, siteHtml, unanalysedEntry, unanalysedHtml } from './findings.js';
+import { findingHtml, projectGapsHtml, siteHtml, unanalysedEntry, unanalysedHtml } from './findings.js';
 import { OWN_POLICY, PAGE_CLOSING, pageOpening } from './layout.js';
 import { linesHtml, visible } from './lines.js';
 import type { Html } from './markup.js';
@@ -44,10 +44,10 @@ export function* standalonePage({ report, hunks }: Pick<Comparison, 'report' | '
 
 function openingHtml(contents: Contents): Html {
   const { report, findings, files } = contents;
-  return html`${overviewHtml(contents, { links: [], cautions: [] })}${reportToolbar('', 'script')}
+  return html`${overviewHtml(report, { links: [], cautions: [] })}${reportToolbar('', 'script')}
 <h2 id="findings">Findings</h2>
 ${unanalysedHtml(report.unanalysed.length, html`${report.unanalysed.map(unanalysedEntry)}`)}
-${findings.length === 0 && noFindings(report)}
+${projectGapsHtml(report)}${findings.length === 0 && noFindings(report)}
 ${findings.map((listed, position) => findingHtml(listed, findings[position - 1], sitesHtml(listed)))}
 <h2 id="files">Diff</h2>
 ${fileList(files, html`${files.map((file) => fileEntry(file, `#f${file.index}`))}`)}`;

@@ -32,7 +32,7 @@ export function answer({ context, root }: Visit, status: ContentfulStatusCode, d
 
   const help = html`${inProgress && html`<progress aria-label="${title}"></progress>`}${details.command && html`<p>${command(details.command)}</p>`}
 ${links.length > 0 && html`<nav class="links">${links.map(anchor)}</nav>`}`;
-  const head = inProgress ? html`<meta http-equiv="refresh" content="${retryAfter}">` : undefined;
+  const head = inProgress ? html`<noscript><meta http-equiv="refresh" content="${retryAfter}"></noscript>` : undefined;
   return context.html(noticePage({ title, message, tone, root, trail, head, help }), status);
 }
 

@@ -69,7 +69,7 @@ async function orderedReleases({ service }: Visit, { id, registry }: KnownPackag
     registry,
     releases.map((release) => ({
       ...release,
-      available: release.withdrawn === null || release.withdrawn === 'deprecated',
+      available: release.missing_since === null && release.withdrawn !== 'yanked',
     })),
   ).reverse();
 }

@@ -67,7 +67,7 @@ export async function showReport(
     surroundingsOf(visit, pair, href),
     loadPatches(service.db, comparison.id, openingFiles(served.contents)),
   ]);
-  return context.html(reportPage(way, served, whole, surroundings, patches));
+  return context.html(reportPage(way, served, surroundings, patches));
 }
 
 function lineParameter(visit: Visit): LinesRequest['line'] {
