@@ -17,17 +17,13 @@ export function interestIn(
 ): Interest | null {
   const covering = (specs: string[]) => specs.map(parsePackageSpec).filter((spec) => specCovers(spec, ref));
   const kinds = covering(subscription.packages).map(({ kind }) => kind);
-  if (kinds.length === 0 || isExcluded(subscription, ref)) return null;
+  if (kinds.length === 0 || covering(subscription.exclude).length > 0) return null;
   if (kinds.includes('package')) return 'named';
   if (kinds.includes('provider')) return 'provider';
   const { pypiOwners } = subscription;
   const trusted =
     ref.registry !== 'pypi' || pypiOwners.length === 0 || pypiOwners.some((owner) => owners?.includes(owner));
   return trusted ? 'pattern' : null;
-}
-
-export function isExcluded({ exclude }: Subscription, ref: PackageRef): boolean {
-  return exclude.some((spec) => specCovers(parsePackageSpec(spec), ref));
 }
 
 /** The entry of `pins` or `ranges` for a package; one that names it wins over one that names its twin. */

@@ -88,6 +88,8 @@ export interface WithdrawalAlert {
   /** In the publisher's words. */
   reason: string | null;
   pinned: boolean;
+  /** Other versions that went in the same way, and get no message of their own. Highest first. */
+  others: string[];
 }
 
 export interface Digest {

@@ -17,14 +17,16 @@ export type Section = (typeof SECTIONS)[number];
 
 export function sectionOf(alert: Alert): Section {
   if (alert.kind === 'withdrawal') return 'withdrawn';
-  const { analysis, promotion } = alert;
+  const { analysis, promotion, sincePin } = alert;
   const changes = analysis?.state === 'compared' ? analysis : null;
   if (changes?.problematic) return 'problematic';
   if (changes?.verdict === 'breaking') return 'breaking';
   if (promotion?.notable) return 'alpha-to-stable';
   if (changes?.findings.some(({ rule }) => RULES[rule].retypes)) return 'type-changes';
   if (analysis?.state === 'failed' || changes?.verdict === 'unknown') return 'not-analysed';
-  if (changes?.verdict === 'warning') return 'warnings';
+  // A quiet release is not routine for someone whom it breaks from their pin.
+  const breaksPin = sincePin?.state === 'compared' && (sincePin.verdict === 'breaking' || sincePin.problematic);
+  if (changes?.verdict === 'warning' || breaksPin) return 'warnings';
   return analysis ? 'routine' : 'new';
 }
 

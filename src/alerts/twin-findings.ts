@@ -15,17 +15,16 @@ export function notAmong<F extends Finding>(findings: readonly F[], others: read
 }
 
 /** Everything that either twin shows, once. */
-export function mergeFindings(first: Report, second: Report | undefined): AlertFinding[] {
-  if (!second) return first.findings;
-  const shared = new Set(second.findings.flatMap(factsOf));
+export function mergeFindings(first: Report, twins: readonly Report[]): AlertFinding[] {
+  if (twins.length === 0) return first.findings;
+  const shared = new Set(twins.flatMap(({ findings }) => findings.flatMap(factsOf)));
   const fromFirst = first.findings.map((finding) =>
     factsOf(finding).some((fact) => shared.has(fact)) ? finding : { ...finding, onlyIn: first.package.registry },
   );
-  const fromSecond = notAmong(second.findings, first.findings).map((finding) => ({
-    ...finding,
-    onlyIn: second.package.registry,
-  }));
-  return [...fromFirst, ...fromSecond].sort(worstFirst);
+  const fromTwins = twins.flatMap((twin) =>
+    notAmong(twin.findings, first.findings).map((finding) => ({ ...finding, onlyIn: twin.package.registry })),
+  );
+  return [...fromFirst, ...fromTwins].sort(worstFirst);
 }
 
 function hasNamedSites({ rule }: Finding): boolean {

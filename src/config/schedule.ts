@@ -49,3 +49,13 @@ export function parseTimezone(text: string): string {
     throw new InputError(`"${text}" is not a time zone. Use an IANA name such as Europe/Berlin, or UTC.`);
   }
 }
+
+/** How a schedule is stored: `Europe/Berlin weekly`. */
+export function scheduleId({ digest, timezone }: Schedule): string {
+  return `${timezone} ${digest}`;
+}
+
+export function scheduleFromId(id: string): Schedule {
+  const [timezone = 'UTC', ...digest] = id.split(' ');
+  return { timezone, digest: digest.join(' ') };
+}

@@ -8,9 +8,11 @@ import { type ArchiveCache, createArchiveCache } from '../registries/archive-cac
 import { createRegistries } from '../registries/registries.js';
 import type { Registries } from '../registries/registry.js';
 import type { Db } from '../store/tables.js';
+import { pause } from '../support/abort.js';
 import { messageOf } from '../support/errors.js';
 import type { Logger } from '../support/log.js';
 import { rememberSecrets } from '../support/secrets.js';
+import { SECOND } from '../support/units.js';
 
 /** The parts that follow the config file, and are replaced together when it changes. */
 export interface Configured {
@@ -51,4 +53,15 @@ export async function enqueue(
   await queue
     .add(stage, keys.map(String))
     .catch((error) => log.debug({ stage, reason: messageOf(error) }, 'Left for the sweep'));
+}
+
+/** Records a result that was costly or cannot be undone, waiting out a short database outage to do so. */
+export async function persistently<T>({ stopping }: Service, record: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await record();
+    } catch (error) {
+      if (attempt === 60 || !(await pause(SECOND, stopping))) throw error;
+    }
+  }
 }

@@ -13,7 +13,7 @@ export class FileMissingError extends OutageError {}
 /** What a package's document says. `serial` rises with each change, where the registry keeps one. */
 export type Contents =
   | { state: 'unpublished' | 'quarantined'; reason: string | null; serial?: number | undefined }
-  | { state: 'listed'; releases: ListedRelease[]; serial?: number | undefined };
+  | { state: 'listed'; releases: ListedRelease[]; serial?: number | undefined; modified?: number | null };
 
 const Cursor = z.object({
   url: z.string(),
@@ -47,7 +47,12 @@ export async function fetchListing(
     const { serial, ...contents } = await parse(bytes, reply);
     if (previous && isStale(serial, previous)) return { state: 'unchanged' };
     if (contents.state !== 'listed') return contents;
-    return { ...contents, cursor: JSON.stringify({ url, etag, digest, serial, at: Date.now() } satisfies Cursor) };
+    return {
+      state: 'listed',
+      releases: contents.releases,
+      cursor: JSON.stringify({ url, etag, digest, serial, at: Date.now() } satisfies Cursor),
+      revision: serial ?? contents.modified ?? null,
+    };
   });
   return listing ?? { state: 'unknown' };
 }

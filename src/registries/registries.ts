@@ -3,8 +3,8 @@ import { createPypiRegistry } from './pypi/pypi.js';
 import type { Registries, Registry } from './registry.js';
 
 interface RegistrySettings {
-  npm?: { url: string } | undefined;
-  pypi?: { url: string } | undefined;
+  npm?: { url?: string };
+  pypi?: { url?: string };
 }
 
 /**

@@ -26,7 +26,8 @@ export type Listing =
   | { state: 'unknown' }
   /** The registry says outright that the whole package is gone. */
   | { state: 'unpublished' | 'quarantined'; reason: string | null }
-  | { state: 'listed'; releases: ListedRelease[]; cursor: string | null };
+  /** `revision` rises with each change to the package, where the registry says. */
+  | { state: 'listed'; releases: ListedRelease[]; cursor: string | null; revision: number | null };
 
 /** Failures are an OutageError where waiting can help, and otherwise an InputError. */
 export interface Registry {

@@ -83,7 +83,7 @@ export interface Tables {
     id: Generated<number>;
     destination: string;
     release_id: number;
-    kind: 'release' | 'backfill' | 'new-provider' | 'withdrawal';
+    kind: 'release' | 'backfill' | 'new-provider' | 'reanalysis' | 'withdrawal';
     created_at: number;
     next_try_at: number;
     /** Counts wake-ups, so that one cannot be lost to a router that is about to put the row back to sleep. */
@@ -126,7 +126,6 @@ export interface Tables {
     release_ids: string;
     /** Null where another alert speaks for this one. */
     message: string | null;
-    analysed: Flag;
     /** The digest that it waits for. */
     schedule: string | null;
     delivery_id: number | null;

@@ -61,6 +61,11 @@ export async function settle(db: Db, claim: Claim, ending: Ending): Promise<bool
   return numUpdatedRows > 0n;
 }
 
+/** Ends a claim with the work undone, for the next process to take at once. */
+export async function handBack(db: Db, claim: Claim, now: number): Promise<void> {
+  await settle(db, claim, { next_try_at: now });
+}
+
 export function succeeded(now: number, nextTryAt: number | null = null): Ending {
   return { next_try_at: nextTryAt, tried_at: now, failures: 0, error: null, failing_since: null };
 }

@@ -105,6 +105,7 @@ export const withdrawal = (fields = {}) => ({
   how: 'yanked',
   reason: 'Broken wheel',
   pinned: false,
+  others: [],
   ...fields,
 });
 

@@ -41,7 +41,7 @@ export async function parsePackument(name: string, registry: URL, bytes: Buffer,
     });
   });
   if (!versions || (manifests.length > 0 && releases.length === 0)) throw unexpectedReply(reply, 'an npm package');
-  return { state: 'listed', releases };
+  return { state: 'listed', releases, modified: parseTime(time.modified) };
 }
 
 /** A mirror may leave the public registry's links in place; npm fetches those from the mirror too. */

@@ -12,6 +12,8 @@ const WORST_FINDINGS = 5;
 /** For the comparisons from a pin or a prerelease, which come second to the release's own. */
 const WORST_SIDE_FINDINGS = 3;
 
+const WITHDRAWALS_NAMED = 5;
+
 const LATE_TWIN = 'This package came after the first alert for the release. Only what that alert lacked is listed.';
 const NEW_PROVIDER = 'A pattern in this subscription found it, and it is watched from now on.';
 const FIRST_RELEASE = 'There is no earlier release to compare it with.';
@@ -49,7 +51,7 @@ export function withdrawalOutline(alert: WithdrawalAlert): Outline {
     tone: alertTone(alert),
     headline: headlineOf(alert),
     context: alert.packages.map(({ registry, name }) => `${name} on ${REGISTRY_LABELS[registry]}`).join(' · '),
-    parts: [untitled([sentence(withdrawalReason(alert)), ...advice])],
+    parts: [untitled([sentence(withdrawalReason(alert)), ...otherWithdrawals(alert).map(sentence), ...advice])],
     further: [],
     pointers: [],
     footer: [],
@@ -58,6 +60,13 @@ export function withdrawalOutline(alert: WithdrawalAlert): Outline {
 
 export function withdrawalReason({ reason }: WithdrawalAlert): string {
   return reason?.trim() ? `The publisher's reason: “${reason.trim()}”` : 'No reason was given.';
+}
+
+export function otherWithdrawals({ others }: WithdrawalAlert): string[] {
+  if (others.length === 0) return [];
+  const named = others.slice(0, WITHDRAWALS_NAMED).map(short).join(', ');
+  const more = others.length > WITHDRAWALS_NAMED ? ', …' : '';
+  return [`The same goes for ${counted(others.length, 'other version')} (${named}${more}).`];
 }
 
 export function versionsOf({ analysis, version }: ReleaseAlert): string {

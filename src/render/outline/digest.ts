@@ -5,7 +5,7 @@ import { counted, formatCount } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 import { oneLine } from '../untrusted.js';
 import { additionsPhrase, CAVEAT, capitalised, promotionLabel } from '../wording.js';
-import { pinPhrase, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
+import { otherWithdrawals, pinPhrase, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
 import { additionItems, listable, unanalysedItems, worstItems } from './findings.js';
 import { alertTone, changesOf, headlineOf, newsOf, short } from './headline.js';
 import { type Item, lineOf, link, linkOrCommand, type Outline } from './outline.js';
@@ -63,7 +63,7 @@ function entry(alert: Alert, section: Section): Item {
   const bullet = alertTone(alert);
   if (alert.kind === 'withdrawal') {
     const lead = `${short(alert.name)} ${short(alert.version)}:`;
-    return { bullet, lead, text: newsOf(alert), details: [withdrawalReason(alert)] };
+    return { bullet, lead, text: newsOf(alert), details: [withdrawalReason(alert), ...otherWithdrawals(alert)] };
   }
   const { analysis } = alert;
   const lead = `${short(alert.name)} ${versionsOf(alert)}:`;

@@ -1,0 +1,94 @@
+// From the facts about a release to the alert that one subscription gets, and whether it wants it at all.
+import type { Subscription } from '../config/subscription.js';
+import { REGISTRY_LABELS, shortName } from '../packages/package.js';
+import { releaseNotesUrl } from '../report/release-notes.js';
+import { type Finding, isAtLeast, type Report } from '../report/report.js';
+import { changesOf, pointersTo, type VersionPair } from './analysis.js';
+import { applyFilters } from './filters.js';
+import type { Analysis, PackageVersion, Promotion, ReleaseAlert } from './message.js';
+import { mergeFindings, notAmong } from './twin-findings.js';
+
+/** One comparison on one registry. */
+export type Result = VersionPair & ({ report: Report } | { failure: string });
+
+/** Each list of results has one entry for each twin that could make that comparison. */
+export interface ReleaseFacts {
+  packages: [PackageVersion, ...PackageVersion[]];
+  publishedAt: number | null;
+  newProvider: boolean;
+  baseline: Result[];
+  promotion: (Omit<Promotion, 'since'> & { since: Result[] }) | null;
+  sincePin: Result[];
+  /** For a late twin: the findings that the first alert was made from. */
+  alreadyTold: Finding[] | null;
+  notes: string[];
+}
+
+interface Reader {
+  subscription: Subscription;
+  now: number;
+  publicUrl: string | undefined;
+}
+
+export function releaseAlert(facts: ReleaseFacts, reader: Reader): ReleaseAlert {
+  const { packages, promotion, alreadyTold, baseline } = facts;
+  const [first] = packages;
+  const { analysis, leftOut } = analysisOf(baseline, reader, alreadyTold);
+  const [report] = reportsIn(baseline);
+  const twinFailures = baseline.flatMap((result) =>
+    report && 'failure' in result
+      ? [`The ${REGISTRY_LABELS[result.package.registry]} package could not be analysed: ${result.failure}`]
+      : [],
+  );
+  return {
+    kind: alreadyTold ? 'late-twin' : 'release',
+    name: shortName(first),
+    version: first.version,
+    packages,
+    publishedAt: facts.publishedAt,
+    analysis,
+    newProvider: facts.newProvider,
+    promotion: promotion && { ...promotion, since: analysisOf(promotion.since, reader).analysis },
+    sincePin: analysisOf(facts.sincePin, reader).analysis,
+    notes: [...twinFailures, ...facts.notes],
+    leftOut,
+    releaseNotesUrl: report ? releaseNotesUrl(report.package, report.to.version) : null,
+  };
+}
+
+function reportsIn(results: readonly Result[]): Report[] {
+  return results.flatMap((result) => ('report' in result ? [result.report] : []));
+}
+
+function analysisOf(
+  results: readonly Result[],
+  { subscription, now, publicUrl }: Reader,
+  alreadyTold: Finding[] | null = null,
+): { analysis: Analysis | null; leftOut: number } {
+  const lead = results.find((result) => 'report' in result) ?? results[0];
+  if (!lead) return { analysis: null, leftOut: 0 };
+  const pointers = pointersTo(lead, publicUrl);
+  if ('failure' in lead) return { analysis: { state: 'failed', reason: lead.failure, ...pointers }, leftOut: 0 };
+
+  const [, ...twins] = reportsIn(results);
+  const merged = mergeFindings(lead.report, twins);
+  const untold = alreadyTold ? notAmong(merged, alreadyTold).filter(({ severity }) => severity !== 'info') : merged;
+  const { findings, leftOut } = applyFilters(untold, subscription, now);
+  const complete = results.every((result) => 'report' in result);
+  return { analysis: { ...pointers, ...changesOf([lead.report, ...twins], findings, complete) }, leftOut };
+}
+
+/**
+ * A release that could not be analysed, or that looks problematic, passes any `minSeverity`. The comparison from a
+ * stable pin does not count: one old break would otherwise let every later release through.
+ */
+export function isWanted({ kind, analysis, promotion }: ReleaseAlert, { minSeverity }: Subscription): boolean {
+  const matters = (candidate: Analysis | null | undefined) =>
+    candidate?.state === 'compared' &&
+    (candidate.problematic || candidate.findings.some(({ severity }) => isAtLeast(severity, minSeverity)));
+  if (kind === 'late-twin') return matters(analysis);
+  if (minSeverity === 'info') return true;
+  const uncertain =
+    analysis?.state === 'failed' || analysis?.verdict === 'unknown' || Boolean(analysis?.unanalysedFiles);
+  return uncertain || matters(analysis) || (promotion?.notable === true && matters(promotion.since));
+}

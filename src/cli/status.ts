@@ -1,0 +1,68 @@
+import { retryFailures } from '../pipeline/retry.js';
+import { readStatus, type Status } from '../pipeline/status.js';
+import { leaseExpiry } from '../store/leases.js';
+import { formatDuration } from '../support/units.js';
+import { counted } from '../support/words.js';
+import { printJson, printLine } from './terminal.js';
+import { type CommonOptions, withStore } from './with-store.js';
+
+const STALE_NAMED = 10;
+
+export function status(options: CommonOptions): Promise<void> {
+  return withStore(options, async (db, config) => {
+    const now = Date.now();
+    const current = await readStatus(db, config.poll, now);
+    if (options.json) printJson(current);
+    else for (const line of statusLines(current, now)) printLine(line);
+  });
+}
+
+function statusLines({ schedulerRunning, packages, waiting, digests, problems }: Status, now: number): string[] {
+  const ago = (time: string | null) => `${formatDuration(now - Date.parse(time ?? ''))} ago`;
+  const when = (time: string | null) =>
+    Date.parse(time ?? '') > now ? `in ${formatDuration(Date.parse(time ?? '') - now)}` : 'now';
+  const lastPoll = packages
+    .flatMap(({ polledAt }) => polledAt ?? [])
+    .sort()
+    .at(-1);
+  const stale = packages.filter((entry) => entry.stale);
+  const queued = phrases({ comparison: waiting.comparisons, alert: waiting.alerts, message: waiting.deliveries });
+
+  return [
+    `Scheduler  ${schedulerRunning ? 'running' : 'not running'}`,
+    `Watching   ${counted(packages.filter(({ listed }) => listed !== false).length, 'package')}, ${lastPoll ? `last polled ${ago(lastPoll)}` : 'never polled'}`,
+    `Waiting    ${queued || 'nothing'}`,
+    ...digests.map(
+      ({ destination, digest, dueAt, alerts }) =>
+        `Digest     ${destination}: ${digest}, due ${when(dueAt)} with ${counted(alerts, 'alert')} so far`,
+    ),
+    ...stale.slice(0, STALE_NAMED).map((entry) => `Stale      ${entry.package}, last polled ${ago(entry.polledAt)}`),
+    ...(stale.length > STALE_NAMED ? [`Stale      and ${stale.length - STALE_NAMED} more; --json lists them`] : []),
+    ...(problems.length === 0 ? ['Problems   none'] : []),
+    ...problems.flatMap(({ subject, problem, reason, since, nextTryAt }) => [
+      '',
+      `✗ ${subject} ${problem}`,
+      `  ${reason}`,
+      `  Began ${ago(since)}. ${nextTryAt ? `Due to be tried again ${when(nextTryAt)}.` : 'Fix the cause, then run provider-watch retry.'}`,
+    ]),
+  ];
+}
+
+/** `{ poll: 2, message: 0 }` → `2 polls`. */
+function phrases(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([noun, count]) => (count > 0 ? [counted(count, noun)] : []))
+    .join(', ');
+}
+
+export function retry(options: CommonOptions): Promise<void> {
+  return withStore(options, async (db) => {
+    const { patterns, packages, comparisons, deliveries } = await retryFailures(db, Date.now());
+    const retried = phrases({ pattern: patterns, poll: packages, comparison: comparisons, message: deliveries });
+    if (!retried) return printLine('Nothing has failed.');
+    const running = (await leaseExpiry(db)) > Date.now();
+    printLine(
+      `Queued again: ${retried}. ${running ? 'The service is taking it up.' : 'The next provider-watch run takes it up.'}`,
+    );
+  });
+}

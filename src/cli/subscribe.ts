@@ -1,0 +1,113 @@
+import { basename, dirname, resolve } from 'node:path';
+import { missingKeyFor } from '../config/requirements.js';
+import type { Config } from '../config/schema.js';
+import { canonicalSpec, keyAppliesTo, type Subscription } from '../config/subscription.js';
+import { packageId } from '../packages/package.js';
+import { readManifest } from '../projects/manifests/manifests.js';
+import { createRegistries } from '../registries/registries.js';
+import type { Db } from '../store/tables.js';
+import { describeSettings } from '../subscriptions/describe.js';
+import { parseSubscription, sameScope, suggestedName } from '../subscriptions/draft.js';
+import { listSubscriptions, saveSubscription, unusedName } from '../subscriptions/subscriptions.js';
+import { requirePackage } from '../subscriptions/verify.js';
+import { InputError, messageOf } from '../support/errors.js';
+import { printError, printLine, withProgress } from './terminal.js';
+import { type CommonOptions, withStore } from './with-store.js';
+
+interface SubscribeOptions extends CommonOptions {
+  name?: string;
+  from?: string;
+  pin?: string[];
+  range?: string[];
+}
+
+const FLAGS: Record<string, string> = { packages: 'PACKAGE', pins: '--pin', ranges: '--range' };
+
+const flagOf = (key: string) => FLAGS[key] ?? `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+export function subscribe(operands: string[], options: SubscribeOptions): Promise<void> {
+  const { config: _, name, from, pin = [], range = [], ...simple } = options;
+  const named = operands
+    .flatMap((operand) => operand.split(','))
+    .filter(Boolean)
+    .map(canonicalSpec);
+  if (named.length === 0 && !from)
+    throw new InputError('Name a package, or give --from FILE. See provider-watch subscribe --help.');
+
+  return withStore(options, async (db, config) => {
+    const imported = from ? await importFrom(from, config) : [];
+    const packages = [...new Set([...named, ...imported.map(({ ref }) => packageId(ref))])];
+    const pins = byPackage('--pin', pin, packages);
+    for (const { ref, pin: version } of imported) {
+      if (version && !Object.keys(pins).some((key) => keyAppliesTo(key, ref, config.twins)))
+        pins[packageId(ref)] = version;
+    }
+    const draft = parseSubscription(
+      {
+        ...simple,
+        name: name ?? (from ? basename(dirname(resolve(from))).slice(0, 60) || 'project' : suggestedName(packages)),
+        packages,
+        pins,
+        ranges: byPackage('--range', range, packages),
+      },
+      config.twins,
+      flagOf,
+    );
+    const registries = createRegistries(config.registries);
+    await withProgress('Looking up the packages', () =>
+      Promise.all(named.map((spec) => requirePackage(registries, spec))),
+    );
+
+    const subscription = name ? draft : { ...draft, name: await freeName(db, config, draft) };
+    const result = await saveSubscription(db, subscription, {
+      source: 'command',
+      fromFile: config.subscriptions,
+      now: Date.now(),
+    });
+    const { to } = subscription;
+    printLine(
+      `${result === 'added' ? 'Added' : 'Replaced'} "${subscription.name}": ${packages.join(', ')} → ${to.join(', ')}`,
+    );
+    printLine(`  ${describeSettings(subscription).join(', ')}`);
+    for (const destination of to) {
+      const key = missingKeyFor(destination, config);
+      if (key) printError(`${destination} needs ${key} in the config. Until then its messages are kept, not sent.`);
+    }
+  });
+}
+
+/** Each provider of a project that its registry has, with its pin. */
+async function importFrom(file: string, config: Config): ReturnType<typeof readManifest> {
+  const registries = createRegistries(config.registries);
+  const found = [];
+  for (const { ref, pin } of await readManifest(file)) {
+    try {
+      await withProgress(`Looking up ${ref.name}`, () => requirePackage(registries, packageId(ref)));
+      found.push({ ref, pin });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      printError(`Left out ${ref.name}. ${messageOf(error)}`);
+    }
+  }
+  if (found.length === 0) throw new InputError(`${file} names no Pulumi provider that can be watched.`);
+  return found;
+}
+
+/** `docker=4.5.5`, or just `4.5.5` where there is one package. */
+function byPackage(flag: string, entries: string[], packages: string[]): Record<string, string> {
+  return Object.fromEntries(
+    entries.map((entry) => {
+      const [, name = packages.length === 1 ? packages[0] : undefined, value = ''] =
+        /^(?:([^<>=]+?)(?:==?|@))?(.*)$/.exec(entry) ?? [];
+      if (!name) throw new InputError(`${flag} ${entry}: say which package, as in ${flag} ${packages[0]}=${entry}.`);
+      return [canonicalSpec(name), value];
+    }),
+  );
+}
+
+/** Repeating a command replaces its subscription; a different one never does. */
+async function freeName(db: Db, config: Config, draft: Subscription): Promise<string> {
+  const existing = await listSubscriptions(db, config.subscriptions);
+  const same = existing.find((other) => other.source === 'command' && sameScope(other, draft));
+  return same?.name ?? unusedName(draft.name, new Set(existing.map(({ name }) => name)));
+}

@@ -1,0 +1,112 @@
+import type { ArchiveFile } from '../../compare/compare.js';
+import { packageId, REGISTRY_LABELS } from '../../packages/package.js';
+import { chooseFiles } from '../../registries/artifacts.js';
+import type { ComparisonRow } from '../../store/comparisons.js';
+import { wakeNews } from '../../store/news.js';
+import { filesOf, hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
+import { saveResult } from '../../store/results.js';
+import type { Db } from '../../store/tables.js';
+import {
+  abandoned,
+  type Claim,
+  handBack,
+  postponed,
+  reasonOf,
+  settle,
+  succeeded,
+  withClaim,
+} from '../../store/work.js';
+import { unlessAborted } from '../../support/abort.js';
+import { enqueue, persistently, type Service } from '../service.js';
+import { type Outcome, runIsolated, type Task } from './isolate.js';
+
+const MAX_CRASHES = 3;
+
+export async function compare(service: Service, id: number): Promise<void> {
+  const { db, log, now } = service;
+  await withClaim(service, 'comparisons', id, async (claim) => {
+    const row = await db.selectFrom('comparisons').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+    const to = await loadRelease(db, row.to_id);
+    const from = row.from_id === null ? null : await loadRelease(db, row.from_id);
+    const started = performance.now();
+
+    const outcome = await attempt(service, row, from, to);
+    const woken = await persistently(service, () =>
+      db.transaction().execute(async (trx) => {
+        await record(trx, claim, row, outcome, now());
+        return wakeNews(trx, now(), to.family);
+      }),
+    );
+
+    const subject = { package: packageId(to), from: from?.version, to: to.version };
+    if (outcome.state === 'done') {
+      const ms = Math.round(performance.now() - started);
+      log.info(
+        { ...subject, verdict: outcome.result.compared?.verdict, ms },
+        from ? 'Compared' : 'Read a first release',
+      );
+    } else if (outcome.state !== 'stopped') {
+      log.warn({ ...subject, reason: reasonOf(outcome.cause) }, 'Could not compare');
+    }
+    if (woken) await enqueue(service, 'route', [to.family]);
+  });
+}
+
+async function attempt(
+  service: Service,
+  row: ComparisonRow,
+  from: StoredRelease | null,
+  to: StoredRelease,
+): Promise<Outcome> {
+  const { db, stopping, config } = service;
+  if (row.crashes >= MAX_CRASHES) {
+    return { state: 'refused', cause: row.error ?? `The worker died each of the ${MAX_CRASHES} times that it tried.` };
+  }
+  let task: Task;
+  try {
+    task = await unlessAborted(stopping, download(service, from, to));
+  } catch (cause) {
+    if (stopping.aborted) return { state: 'stopped' };
+    const gone = [from, to].find((release) => release && hasVanished(release));
+    if (!gone) return { state: 'outage', cause };
+    return { state: 'refused', cause: `${gone.version} is no longer on ${REGISTRY_LABELS[gone.registry]}.` };
+  }
+  // Counted first, since an analysis that takes the whole worker down cannot report back.
+  await db
+    .updateTable('comparisons')
+    .set({ crashes: row.crashes + 1 })
+    .where('id', '=', row.id)
+    .execute();
+  return runIsolated(task, config.limits, stopping);
+}
+
+async function download({ registries, cache }: Service, from: StoredRelease | null, to: StoredRelease): Promise<Task> {
+  const [oldFile, newFile] = chooseFiles(filesOf(from ?? to), filesOf(to));
+  const fetch = (file: typeof newFile): Promise<ArchiveFile> => cache.fetch(registries[to.registry], to.name, file);
+  const [oldArchive, newArchive] = await Promise.all([from && fetch(oldFile), fetch(newFile)]);
+  return { from: oldArchive, to: newArchive };
+}
+
+async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: Outcome, now: number): Promise<void> {
+  const update = trx.updateTable('comparisons').where('id', '=', row.id);
+  if (outcome.state !== 'crashed')
+    await update.set({ crashes: row.crashes }).where('claimed_by', '=', claim.token).execute();
+  if (outcome.state === 'stopped') return handBack(trx, claim, now);
+  if (outcome.state === 'done') {
+    if (await settle(trx, claim, succeeded(now))) await saveResult(trx, row.id, outcome.result, now);
+    return;
+  }
+  // Read again, since an alert may have come to depend on it meanwhile.
+  const { purpose } = await trx
+    .selectFrom('comparisons')
+    .select('purpose')
+    .where('id', '=', row.id)
+    .executeTakeFirstOrThrow();
+  if (outcome.state === 'outage' && purpose === 'release') {
+    await settle(trx, claim, postponed(row, outcome.cause, now));
+  } else if (outcome.state === 'crashed' && row.crashes + 1 < MAX_CRASHES) {
+    await settle(trx, claim, { ...abandoned(row, outcome.cause, now), next_try_at: now, tried_at: null });
+  } else if (await settle(trx, claim, abandoned(row, outcome.cause, now))) {
+    await update.set({ state: 'failed', finished_at: now }).execute();
+  }
+}

@@ -1,0 +1,104 @@
+// Lists what a pattern matches. The scheduler then turns the matches into watches.
+import { batches } from '../store/batches.js';
+import { touchSubscriptions } from '../store/settings.js';
+import type { Db, Row } from '../store/tables.js';
+import { handBack, postponed, reasonOf, settle, succeeded, withClaim } from '../store/work.js';
+import { unlessAborted } from '../support/abort.js';
+import { InputError, OutageError } from '../support/errors.js';
+import { DAY, HOUR } from '../support/units.js';
+import { counted, formatCount } from '../support/words.js';
+import type { Service } from './service.js';
+
+/** A slip such as `pypi:*` must not set out to poll a whole registry. */
+const MAX_MATCHES = 5000;
+
+interface Listed {
+  name: string;
+  /** Null where not needed, or where the registry did not say; `failure` then tells why. */
+  owners: string[] | null;
+  failure?: unknown;
+}
+
+export async function discover(service: Service, id: number): Promise<void> {
+  const { db, log, now } = service;
+  await withClaim(service, 'patterns', id, async (claim) => {
+    const row = await db.selectFrom('patterns').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+    const pattern = `${row.registry}:${row.pattern}`;
+    try {
+      const listed = await unlessAborted(service.stopping, list(service, row));
+      const failure = ownersFailure(listed);
+      await db.transaction().execute(async (trx) => {
+        await touchSubscriptions(trx);
+        const ending = failure ? postponed(row, failure, now(), HOUR) : succeeded(now(), now() + DAY);
+        if (await settle(trx, claim, ending)) await recordMatches(trx, row, listed, now());
+      });
+      if (failure) log.warn({ pattern, reason: failure.message }, 'Could not list a pattern in full');
+      else log.info({ pattern, packages: listed.length }, 'Listed a pattern');
+    } catch (error) {
+      if (service.stopping.aborted) return handBack(db, claim, now());
+      log.warn({ pattern, reason: reasonOf(error) }, 'Could not list a pattern');
+      await settle(db, claim, postponed(row, error, now(), HOUR));
+    }
+  });
+}
+
+async function list({ registries }: Service, row: Row<'patterns'>): Promise<Listed[]> {
+  const registry = registries[row.registry];
+  const names = await registry.search(row.pattern);
+  if (names.length > MAX_MATCHES) {
+    throw new InputError(
+      `It matches ${counted(names.length, 'package')}, and the limit is ${formatCount(MAX_MATCHES)}. Narrow it.`,
+    );
+  }
+  return Promise.all(
+    names.map(async (name): Promise<Listed> => {
+      try {
+        return { name, owners: (row.needs_owners ? await registry.owners?.(name) : null) ?? null };
+      } catch (failure) {
+        return { name, owners: null, failure };
+      }
+    }),
+  );
+}
+
+function ownersFailure(listed: Listed[]): OutageError | null {
+  const failed = listed.filter(({ failure }) => failure);
+  if (failed.length === 0) return null;
+  return new OutageError(
+    `The owners of ${counted(failed.length, 'package')} are not known. ${reasonOf(failed[0]?.failure)}`,
+  );
+}
+
+async function recordMatches(trx: Db, row: Row<'patterns'>, listed: Listed[], now: number): Promise<void> {
+  const found_at = row.listed_at === null ? null : now;
+  for (const batch of batches(listed)) {
+    await trx
+      .insertInto('matches')
+      .values(
+        batch.map(({ name, owners }) => ({
+          pattern_id: row.id,
+          name,
+          found_at,
+          owners: owners && JSON.stringify(owners),
+        })),
+      )
+      .onConflict((conflict) =>
+        conflict
+          .columns(['pattern_id', 'name'])
+          .doUpdateSet(({ fn }) => ({ owners: fn.coalesce('excluded.owners', 'matches.owners') })),
+      )
+      .execute();
+  }
+  // Searches leave out deprecated packages and can be stale, so a name is only dropped once its polls fail too.
+  const names = new Set(listed.map(({ name }) => name));
+  const failing = await trx
+    .selectFrom('packages')
+    .select('name')
+    .where('registry', '=', row.registry)
+    .where((eb) => eb('error', 'is not', null).or('state', '!=', 'listed'))
+    .execute();
+  for (const batch of batches(failing.map(({ name }) => name).filter((name) => !names.has(name)))) {
+    await trx.deleteFrom('matches').where('pattern_id', '=', row.id).where('name', 'in', batch).execute();
+  }
+  await trx.updateTable('patterns').set({ listed_at: now }).where('id', '=', row.id).execute();
+}

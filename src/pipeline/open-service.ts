@@ -1,0 +1,33 @@
+import { setMaxListeners } from 'node:events';
+import type { Config } from '../config/schema.js';
+import { createInProcessQueue } from '../queue/in-process.js';
+import { openStore } from '../store/open.js';
+import { readSetting } from '../store/settings.js';
+import type { Logger } from '../support/log.js';
+import { configure, type Service } from './service.js';
+
+/** Connects to the store and the queue, or throws. */
+export async function openService(config: Config, log: Logger, stopping: AbortSignal): Promise<Service> {
+  // Every job in flight listens for it.
+  setMaxListeners(0, stopping);
+  const configured = configure(config);
+  const db = await openStore(config);
+  try {
+    const queue = config.redisUrl
+      ? await (await import('../queue/redis.js')).createRedisQueue(
+          config.redisUrl,
+          await readSetting(db, 'installation'),
+          log,
+        )
+      : createInProcessQueue();
+    return { ...configured, db, queue, log, stopping, now: Date.now };
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+}
+
+export async function closeService({ queue, db }: Service): Promise<void> {
+  await queue.close();
+  await db.destroy();
+}

@@ -1,0 +1,89 @@
+// Whether a release can be announced yet: it may be waiting for its wheel, its comparison or its twin.
+import { REGISTRY_LABELS } from '../../packages/package.js';
+import type { ComparisonRow } from '../../store/comparisons.js';
+import { filesOf, findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
+import { requestComparison } from './comparisons.js';
+import { type Item, type Routing, Wait, type Watch } from './routing.js';
+
+/** A release on one registry, with its finished comparison against the baseline. */
+export interface Member {
+  release: StoredRelease;
+  comparison: ComparisonRow;
+}
+
+/** The items that can go out together now, each with its comparison. */
+export async function readyMembers(routing: Routing, items: Item[]): Promise<(Item & Member)[] | Wait> {
+  const { now, config } = routing.service;
+  const deadline = Math.min(...items.map(({ created_at }) => created_at)) + config.twinWait;
+  const patient = now() < deadline;
+
+  const ready: (Item & Member)[] = [];
+  let [comparing, delayed] = [false, false];
+  for (const item of items) {
+    if (patient && item.kind === 'release' && (await awaitsWheel(routing, item.release))) {
+      delayed = true;
+      continue;
+    }
+    const comparison = await baselineComparison(routing, item);
+    if (comparison.state !== 'waiting') ready.push({ ...item, comparison });
+    else if (comparison.error === null) comparing = true;
+    else delayed = true;
+  }
+  if (comparing) return new Wait('comparing');
+  if (patient && (delayed || (await awaitsTwin(routing, items)))) return new Wait('other', deadline);
+  return ready.length > 0 ? ready : new Wait('other');
+}
+
+function baselineComparison(routing: Routing, { kind, release }: Item): Promise<ComparisonRow> {
+  return requestComparison(routing, [kind === 'new-provider' ? null : release.baseline_id, release.id], 'release');
+}
+
+/** A package that has never shipped a wheel is not waited for. */
+async function awaitsWheel({ service }: Routing, release: StoredRelease): Promise<boolean> {
+  const hasWheel = (candidate: StoredRelease) => filesOf(candidate).some(({ artifact }) => artifact === 'wheel');
+  if (release.registry !== 'pypi' || hasWheel(release) || release.baseline_id === null) return false;
+  return hasWheel(await loadRelease(service.db, release.baseline_id));
+}
+
+function absentTwins({ watches }: Routing, releases: readonly StoredRelease[]): Watch[] {
+  return watches.filter(
+    ({ registry, state }) =>
+      (state === null || state === 'listed') && releases.every((release) => release.registry !== registry),
+  );
+}
+
+async function awaitsTwin(routing: Routing, items: Item[]): Promise<boolean> {
+  const { db } = routing.service;
+  const releases = items.map(({ release }) => release);
+  for (const twin of absentTwins(routing, releases)) {
+    if (!twin.started) return true;
+    const release = await findRelease(db, twin.packageId, releases[0]?.version_key ?? '');
+    // An existing release's twin will not turn up later.
+    if (!release && items.some(({ kind }) => kind === 'release')) return true;
+    if (!release) continue;
+    // Its poll may have ended after this pass began, and has then queued another.
+    const news = db
+      .selectFrom('news')
+      .select('id')
+      .where('release_id', '=', release.id)
+      .where('kind', '!=', 'withdrawal');
+    if (await news.where('destination', '=', routing.destination).executeTakeFirst()) return true;
+  }
+  return false;
+}
+
+/** Says so where a release goes out without a twin that the destination also watches. */
+export async function twinNotes(
+  routing: Routing,
+  releases: readonly [StoredRelease, ...StoredRelease[]],
+): Promise<string[]> {
+  const notes: string[] = [];
+  for (const twin of absentTwins(routing, releases)) {
+    const registry = REGISTRY_LABELS[twin.registry];
+    if (await findRelease(routing.service.db, twin.packageId, releases[0].version_key)) continue;
+    notes.push(
+      twin.error === null ? `Not on ${registry} so far.` : `${registry} could not be checked for this version.`,
+    );
+  }
+  return notes;
+}

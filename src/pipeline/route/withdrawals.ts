@@ -1,0 +1,105 @@
+// Routes a family's withdrawals to one destination. Versions that went together share one message.
+import { isFollowed, pinOf } from '../../alerts/interest.js';
+import type { WithdrawalAlert } from '../../alerts/message.js';
+import type { Subscription } from '../../config/subscription.js';
+import { shortName } from '../../packages/package.js';
+import { groupBy } from '../../support/collections.js';
+import { compareVersions, parseVersion } from '../../versions/version.js';
+import { isProvider } from './comparisons.js';
+import { addAlert, conclude, findAlert, type Item, type Routing, scheduleOf } from './routing.js';
+
+/** One version's withdrawal, from one registry or both. */
+interface Withdrawal {
+  versionKey: string;
+  items: Item[];
+  message: WithdrawalAlert;
+  announced: boolean;
+  schedule: string | null;
+}
+
+export async function routeWithdrawals(routing: Routing, items: Item[]): Promise<void> {
+  const withdrawals: Withdrawal[] = [];
+  const dismissed: Item[] = [];
+  for (const [versionKey, twins] of groupBy(items, ({ release }) => release.version_key)) {
+    const withdrawal = await assess(routing, versionKey, twins);
+    if (withdrawal) withdrawals.push(withdrawal);
+    else dismissed.push(...twins);
+  }
+  await conclude(routing, dismissed);
+
+  for (const alike of groupBy(withdrawals, ({ message }) => `${message.how} ${message.reason}`).values()) {
+    const [lead, ...others] = alike.sort(mostPressingFirst);
+    const message = { ...lead.message, others: others.map((other) => other.message.version) };
+    await conclude(
+      routing,
+      alike.flatMap((withdrawal) => withdrawal.items),
+      async (trx) => {
+        const add = ({ versionKey, items, schedule }: Withdrawal, text: WithdrawalAlert | null) => {
+          const releases = items.map(({ release }) => release);
+          return addAlert(trx, routing, {
+            kind: 'withdrawal',
+            version_key: versionKey,
+            releases,
+            message: text,
+            schedule,
+          });
+        };
+        for (const other of others) await add(other, null);
+        return add(lead, message);
+      },
+    );
+  }
+}
+
+async function assess(routing: Routing, versionKey: string, items: Item[]): Promise<Withdrawal | null> {
+  const { twins } = routing.service.config;
+  // One that was taken back before it was routed is no news.
+  const current = items.filter(({ release }) => release.withdrawn !== null);
+  const [first] = current;
+  const how = first?.release.withdrawn;
+  if (!how) return null;
+  const { release, watch } = first;
+  const version = parseVersion(release.registry, release.version);
+  const subscriptions = current.flatMap((item) => item.watch.subscriptions);
+
+  const pinned = subscriptions.some((subscription) => pinOf(subscription, release, twins)?.key === versionKey);
+  // Publishers purge old alphas to stay within their quotas.
+  const purged = release.stage !== null && how === 'unpublished';
+  if (!version || (purged && !pinned) || (await findAlert(routing, versionKey, 'withdrawal'))) return null;
+
+  const announced = (await findAlert(routing, versionKey, 'release'))?.schedule === null;
+  const follows = (subscription: Subscription) =>
+    subscription.minSeverity !== 'breaking' &&
+    (version.stage === null || subscription.prereleases) &&
+    isFollowed(subscription, release, version, twins);
+  const schedules = pinned || announced ? [null] : subscriptions.filter(follows).map(scheduleOf);
+  if (schedules.length === 0) return null;
+  // Of what only a pattern matches, and nobody has heard of, it has to be known that it is a provider.
+  if (watch.byPattern && !pinned && !announced && !(await isProvider(routing, watch))) return null;
+
+  return {
+    versionKey,
+    items,
+    announced,
+    schedule: schedules.includes(null) ? null : (schedules[0] ?? null),
+    message: {
+      kind: 'withdrawal',
+      name: shortName(release),
+      version: release.version,
+      packages: current.map(({ release: { registry, name, version } }) => ({ registry, name, version })),
+      how,
+      reason: release.withdrawal_reason,
+      pinned,
+      others: [],
+    },
+  };
+}
+
+function mostPressingFirst(a: Withdrawal, b: Withdrawal): number {
+  return (
+    Number(b.message.pinned) - Number(a.message.pinned) ||
+    Number(b.announced) - Number(a.announced) ||
+    Number(b.schedule === null) - Number(a.schedule === null) ||
+    compareVersions('npm', b.versionKey, a.versionKey)
+  );
+}

@@ -1,0 +1,83 @@
+// The clockwork. Any number of schedulers may run; the one that holds the lease does the work.
+import { randomUUID } from 'node:crypto';
+import type { Config } from '../config/schema.js';
+import { STAGES } from '../queue/queue.js';
+import { holdLease, LEASE, releaseLease } from '../store/leases.js';
+import { prunePatches } from '../store/results.js';
+import { readSetting } from '../store/settings.js';
+import { reasonOf } from '../store/work.js';
+import { reconcile } from '../subscriptions/reconcile.js';
+import { pause } from '../support/abort.js';
+import { MINUTE, SECOND } from '../support/units.js';
+import { closeDigests } from './digests.js';
+import { tellOperator } from './operator.js';
+import type { Service } from './service.js';
+import { due, isBusy, sweep } from './sweep.js';
+
+const TICK = SECOND;
+
+/** After downtime, a late digest waits at most this long for the releases that were missed. */
+const CATCH_UP = 10 * MINUTE;
+
+export interface Scheduler {
+  /** Takes or renews the lease; while it is held, applies changed subscriptions. Returns whether it is held. */
+  lead(): Promise<boolean>;
+  resign(): Promise<void>;
+}
+
+export function createScheduler(service: Service): Scheduler {
+  const { db, now } = service;
+  const holder = randomUUID();
+  let renewedAt = Number.NEGATIVE_INFINITY;
+  let applied: { config: Config; revision: string } | undefined;
+  return {
+    async lead() {
+      const time = now();
+      if (time - renewedAt >= LEASE / 4) {
+        if (!(await holdLease(db, holder, time))) return false;
+        renewedAt = time;
+      }
+      const { config } = service;
+      if (applied?.config !== config || applied.revision !== (await readSetting(db, 'subscriptions-revision'))) {
+        applied = { config, revision: await reconcile(db, config, time) };
+      }
+      return true;
+    },
+    resign: () => releaseLease(db, holder),
+  };
+}
+
+/** Runs until the service stops. */
+export async function runScheduler(service: Service): Promise<void> {
+  const { db, log, now, stopping } = service;
+  const scheduler = createScheduler(service);
+  let catchingUpUntil: number | null = null;
+  let lastFailure: string | undefined;
+
+  async function tick(): Promise<void> {
+    if (!(await scheduler.lead())) {
+      catchingUpUntil = null;
+      return;
+    }
+    catchingUpUntil ??= now() + CATCH_UP;
+    if (now() < catchingUpUntil && !(await isBusy(db, ['poll', 'compare', 'route'], due(now())))) catchingUpUntil = 0;
+    if (now() >= catchingUpUntil) await closeDigests(service);
+    await tellOperator(service, service.config.poll);
+    await sweep(service, STAGES, due(now()));
+    await prunePatches(db, now() - service.config.retention);
+  }
+
+  do {
+    try {
+      await tick();
+      if (lastFailure) log.info('The scheduler is working again');
+      lastFailure = undefined;
+    } catch (error) {
+      if (reasonOf(error) !== lastFailure)
+        log.error({ reason: reasonOf(error) }, 'The scheduler cannot work; it keeps trying');
+      lastFailure = reasonOf(error);
+    }
+  } while (await pause(TICK, stopping));
+  // A lease that cannot be given back runs out by itself.
+  await scheduler.resign().catch(() => {});
+}

@@ -1,0 +1,33 @@
+// One-click unsubscribe. The link names an address and is signed, so it needs no login and no stored state.
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { readSetting, touchSubscriptions } from '../store/settings.js';
+import type { Db } from '../store/tables.js';
+
+export async function optOutToken(db: Db, destination: string): Promise<string> {
+  const signature = createHmac('sha256', await readSetting(db, 'signing-key')).update(`opt-out ${destination}`);
+  return `${Buffer.from(destination).toString('base64url')}.${signature.digest('base64url')}`;
+}
+
+/** The destination that a genuine token names; null for any other text. */
+export async function destinationOfToken(db: Db, token: string): Promise<string | null> {
+  const destination = Buffer.from(token.split('.')[0] ?? '', 'base64url').toString();
+  const [given, genuine] = [Buffer.from(token), Buffer.from(await optOutToken(db, destination))];
+  return given.length === genuine.length && timingSafeEqual(given, genuine) ? destination : null;
+}
+
+/** Stops every subscription's mail to the address, those in the config file too. */
+export async function optOut(db: Db, destination: string, now: number): Promise<void> {
+  await db.transaction().execute(async (trx) => {
+    await touchSubscriptions(trx);
+    await trx
+      .insertInto('opt_outs')
+      .values({ destination, created_at: now })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  });
+}
+
+export async function optedOut(db: Db): Promise<Set<string>> {
+  const rows = await db.selectFrom('opt_outs').select('destination').execute();
+  return new Set(rows.map(({ destination }) => destination));
+}

@@ -1,0 +1,84 @@
+// Who should be watching what, given the subscriptions and what their patterns have matched.
+import { interestIn } from '../alerts/interest.js';
+import { type PackageRef, packageId, type RegistryName } from '../packages/package.js';
+import { parsePackageSpec } from '../packages/spec.js';
+import type { StoredSubscription } from './subscriptions.js';
+
+export interface Match extends PackageRef {
+  pattern: string;
+  /** Null for what the pattern's first listing held. */
+  foundAt: number | null;
+  owners: string[] | null;
+}
+
+interface PlannedWatch {
+  subscriptions: string[];
+  byPattern: boolean;
+  announce: boolean;
+  backfill: number;
+}
+
+export interface PlannedPackage extends PackageRef {
+  required: boolean;
+  /** By destination. */
+  watches: Map<string, PlannedWatch>;
+}
+
+export interface PlannedPattern {
+  registry: RegistryName;
+  pattern: string;
+  needsOwners: boolean;
+}
+
+export function planPatterns(subscriptions: readonly StoredSubscription[]): PlannedPattern[] {
+  const planned = new Map<string, PlannedPattern>();
+  for (const { packages, pypiOwners } of subscriptions) {
+    for (const written of packages) {
+      const spec = parsePackageSpec(written);
+      if (spec.kind !== 'pattern') continue;
+      const needsOwners = planned.get(written)?.needsOwners || (spec.registry === 'pypi' && pypiOwners.length > 0);
+      planned.set(written, { registry: spec.registry, pattern: spec.pattern, needsOwners });
+    }
+  }
+  return [...planned.values()];
+}
+
+export function planPackages(
+  subscriptions: readonly StoredSubscription[],
+  matches: readonly Match[],
+): PlannedPackage[] {
+  const planned = new Map<string, PlannedPackage>();
+  for (const subscription of subscriptions) {
+    for (const candidate of candidatesOf(subscription, matches)) {
+      const { registry, name, foundAt, owners } = candidate;
+      const interest = interestIn(subscription, candidate, owners);
+      if (!interest) continue;
+      const entry: PlannedPackage = planned.get(packageId(candidate)) ?? {
+        registry,
+        name,
+        required: false,
+        watches: new Map(),
+      };
+      planned.set(packageId(candidate), entry);
+      entry.required ||= interest === 'named';
+      const isNew = interest === 'pattern' && foundAt !== null && foundAt > subscription.createdAt;
+      for (const destination of subscription.to) {
+        const earlier = entry.watches.get(destination);
+        entry.watches.set(destination, {
+          subscriptions: [...new Set([...(earlier?.subscriptions ?? []), subscription.name])],
+          byPattern: interest === 'pattern' && (earlier?.byPattern ?? true),
+          announce: isNew || (earlier?.announce ?? false),
+          backfill: Math.max(subscription.backfill, earlier?.backfill ?? 0),
+        });
+      }
+    }
+  }
+  return [...planned.values()];
+}
+
+function candidatesOf({ packages }: StoredSubscription, matches: readonly Match[]): Omit<Match, 'pattern'>[] {
+  return packages.map(parsePackageSpec).flatMap((spec): Omit<Match, 'pattern'>[] => {
+    if (spec.kind !== 'pattern') return spec.refs.map((ref) => ({ ...ref, foundAt: null, owners: null }));
+    return matches.filter(({ registry, pattern }) => registry === spec.registry && pattern === spec.pattern);
+  });
+}

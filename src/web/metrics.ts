@@ -1,0 +1,113 @@
+// Read from SQL at each scrape, so every replica reports the same figures and a restart loses none.
+import { sql } from 'kysely';
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { packageId } from '../packages/package.js';
+import type { Service } from '../pipeline/service.js';
+import { backlog } from '../pipeline/sweep.js';
+import { findTroubles, TROUBLE_KINDS } from '../pipeline/troubles.js';
+import { STAGES } from '../queue/queue.js';
+import { leaseExpiry } from '../store/leases.js';
+import { HOUR, SECOND } from '../support/units.js';
+
+type Sample = [labels: Record<string, string>, value: number];
+
+interface Measure {
+  name: string;
+  help: string;
+  labelNames: string[];
+  read(service: Service): Promise<Sample[]>;
+}
+
+const MEASURES: Measure[] = [
+  {
+    name: 'scheduler_running',
+    help: 'Whether a scheduler holds the lease.',
+    labelNames: [],
+    read: async ({ db, now }) => [[{}, Number((await leaseExpiry(db)) > now())]],
+  },
+  {
+    name: 'queue_depth',
+    help: 'Jobs that are due and not yet taken.',
+    labelNames: ['stage'],
+    read: ({ db, now }) =>
+      Promise.all(STAGES.map(async (stage): Promise<Sample> => [{ stage }, await backlog(db, stage, now())])),
+  },
+  {
+    name: 'last_successful_poll_timestamp_seconds',
+    help: 'When each watched package was last polled successfully.',
+    labelNames: ['package'],
+    async read({ db }) {
+      const rows = await db
+        .selectFrom('packages')
+        .select(['registry', 'name', 'polled_at'])
+        .where('next_try_at', 'is not', null)
+        .execute();
+      return rows.flatMap((row): Sample[] =>
+        row.polled_at === null ? [] : [[{ package: packageId(row) }, row.polled_at / SECOND]],
+      );
+    },
+  },
+  {
+    name: 'failures',
+    help: 'Things that are failing now, as status lists them. Serious ones have lasted, or wait for retry.',
+    labelNames: ['kind', 'serious'],
+    async read({ db, config, now }) {
+      const troubles = await findTroubles(db, config.poll, now());
+      return TROUBLE_KINDS.flatMap((kind) =>
+        [false, true].map(
+          (serious): Sample => [
+            { kind, serious: String(serious) },
+            troubles.filter((trouble) => trouble.kind === kind && trouble.serious === serious).length,
+          ],
+        ),
+      );
+    },
+  },
+  {
+    name: 'release_to_alert_seconds',
+    help: 'From the poll that saw a release to its immediate alert being sent, over the last hour.',
+    labelNames: ['statistic'],
+    async read({ db, now }) {
+      const latency = sql<number>`sent_at - discovered_at`;
+      const { mean, max } = await db
+        .selectFrom('deliveries')
+        .select(({ fn }) => [
+          fn.avg<string | number | null>(latency).as('mean'),
+          fn.max<number | null>(latency).as('max'),
+        ])
+        .where('sent_at', '>', now() - HOUR)
+        .executeTakeFirstOrThrow();
+      return Object.entries({ mean, max }).map(([statistic, ms]) => [{ statistic }, Number(ms) / SECOND]);
+    },
+  },
+];
+
+export function createMetrics(): (service: Service | undefined) => Promise<Response> {
+  const ofProcess = new Registry();
+  collectDefaultMetrics({ register: ofProcess });
+  // Gauges named like counters, which Prometheus' own lint rejects.
+  for (const kind of ['handles', 'requests', 'resources']) ofProcess.removeSingleMetric(`nodejs_active_${kind}_total`);
+
+  return async (service) => {
+    const registry = new Registry();
+    const gauge = ({ name, help, labelNames }: Omit<Measure, 'read'>) =>
+      new Gauge({ name: `provider_watch_${name}`, help, labelNames, registers: [registry] });
+    const up = gauge({ name: 'up', help: 'Whether this process can reach the service.', labelNames: ['dependency'] });
+
+    const readings = service && (await Promise.all(MEASURES.map(({ read }) => read(service))).catch(() => undefined));
+    up.set({ dependency: 'database' }, Number(readings !== undefined));
+    up.set(
+      { dependency: 'queue' },
+      (await service?.queue.ping().then(
+        () => 1,
+        () => 0,
+      )) ?? 0,
+    );
+    for (const [index, measure] of readings ? MEASURES.entries() : []) {
+      const metric = gauge(measure);
+      for (const [labels, value] of readings?.[index] ?? []) metric.set(labels, value);
+    }
+    const text = await Registry.merge([registry, ofProcess]).metrics();
+    return new Response(text, { headers: { 'content-type': registry.contentType } });
+  };
+}

@@ -1,0 +1,96 @@
+// Every role serves probes and metrics. The web role adds the pages, the slash command and unsubscribing.
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import type { Config } from '../config/schema.js';
+import type { Service } from '../pipeline/service.js';
+import { readSetting } from '../store/settings.js';
+import { reasonOf } from '../store/work.js';
+import { unlessAborted } from '../support/abort.js';
+import { InputError, messageOf } from '../support/errors.js';
+import type { Logger } from '../support/log.js';
+import { SECOND } from '../support/units.js';
+import { createMetrics } from './metrics.js';
+
+export interface WebServer {
+  url: string;
+  /** Until this is called the process is alive but not ready, as it is while it waits for its database. */
+  serve(service: Service, options: { site: boolean }): Promise<void>;
+  close(): Promise<void>;
+}
+
+const PROBE_TIMEOUT = 2 * SECOND;
+
+export async function listen({ host, port }: Config['web']['listen'], log: Logger): Promise<WebServer> {
+  let service: Service | undefined;
+  let site: Hono | undefined;
+  const metrics = createMetrics();
+
+  const app = new Hono()
+    .get('/healthz', (context) => context.text('ok\n'))
+    .get('/readyz', async (context) => {
+      const problem = await unreadiness(service);
+      return problem ? context.text(`${problem}\n`, 503) : context.text('ok\n');
+    })
+    .get('/metrics', () => metrics(service))
+    .all('*', (context) => {
+      if (site) return site.fetch(context.req.raw, context.env);
+      return service
+        ? context.text('This process does not have the web role.\n', 404)
+        : context.text('Starting.\n', 503);
+    });
+
+  const server = createServer(getRequestListener(app.fetch));
+  const address = `${host.includes(':') ? `[${host}]` : host}`;
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    throw new InputError(
+      `Cannot listen on ${address}:${port} (${messageOf(error)}). Set web.listen or PROVIDER_WATCH_LISTEN.`,
+    );
+  });
+
+  return {
+    url: `http://${address}:${portOf(server)}`,
+    async serve(ready, options) {
+      if (options.site) site = await createSite(ready, log);
+      service = ready;
+    },
+    async close() {
+      const closed = once(server.close(), 'close');
+      const impatience = setTimeout(() => server.closeAllConnections(), 3 * SECOND);
+      await closed.finally(() => clearTimeout(impatience));
+    },
+  };
+}
+
+async function createSite(service: Service, log: Logger): Promise<Hono> {
+  const [{ createPages }, { slackRoutes }, { unsubscribeRoutes }] = await Promise.all([
+    import('./pages/pages.js'),
+    import('./slack/routes.js'),
+    import('./unsubscribe.js'),
+  ]);
+  // These two come first because they authenticate themselves; the pages' password guards all the rest.
+  return new Hono()
+    .route('/slack', slackRoutes(service))
+    .route('/unsubscribe', unsubscribeRoutes(service))
+    .route('/', createPages(service))
+    .onError((error, context) => {
+      log.error({ reason: reasonOf(error) }, 'A request failed');
+      return context.text('provider-watch cannot do this right now. Try again in a minute.\n', 503);
+    });
+}
+
+/** The queue is not asked: pages work without it, and the work that it carries waits in SQL. */
+async function unreadiness(service: Service | undefined): Promise<string | null> {
+  if (!service) return 'starting';
+  if (service.stopping.aborted) return 'stopping';
+  return unlessAborted(AbortSignal.timeout(PROBE_TIMEOUT), readSetting(service.db, 'installation')).then(
+    () => null,
+    () => 'the database cannot be reached',
+  );
+}
+
+function portOf(server: Server): number | undefined {
+  const address = server.address();
+  return typeof address === 'string' ? undefined : address?.port;
+}

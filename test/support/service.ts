@@ -1,0 +1,123 @@
+// A whole installation for one test: config file, store, registry, Slack and SMTP, all on loopback.
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { expect, inject, onTestFinished } from 'vitest';
+import { stringify } from 'yaml';
+import { loadConfig } from '../../src/config/load.js';
+import { closeDigests } from '../../src/pipeline/digests.js';
+import { runOnce } from '../../src/pipeline/once.js';
+import { closeService, openService } from '../../src/pipeline/open-service.js';
+import { tellOperator } from '../../src/pipeline/operator.js';
+import { createScheduler } from '../../src/pipeline/scheduler.js';
+import { work } from '../../src/pipeline/stages.js';
+import { due, isBusy, sweep } from '../../src/pipeline/sweep.js';
+import { STAGES } from '../../src/queue/queue.js';
+import { cli, startService } from './cli.js';
+import { startFakeRegistry } from './fake-registry.js';
+import { waitFor } from './ports.js';
+import { npmProvider, wheelProvider } from './providers.js';
+import { scratchFolder } from './scratch.js';
+import { createDatabase } from './servers.js';
+import { startSlack } from './slack.js';
+import { startSmtp } from './smtp.js';
+
+/** `embedded` is SQLite with the in-process queue; `cluster` is PostgreSQL with Redis. */
+export const SETUPS = ['embedded', 'cluster'];
+
+/** `settings` are config keys, on top of those that point at the peers. */
+export async function install(setup, settings = {}) {
+  const folder = scratchFolder();
+  const [registry, slack, smtp] = await Promise.all([startFakeRegistry(), startSlack(), startSmtp()]);
+  onTestFinished(async () => {
+    await Promise.all([registry.stop(), slack.stop(), smtp.stop()]);
+    expect(slack.violations).toEqual([]);
+  });
+  const file = join(folder, 'provider-watch.yaml');
+  let current = {
+    ...(setup === 'cluster' && {
+      databaseUrl: await createDatabase(inject('postgresUrl')),
+      redisUrl: inject('redisUrl'),
+    }),
+    registries: { npm: { url: registry.npmUrl }, pypi: { url: registry.pypiUrl } },
+    slack: {
+      token: slack.token,
+      apiUrl: slack.apiUrl,
+      signingSecret: 'the-signing-secret',
+      webhooks: { hook: slack.webhookUrl('hook') },
+    },
+    email: { smtpUrl: smtp.url, from: 'watch@example.com' },
+  };
+
+  const world = {
+    folder,
+    file,
+    registry,
+    slack,
+    smtp,
+    /** The time that `once` and `settle` see, and at which `publish` dates releases; the real one while null. */
+    clock: null,
+    now: () => world.clock ?? Date.now(),
+    /** Changes top-level keys of the config file. */
+    configure(changes) {
+      current = { ...current, ...changes };
+      writeFileSync(`${file}.new`, stringify(current));
+      renameSync(`${file}.new`, file);
+    },
+    /** Publishes a tiny provider: a tarball if `name` has a scope, else a wheel. */
+    publish(name, version, { publishedAt = world.now(), ...options } = {}) {
+      const [where, build] = name.startsWith('@') ? ['npm', npmProvider] : ['pypi', wheelProvider];
+      registry.publish(where, name, version, build(name, version, options), { publishedAt });
+    },
+    /** The messages in a Slack channel, without thread replies. */
+    posts: (channel = 'C01') => slack.messages.filter((message) => message.channel === channel && !message.threadTs),
+    /** Their first lines, without the emoji. */
+    headlines: (channel) =>
+      world.posts(channel).map(({ text }) => text.replace(/^\S+ /, '').replaceAll('&gt;', '>').replaceAll('&lt;', '<')),
+    cli: (...args) => cli(args, { cwd: folder }),
+    /** The built service as a process, stopped when the test ends. */
+    async start(...args) {
+      const service = await startService(args, { cwd: folder });
+      onTestFinished(() => service.stop('SIGKILL'));
+      return service;
+    },
+    /** Runs `use` with the service's parts in this process, on the test's clock. */
+    async withService(use) {
+      const stop = new AbortController();
+      const service = {
+        ...(await openService(loadConfig(file), pino({ level: 'silent' }), stop.signal)),
+        now: world.now,
+      };
+      try {
+        return await use(service);
+      } finally {
+        stop.abort();
+        await closeService(service);
+      }
+    },
+    /** `run --once` on the test's clock. Returns what failed, as `subject problem`. */
+    once: async () => (await world.withService(runOnce)).map(({ subject, problem }) => `${subject} ${problem}`),
+    /** Moves the clock on, and does all that the running service would do then, twin waits and backoff included. */
+    async settle(elapsed = 0) {
+      world.clock = world.now() + elapsed;
+      await world.withService(async (service) => {
+        const scheduler = createScheduler(service);
+        const finish = () =>
+          waitFor('the pipeline to come to rest', async () => {
+            await scheduler.lead();
+            if (await isBusy(service.db, STAGES, due(world.clock))) return sweep(service, STAGES, due(world.clock));
+            await scheduler.lead();
+            return !(await isBusy(service.db, STAGES, due(world.clock)));
+          });
+        for (const stage of STAGES) work(service, stage);
+        await finish();
+        await closeDigests(service);
+        await tellOperator(service, service.config.poll);
+        await finish();
+        await scheduler.resign();
+      });
+    },
+  };
+  world.configure(settings);
+  return world;
+}
