@@ -1,6 +1,13 @@
 // How a report reads when it is about one project, in any medium.
 import { type Impact, impactOf, isFile, isUnrelated } from '../report/impact.js';
-import { type Finding, type ProjectScan, type Report, SEVERITIES, type Usage } from '../report/report.js';
+import {
+  type Certainty,
+  type Finding,
+  type ProjectScan,
+  type Report,
+  SEVERITIES,
+  type Usage,
+} from '../report/report.js';
 import { symbolOf } from '../report/summary.js';
 import { isSuspicious } from '../report/verdict.js';
 import { counted } from '../support/words.js';
@@ -10,7 +17,7 @@ import { adviceOf, andMore, isAddition, PROBLEMATIC } from './wording.js';
 
 export const PROJECT_GAPS = 'Project files that could not be read';
 
-const SYMBOLS_PER_USAGE = 3;
+const ITEMS_PER_LABEL = 4;
 const ADVICE_PER_FINDING = 5;
 
 function headingsFor(project: ProjectScan | undefined): [Impact, string][] {
@@ -67,16 +74,36 @@ export function impactLine({ findings, project, unanalysed }: Report): { text: s
   return { text, tone: gaps + unanalysed.length > 0 ? 'unsure' : relevant.length > 0 ? 'caution' : 'calm' };
 }
 
-/** Certain ones first. Where any use may be affected, a list of imports would add nothing. */
-export function listedUsages(finding: Finding): Usage[] {
-  const usages = impactOf(finding) === 'any-use' ? [] : (finding.usages ?? []);
-  return usages.toSorted((a, b) => Number(a.certainty === 'possible') - Number(b.certainty === 'possible'));
+export interface ListedUsage extends Usage {
+  /** Other lines of the file that possibly concern the same symbols: the rest of a value, or where it goes. */
+  related: number[];
 }
 
-/** `Container.links`, or `possibly Container.links, Container.logOpts`. */
-export function usageLabel({ certainty, symbols }: Usage): string {
-  const names = [...symbols.slice(0, SYMBOLS_PER_USAGE), ...(symbols.length > SYMBOLS_PER_USAGE ? ['…'] : [])];
-  return [certainty === 'possible' && 'possibly', names.join(', ')].filter(Boolean).join(' ');
+/** Certain ones first. Where any use may be affected, a list of imports would add nothing. */
+export function listedUsages(finding: Finding): ListedUsage[] {
+  const usages = impactOf(finding) === 'any-use' ? [] : (finding.usages ?? []);
+  const listed = (certainty: Certainty) =>
+    usages.filter((usage) => usage.certainty === certainty).map((usage): ListedUsage => ({ ...usage, related: [] }));
+  const certain = listed('certain');
+  const byFile = new Map<string, ListedUsage[]>();
+  for (const usage of certain) byFile.set(usage.file, [...(byFile.get(usage.file) ?? []), usage]);
+  const apart = listed('possible').filter(({ file, line, symbols }) => {
+    const alike = byFile.get(file)?.filter((usage) => usage.symbols.join() === symbols.join()) ?? [];
+    const lead = alike.findLast((usage) => usage.line < line) ?? alike[0];
+    lead?.related.push(line);
+    return !lead;
+  });
+  return [...certain, ...apart];
+}
+
+/** `Container.links; see also line 9`, or `possibly Container.links, Container.logOpts`. */
+export function usageLabel({ certainty, symbols, related }: ListedUsage): string {
+  const names = `${certainty === 'possible' ? 'possibly ' : ''}${firstFew(symbols) || 'any use'}`;
+  return related.length > 0 ? `${names}; see also line${related.length > 1 ? 's' : ''} ${firstFew(related)}` : names;
+}
+
+function firstFew(items: (string | number)[]): string {
+  return [...items.slice(0, ITEMS_PER_LABEL), ...(items.length > ITEMS_PER_LABEL ? ['…'] : [])].join(', ');
 }
 
 /** What to do about the sites that the project uses. */

@@ -1,6 +1,14 @@
 import { impactOf, isFile } from '../report/impact.js';
-import type { Finding, Report, Site, Unanalysed, Usage } from '../report/report.js';
-import { adviceForUsed, impactGroups, impactLine, listedUsages, PROJECT_GAPS, usageLabel } from './impact.js';
+import type { Finding, Report, Site, Unanalysed } from '../report/report.js';
+import {
+  adviceForUsed,
+  impactGroups,
+  impactLine,
+  type ListedUsage,
+  listedUsages,
+  PROJECT_GAPS,
+  usageLabel,
+} from './impact.js';
 import { largestFitting } from './largest-fitting.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { TONE_EMOJI, toneOf } from './tone.js';
@@ -58,7 +66,7 @@ function usedEntry(finding: Finding, entries: number): string {
   return `${prose(finding.summary)}\n${body.replace(/^(?=.)/gm, '  ')}`.trimEnd();
 }
 
-function usageEntry(usage: Usage): string {
+function usageEntry(usage: ListedUsage): string {
   return `${code(`${usage.file}:${usage.line}`)} (${prose(usageLabel(usage))}): ${code(usage.source)}`;
 }
 

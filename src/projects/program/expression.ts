@@ -85,14 +85,18 @@ export const CONSTRUCTOR = 'constructor';
 /** The variable that holds what `from … import *` brought. */
 export const STAR = '*';
 
+export interface Variable {
+  name: string;
+}
+
 /** Names are looked up only when the whole file has been read, so a use may come before its declaration. */
 export class Scope {
-  readonly #variables = new Map<string, symbol>();
+  readonly #variables = new Map<string, Variable>();
 
   constructor(readonly parent?: Scope) {}
 
   declare(name: string): Name {
-    if (!this.#variables.has(name)) this.#variables.set(name, Symbol(name));
+    if (!this.#variables.has(name)) this.#variables.set(name, { name });
     return { kind: 'name', scope: this, name };
   }
 
@@ -100,7 +104,7 @@ export class Scope {
     return this.declare(`#${this.#variables.size}`);
   }
 
-  lookUp(name: string): symbol | undefined {
+  lookUp(name: string): Variable | undefined {
     return this.#variables.get(name) ?? this.parent?.lookUp(name);
   }
 }

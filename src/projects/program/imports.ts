@@ -8,7 +8,7 @@ export function stemOf(path: string): string {
   return path.replace(/(?:\.d)?\.(?:[cm]?[jt]sx?|py)$/, '').replace(/(?:^|\/)(?:index|__init__|\.)$|\/$/, '');
 }
 
-export interface Target {
+interface Target {
   stem: string;
   /** Found by its ending alone, so the import may well mean an installed package. */
   guessed: boolean;
@@ -29,10 +29,10 @@ export function importResolver(registry: RegistryName, files: string[]) {
       [...stems].filter((stem) => `/${stem}`.endsWith(`/${path}`) || `/${stem}`.endsWith(`/${path}/src`)),
     );
 
-  return (specifier: string, importer: string): Target[] => {
+  function resolve(specifier: string, importerFolder: string): Target[] {
     const path = registry === 'npm' ? specifier : pythonPath(specifier);
     const from = (folder: string) => stemOf(posix.join(folder, path));
-    let folder = posix.dirname(importer);
+    let folder = importerFolder;
     if (path.startsWith('.')) return stems.has(from(folder)) ? [{ stem: from(folder), guessed: false }] : [];
     if (/^@?pulumi(?:verse)?[/_]|^pulumi$/.test(path)) return [];
     while (registry === 'pypi') {
@@ -44,7 +44,11 @@ export function importResolver(registry: RegistryName, files: string[]) {
     return (spellings.map((spelling) => endingIn(stemOf(spelling))).find(({ length }) => length > 0) ?? []).map(
       (stem) => ({ stem, guessed: true }),
     );
-  };
+  }
+
+  const known = new Map<string, Target[]>();
+  return (specifier: string, importer: string): Target[] =>
+    remember(known, `${importer} ${specifier}`, () => resolve(specifier, posix.dirname(importer)));
 }
 
 /** `..a.b` → `./../a/b`. */

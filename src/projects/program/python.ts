@@ -29,7 +29,9 @@ import {
 } from './python-expressions.js';
 import { PythonScope } from './python-scope.js';
 
-export function readPython(file: string, source: string): Module {
+export function readPython(file: string, text: string): Module {
+  // Respells two things that Python takes and the grammar does not: `20.` and `case Empty():`.
+  const source = text.replace(/(?<![\w.'"])(\d+)\.(?![\w.])/g, '$1').replace(/^( +case [\w.]+)\(\)/gm, '$1');
   const tree = parser.parse(`${source}\n`);
   const lineAt = lineFinder(source);
   const names = new PythonScope();
@@ -45,7 +47,7 @@ export function readPython(file: string, source: string): Module {
   const entries = names.names().map((name): Entry => ({ at, key: name, value: names.read(name) }));
   body.push(assign(exports, either(literal(at, entries), star)));
   const error = firstError(tree);
-  return { file, exports, body, problem: error === undefined ? undefined : `Syntax error at line ${lineAt(error)}` };
+  return { file, exports, body, problem: error === undefined ? undefined : `Does not parse at line ${lineAt(error)}` };
 }
 
 function firstError(tree: Tree): number | undefined {

@@ -8,6 +8,8 @@ export interface StackFile {
 }
 
 export function readStackFile(file: string, text: string, provider: string): StackFile {
+  const prefix = `${provider}:`;
+  if (!text.includes(prefix)) return { settings: literal({ file, line: 1 }, []) };
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, uniqueKeys: false });
   const at = (node: unknown) => ({ file, line: lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line });
@@ -26,10 +28,12 @@ export function readStackFile(file: string, text: string, provider: string): Sta
       : literal(at(node), entriesOf(node));
   }
 
-  const prefix = `${provider}:`;
   const entries = entriesOf(document.get('config'))
     .filter(({ key }) => key.startsWith(prefix))
     .map((entry) => ({ ...entry, key: entry.key.slice(prefix.length).replace(/^config:/, '') }));
   const line = document.errors[0]?.linePos?.[0].line;
-  return { settings: literal({ file, line: 1 }, entries), problem: line ? `Syntax error at line ${line}` : undefined };
+  return {
+    settings: literal({ file, line: 1 }, entries),
+    problem: line ? `Does not parse at line ${line}` : undefined,
+  };
 }

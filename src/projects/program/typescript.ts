@@ -10,7 +10,7 @@ import {
 } from 'oxc-parser';
 import { lineFinder } from '../../compare/api/text.js';
 import { nameOf } from '../../compare/api/typescript/syntax.js';
-import { isNestedTooDeeply } from '../../compare/packaging/code/javascript.js';
+import { isNestedTooDeeply } from '../../compare/nesting.js';
 import {
   after,
   assign,
@@ -46,10 +46,11 @@ export function readTypeScript(file: string, text: string): Module {
   if (isNestedTooDeeply(text)) return { file, exports, body: [], problem: 'Is nested too deeply to read' };
   const lineAt = lineFinder(text);
   const context = { scope: new Scope(outer), at: ({ start }: Node) => ({ file, line: lineAt(start) }) };
-  const { program, errors } = parseSync(file, text, { sourceType: 'unambiguous', preserveParens: false });
+  const lang = /\.[cm]?js$/.test(file) ? 'jsx' : undefined;
+  const { program, errors } = parseSync(file, text, { lang, sourceType: 'unambiguous', preserveParens: false });
   const body = [assign(exports, literal({ file, line: 1 }, [])), ...program.body.map((node) => read(node, context))];
   const [error] = errors;
-  const problem = error && `Syntax error at line ${lineAt(error.labels[0]?.start ?? 0)}`;
+  const problem = error && `Does not parse at line ${lineAt(error.labels[0]?.start ?? 0)}`;
   return { file, exports, body, problem };
 }
 

@@ -6,6 +6,7 @@ import {
   FOREIGN,
   flatten,
   gather,
+  isLiteral,
   isPosition,
   NOTHING,
   only,
@@ -17,10 +18,14 @@ import {
   type Values,
 } from './values.js';
 
+const READ_ONLY = /^(?:console|JSON|json|pulumi|Object|print|sorted|zip)\b/;
+
 export function callMethod(receivers: Values, key: string, at: Place, site: CallSite): Values {
   const { heap, args } = site;
   const model = METHODS.get(key);
   const results: Values[] = [];
+  for (const entry of site.call.args.entries)
+    if (entry.value.kind === 'lambda') heap.use.callBackWith(receivers, entry.at);
   // Those that have a member of that name, and those for which it can only be a method of the language or of Pulumi.
   const [holders, subject] = [new Set<Value>(), new Set<Value>()];
   for (const value of receivers) {
@@ -50,7 +55,7 @@ export function invoke(callees: Values, site: CallSite, seen?: Set<Value>): Valu
   if (callees.size === 0) heap.handOver(only(args), call.at);
   return gather(callees, (callee) => {
     if (callee.kind === 'lambda') return enter(callee, site, call.at);
-    if (callee.kind === 'retyped') return only(callee);
+    if (callee.kind === 'derived') return only(callee);
     if (callee.kind === 'sdk-name') {
       // Outputs that are fed back in as inputs.
       heap.handOver(only(args), call.at);
@@ -85,12 +90,19 @@ function callUnknown(callee: Value, { heap, call, args }: CallSite): Values {
   for (const value of gather(args.slots.values(), ({ values }) => values)) {
     if (value.kind === 'lambda') for (const { target } of value.parameters) heap.assign(target, [UNKNOWN]);
   }
+  // It may add properties to the object that it is given.
+  const first = slotAt(args, '0');
+  if (first && !first.inline && !(callee.kind === 'foreign' && READ_ONLY.test(callee.name))) {
+    const objects = [...first.values].filter(isLiteral);
+    heap.store(new Set(objects), call, { at: call.at, key: SPREAD }, only(UNKNOWN));
+  }
   heap.handOver(only(args), call.at);
   return only(callee.kind === 'foreign' ? FOREIGN : UNKNOWN);
 }
 
 /** Gives the arguments to the parameters. All calls of a function share its variables. */
-function enter({ parameters, result }: Lambda, { heap, args }: CallSite, passedAt?: Place): Values {
+function enter(callee: Lambda, { heap, args, resume }: CallSite, passedAt?: Place): Values {
+  const { parameters, result } = callee;
   const passed = (value: Value) =>
     passedAt && value.kind === 'sdk-object' ? heap.use.object({ ...value, passedAt }) : value;
   const rests = parameters.filter(({ rest }) => rest).map(({ target }) => target);
@@ -108,5 +120,6 @@ function enter({ parameters, result }: Lambda, { heap, args }: CallSite, passedA
     for (const target of rests) heap.fill(heap.bag(target, args.at), slot.at, facts, slot.values);
   }
   for (const target of rests) heap.assign(target, [heap.bag(target, args.at)]);
+  resume(callee);
   return heap.variable(result) ?? NOTHING;
 }

@@ -1,10 +1,10 @@
 // Follows values through a whole program, without running it: every expression is evaluated to the set of things that
 // it may stand for, again and again until no set grows. One more pass then notes what touches the SDK.
-import { posix } from 'node:path';
 import { remember } from '../../compare/api/sdk.js';
 import {
   type Call,
   type Expression,
+  type Lambda,
   type Literal,
   type Module,
   type Name,
@@ -12,10 +12,10 @@ import {
   SPREAD,
   STAR,
 } from '../program/expression.js';
-import { importResolver, stemOf } from '../program/imports.js';
 import { callMethod, invoke } from './calls.js';
 import { Heap } from './heap.js';
 import type { Ledger } from './ledger.js';
+import { Modules } from './modules.js';
 import type { SdkIndex } from './sdk-index.js';
 import { SdkUse } from './sdk-use.js';
 import {
@@ -23,6 +23,7 @@ import {
   FOREIGN,
   flatten,
   gather,
+  isLiteral,
   NOTHING,
   only,
   SCALAR,
@@ -38,35 +39,12 @@ const SOME_SCALAR = only(SCALAR);
 /** Fills the ledger, and returns the lines that import the SDK. */
 export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIndex, ledger: Ledger): Place[] {
   const use = new SdkUse(sdk, ledger);
-  const heap = new Heap(use, moduleMember);
-  const resolveImport = importResolver(
-    sdk.isPython ? 'pypi' : 'npm',
-    modules.map(({ file }) => file),
-  );
-  const byStem = new Map<string, { value: Value; modules: Module[] }>();
-  for (const module of modules) {
-    moduleAt(stemOf(module.file)).modules.push(module);
-    for (let folder = posix.dirname(module.file); folder !== '.'; folder = posix.dirname(folder)) moduleAt(folder);
-  }
+  const project: Modules = new Modules(modules, sdk.isPython ? 'pypi' : 'npm', (name) => heap.variable(name));
+  const heap: Heap = new Heap(use, project);
   const constants = new Map<unknown, Values>();
   const imports = new Map<string, Place>();
-  /** Functions that are written as an argument, whose every caller is therefore known. */
-  const callbacks = new Set<Expression>();
-
-  function moduleAt(stem: string) {
-    return remember(byStem, stem, () => ({ value: { kind: 'module', stem } as const, modules: [] }));
-  }
-
-  function exportsOf(stem: string): Values {
-    return gather(byStem.get(stem)?.modules ?? [], ({ exports }) => heap.variable(exports) ?? NOTHING);
-  }
-
-  /** A Python package's members include its files. */
-  function moduleMember(stem: string, key: string | null): Values {
-    const path = posix.join(stem, key ?? '');
-    const file = key === null ? undefined : byStem.get(path);
-    return file ? union([file.value], exportsOf(path)) : NOTHING;
-  }
+  /** Functions that are written as an argument wait for their call, which knows what they receive. */
+  const waiting = new Set<Lambda>();
 
   function evaluate(expression: Expression): Values {
     switch (expression.kind) {
@@ -91,8 +69,10 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
       case 'literal':
         return only(build(expression));
       case 'lambda':
-        if (!callbacks.has(expression)) for (const { target } of expression.parameters) heap.assign(target, SOME_VALUE);
-        for (const statement of expression.body) evaluate(statement);
+        if (!waiting.has(expression)) {
+          for (const { target } of expression.parameters) heap.assign(target, SOME_VALUE);
+          for (const statement of expression.body) evaluate(statement);
+        }
         return only(expression);
       case 'call':
         return use.mention(call(expression), expression.at);
@@ -118,11 +98,19 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
   }
 
   function call(expression: Call): Values {
-    const { callee, args } = expression;
-    for (const { value } of args.entries) if (value.kind === 'lambda') callbacks.add(value);
-    if (callee.kind !== 'member' || callee.key === null)
-      return invoke(evaluate(callee), { heap, call: expression, args: build(args) });
-    return callMethod(evaluate(callee.object), callee.key, callee.at, { heap, call: expression, args: build(args) });
+    const { callee } = expression;
+    const isMethod = callee.kind === 'member' && callee.key !== null;
+    const subject = evaluate(isMethod ? callee.object : callee);
+    const callbacks = expression.args.entries.map(({ value }) => value).filter((value) => value.kind === 'lambda');
+    for (const callback of callbacks) waiting.add(callback);
+    const site = { heap, call: expression, args: build(expression.args), resume };
+    const result = isMethod ? callMethod(subject, callee.key ?? '', callee.at, site) : invoke(subject, site);
+    callbacks.forEach(resume);
+    return result;
+  }
+
+  function resume(callback: Lambda): void {
+    if (waiting.delete(callback)) for (const statement of callback.body) evaluate(statement);
   }
 
   function undeclared(name: Name): Values {
@@ -136,17 +124,14 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
       imports.set(`${at.line} ${at.file}`, at);
       return only(module);
     }
-    const targets = resolveImport(specifier, at.file);
-    if (targets.length === 0) return only(heap.foreign(specifier.replace(/^@pulumi\/pulumi$/, 'pulumi')));
-    return gather(targets, ({ stem, guessed }) =>
-      union(exportsOf(stem), sdk.isPython ? [moduleAt(stem).value] : [], guessed ? SOME_VALUE : []),
-    );
+    return project.load(specifier, at.file) ?? only(heap.foreign(specifier.replace(/^@pulumi\/pulumi$/, 'pulumi')));
   }
 
   function build(literal: Literal): Bag {
     const bag = heap.bag(literal, literal.at, literal.role);
     for (const entry of literal.entries) {
       const { at, key, value } = entry;
+      if (value.kind === 'constant' && bag.slots.has(entry)) continue;
       heap.fill(bag, entry, { at, key, inline: value.kind === 'literal' }, evaluate(value));
     }
     return bag;
@@ -161,12 +146,12 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
 
   /** Checks values against the SDK types that are anywhere in their declared type. */
   function expect(values: Values, declared: Values, at: Place, outer: Set<Value>): void {
-    const literals = [...values].filter((value) => value.kind === 'bag' && value.role === 'data');
+    const literals = [...values].filter(isLiteral);
     for (const type of literals.length > 0 ? declared : []) {
       if (type.kind === 'sdk-object') {
         use.expect({ at, key: null, values: new Set(literals), inline: false, added: false }, type);
       } else if (type.kind === 'bag' && type.role === 'shape' && !outer.has(type)) {
-        for (const slot of literals.flatMap((literal) => (literal.kind === 'bag' ? flatten(literal) : []))) {
+        for (const slot of literals.flatMap((literal) => flatten(literal))) {
           const inner = slot.key === SPREAD ? NOTHING : heap.member(only(type), slot.key, slot.at);
           expect(slot.values, inner, slot.at, new Set([...outer, type]));
         }
@@ -174,10 +159,18 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
     }
   }
 
-  const pass = () => {
-    for (const { body } of modules) for (const statement of body) evaluate(statement);
-  };
-  for (let version = -1; version !== heap.version; pass()) version = heap.version;
+  function pass(): void {
+    // Only the first pass reads all files: most of a repository has nothing to do with the package.
+    const users = [...imports.values()].map(({ file }) => file);
+    for (const { body } of heap.version === 0 ? modules : project.connectedTo(users)) {
+      for (const statement of body) evaluate(statement);
+    }
+  }
+
+  for (let settled = -1; settled !== heap.version; ) {
+    settled = heap.version;
+    pass();
+  }
   ledger.isOpen = true;
   pass();
   for (const literal of settings) use.checkSettings(build(literal));

@@ -1,7 +1,8 @@
 // The values that a program's variables and objects may hold. They only ever grow, so following a program ends.
 import { remember } from '../../compare/api/sdk.js';
 import type { Certainty } from '../../report/report.js';
-import { type Name, type Place, SPREAD } from '../program/expression.js';
+import { type Name, type Place, SPREAD, type Variable } from '../program/expression.js';
+import type { Modules } from './modules.js';
 import type { SdkUse } from './sdk-use.js';
 import {
   type Bag,
@@ -18,24 +19,24 @@ import {
 
 /** Resource options, which use a resource without reading its outputs. */
 const OPTIONS = /^(?:parent|depends_?on|providers?|deleted_?with)$/i;
-const WELL_KNOWN = /^(?:pulumi(?:\.Output|\.ResourceOptions)?|Object|Array|Promise|copy|asyncio)$/;
+const WELL_KNOWN = /^(?:pulumi(?:\.Output|\.ResourceOptions)?|console|JSON|json|Object|Array|Promise|copy|asyncio)$/;
 
 export class Heap {
   /** Counts changes. */
   version = 0;
-  readonly #variables = new Map<symbol, Set<Value>>();
+  readonly #variables = new Map<Variable, Set<Value>>();
   readonly #bags = new Map<object, Bag>();
   readonly #foreign = new Map<string, Value>();
 
   constructor(
     readonly use: SdkUse,
-    private readonly moduleMember: (stem: string, key: string | null) => Values,
+    private readonly modules: Modules,
   ) {}
 
   /** Undefined for a name that the program does not declare. */
   variable({ scope, name }: Name): Set<Value> | undefined {
-    const id = scope.lookUp(name);
-    return id && remember(this.#variables, id, () => new Set());
+    const variable = scope.lookUp(name);
+    return variable && remember(this.#variables, variable, () => new Set());
   }
 
   assign(target: Name, values: Iterable<Value>): void {
@@ -94,10 +95,10 @@ export class Heap {
         case 'sdk-object':
           return this.use.member(value, key, at, certainty);
         case 'module':
-          return this.moduleMember(value.stem, key);
+          return this.modules.member(value.stem, key, at.file);
         case 'foreign':
           return only(WELL_KNOWN.test(value.name) ? this.foreign(`${value.name}.${key}`) : FOREIGN);
-        case 'retyped':
+        case 'derived':
           return only(value);
         case 'constant':
           return value.value === null ? NOTHING : only(UNKNOWN);

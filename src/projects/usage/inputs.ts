@@ -5,7 +5,7 @@ import type { Certainty, Side } from '../../report/report.js';
 import { type Place, SPREAD } from '../program/expression.js';
 import type { Ledger, Watch } from './ledger.js';
 import type { SdkIndex } from './sdk-index.js';
-import { type Bag, type FlatSlot, flatten, isDeclaration, isOpaque, type Slot, type Values } from './values.js';
+import { type Bag, type FlatSlot, flatten, hidesContent, isLiteral, type Slot, type Values } from './values.js';
 
 export interface Walk {
   sdk: SdkIndex;
@@ -41,8 +41,8 @@ export function checkSlots(slots: FlatSlot[], owner: Owner, omittedAt: Place[], 
     const property = sdk.property(owner, side, slot.key) ?? newProperty(slot.key, owner, walk);
     if (property === undefined) continue;
     supplied.set(property, [...(supplied.get(property) ?? []), slot]);
-    const spreads = slot.spreads.length > 0 ? [...slot.spreads, ...omittedAt] : [];
-    checkProperty(slot, owner, property, { ...walk, through: [...walk.through, ...spreads] });
+    const inner = slot.spreads ? { ...walk, through: [...walk.through, ...slot.spreads, ...omittedAt] } : walk;
+    checkProperty(slot, owner, property, inner);
   }
 
   const omissions = ledger.on(owner, 'omit', side);
@@ -95,7 +95,7 @@ function checkValue(given: Given, type: Type, walk: Walk): void {
     for (const bag of literalsIn(given.values, walk)) {
       const { through } = passing(given, walk);
       for (const slot of flatten(bag)) {
-        const inner = { ...walk, through: [...through, ...slot.spreads], inside: [...walk.inside, bag] };
+        const inner = { ...walk, through: [...through, ...(slot.spreads ?? [])], inside: [...walk.inside, bag] };
         if (slot.key === SPREAD) hide(slot.at);
         else checkValue(slot, type.of, inner);
       }
@@ -135,13 +135,7 @@ function passing({ at, inline }: Given, walk: Walk): Walk {
 }
 
 function literalsIn(values: Values, { inside }: Walk): Bag[] {
-  return [...values].flatMap((value) =>
-    value.kind === 'bag' && value.role === 'data' && !inside.includes(value) ? value : [],
-  );
-}
-
-function hidesContent(values: Values): boolean {
-  return [...values].every(isDeclaration) || [...values].some(isOpaque);
+  return [...values].filter(isLiteral).filter((bag) => !inside.includes(bag));
 }
 
 function isAlwaysSet(values: Values): boolean {

@@ -24,6 +24,7 @@ export interface Hit extends Place {
 export class Ledger {
   readonly #all: Watch[];
   readonly #byOwner = new Map<string, Watch[]>();
+  readonly #onOwner = new Map<Owner, Watch[]>();
   readonly #below: Record<Side, Map<Owner, Watch[]>> = { input: new Map(), output: new Map() };
   readonly #hits = new Map<Finding, Map<string, Hit>>();
   #byLostType: Map<string, Watch[]> | undefined;
@@ -63,7 +64,7 @@ export class Ledger {
   on(owner: Owner, act: Act, side?: Side, property?: string): Watch[] {
     // The types of settings are declared as outputs, and reported as inputs.
     const reported = owner.module === CONFIG && side ? 'input' : side;
-    return (this.#byOwner.get(keyOf(owner)) ?? []).filter(
+    return remember(this.#onOwner, owner, () => this.#byOwner.get(keyOf(owner)) ?? []).filter(
       ({ site, act: wanted }) =>
         wanted === act && (!side || site.side === reported) && (property === undefined || site.property === property),
     );

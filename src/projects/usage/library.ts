@@ -1,5 +1,5 @@
 // The functions and methods of Pulumi and of the two languages that programs pass values through.
-import { type Call, SPREAD } from '../program/expression.js';
+import { type Call, type Lambda, SPREAD } from '../program/expression.js';
 import type { Heap } from './heap.js';
 import { argument, type Bag, gather, isPosition, NOTHING, only, SCALAR, union, type Values } from './values.js';
 
@@ -7,6 +7,8 @@ export interface CallSite {
   heap: Heap;
   call: Call;
   args: Bag;
+  /** Runs a function that is written among the arguments, now that its parameters are known. */
+  resume(callback: Lambda): void;
 }
 
 interface Invocation extends CallSite {

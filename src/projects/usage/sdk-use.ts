@@ -54,14 +54,19 @@ export class SdkUse {
 
   #mention(value: Value, at: Place): void {
     const { ledger } = this;
-    if (value.kind === 'retyped') {
-      ledger.note([value.watch], at, 'possible');
+    if (value.kind === 'derived') {
+      if (!isRemoval(value.watch)) ledger.note([value.watch], at, 'possible');
     } else if (value.kind === 'sdk-name') {
       ledger.note(ledger.on(value.owner, 'name'), at, 'certain');
       ledger.note(ledger.holdersOfLost(value.owner), at, 'possible');
     } else if (value.kind === 'sdk-module' && this.sdk.isLostModule(value)) {
       ledger.note(ledger.inModule(value.module), at, 'possible');
     }
+  }
+
+  /** What comes from something removed has no type, so the compiler rejects the callbacks that are given it. */
+  callBackWith(values: Values, at: Place): void {
+    for (const value of values) if (value.kind === 'derived') this.ledger.note([value.watch], at, 'possible');
   }
 
   /** Notes that code which cannot be followed may do anything with the value. */
@@ -113,7 +118,7 @@ export class SdkUse {
       else this.#checkArgument(owner, slots, owner.kind === 'resource' ? '1' : '0', args.at);
     }
     if (side === 'input') return only(this.object({ owner, side, form: 'built' }));
-    return only(this.object({ owner, side: 'output' }));
+    return union([this.object({ owner, side: 'output' })], this.#derived(this.ledger.on(owner, 'name')));
   }
 
   /** `Resource.get(name, id, state)`. A state's properties are the resource's inputs and outputs, all optional. */
@@ -179,13 +184,14 @@ export class SdkUse {
     // The program may compare an enum with the value that is gone.
     const held = ledger.isOpen ? sdk.resolve(member.type, side) : undefined;
     if (held?.kind === 'enum') ledger.note(ledger.on(held, 'use'), at, 'possible');
-    const retyped = watches.filter(({ finding }) => RETYPING.has(finding.rule)).map((watch) => this.#retyped(watch));
     const isPlain = !member.optional && /^(?:string|integer|number|boolean)$/.test(member.type.kind);
-    return union(this.#typed(member.type, side), retyped, [isPlain ? SCALAR : UNKNOWN]);
+    return union(this.#typed(member.type, side), this.#derived(watches), [isPlain ? SCALAR : UNKNOWN]);
   }
 
-  #retyped(watch: Watch): Value {
-    return remember(this.#made, watch, () => ({ kind: 'retyped', watch }));
+  #derived(watches: Watch[]): Value[] {
+    return watches
+      .filter((watch) => RETYPING.has(watch.finding.rule) || isRemoval(watch))
+      .map((watch) => remember(this.#made, watch, () => ({ kind: 'derived', watch })));
   }
 
   #typed(type: Type, side: Side): Values {
@@ -205,6 +211,10 @@ export class SdkUse {
   #walk(side: Side): Walk {
     return { sdk: this.sdk, ledger: this.ledger, side, through: [], inside: [] };
   }
+}
+
+function isRemoval({ finding }: Watch): boolean {
+  return finding.rule.endsWith('-removed');
 }
 
 function isKeyword({ key }: Slot): boolean {

@@ -16,8 +16,8 @@ export type Value =
   | SdkModule
   | SdkName
   | SdkObject
-  /** Comes from a property whose type changed, so whatever handles it may break. */
-  | { kind: 'retyped'; watch: Watch };
+  /** Comes from something that is retyped or removed, so code far from the site may break. */
+  | { kind: 'derived'; watch: Watch };
 
 export type Values = ReadonlySet<Value>;
 
@@ -85,38 +85,51 @@ export function slotAt({ slots }: Bag, key: string): Slot | undefined {
 
 export const argument = (args: Bag, key: string): Values => slotAt(args, key)?.values ?? NOTHING;
 
-/** A slot of a bag or of one that is spread into it, with the spreads that lead there. */
+/** A slot of a bag, or of one that is spread into it by way of `spreads`. */
 export interface FlatSlot extends Slot {
-  spreads: Place[];
+  spreads?: Place[];
 }
 
 /** The bag's slots with its spreads opened. A spread that remains holds what cannot be opened. */
-export function flatten(bag: Bag, seen = new Set([bag])): FlatSlot[] {
-  return [...bag.slots.values()].flatMap((slot): FlatSlot[] => {
-    if (slot.key !== SPREAD) return [{ ...slot, spreads: [] }];
-    const values = [...slot.values];
-    const closed = values.filter((value) => value.kind !== 'bag' || value.role !== 'data');
-    const added = slot.added || values.filter((value) => !isDeclaration(value)).length > 1;
-    const opened = values.flatMap((value) => {
-      if (value.kind !== 'bag' || value.role !== 'data' || seen.has(value)) return [];
-      return flatten(value, seen.add(value)).map((inner) => {
-        return { ...inner, added: added || inner.added, spreads: [slot.at, ...inner.spreads] };
-      });
-    });
-    const isClosed = values.every(isDeclaration) || closed.some(isOpaque);
-    return isClosed ? [...opened, { ...slot, values: new Set(closed), spreads: [] }] : opened;
-  });
+export function flatten(bag: Bag, seen?: Set<Bag>): FlatSlot[] {
+  const slots: FlatSlot[] = [];
+  for (const slot of bag.slots.values()) {
+    if (slot.key === SPREAD) slots.push(...openSpread(slot, (seen ?? new Set<Bag>()).add(bag)));
+    else slots.push(slot);
+  }
+  return slots;
+}
+
+function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
+  const values = [...spread.values].filter((value) => !isDeclaration(value));
+  const isOneOfSeveral = spread.added || values.length > 1;
+  const opened = values
+    .filter(isLiteral)
+    .flatMap((bag) => (seen.has(bag) ? [] : flatten(bag, seen)))
+    .map((slot) => ({ ...slot, added: isOneOfSeveral || slot.added, spreads: [spread.at, ...(slot.spreads ?? [])] }));
+  if (!hidesContent(spread.values)) return opened;
+  return [...opened, { ...spread, values: new Set([...spread.values].filter((value) => !isLiteral(value))) }];
+}
+
+/** An object or a list that the program writes out. */
+export function isLiteral(value: Value): value is Bag & { role: 'data' } {
+  return value.kind === 'bag' && value.role === 'data';
+}
+
+/** Whether there may be more to the values than the program writes out. */
+export function hidesContent(values: Values): boolean {
+  const real = [...values].filter((value) => !isDeclaration(value));
+  return real.length === 0 || real.some(isOpaque);
 }
 
 /** Says what type a value has, and comes with the value itself. */
-export function isDeclaration(value: Value): boolean {
+function isDeclaration(value: Value): boolean {
   if (value.kind === 'sdk-object') return value.side === 'input' && value.form !== 'built';
-  return value.kind === 'retyped' || (value.kind === 'bag' && value.role === 'shape');
+  return value.kind === 'derived' || (value.kind === 'bag' && value.role === 'shape');
 }
 
-/** Whether the value may have properties that the program does not spell out. */
-export function isOpaque(value: Value): boolean {
-  if (isDeclaration(value) || value.kind === 'constant' || value.kind === 'scalar') return false;
+function isOpaque(value: Value): boolean {
+  if (value.kind === 'constant' || value.kind === 'scalar') return false;
   if (value.kind === 'sdk-object') return value.form !== 'built';
   return value.kind !== 'bag' || value.role === 'class';
 }

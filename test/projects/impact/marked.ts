@@ -1,0 +1,76 @@
+// A small provider in two releases, and programs that say on each line what should be found there.
+import { withUsages } from '../../../src/projects/impact.js';
+import { listProject } from '../../../src/projects/program/files.js';
+import { generate } from '../../compare/api/generator.js';
+import { compare, npmPackage, wheelPackage } from '../../compare/packages.js';
+import { scratchFolder } from '../../support/scratch.js';
+
+const schema = (old) => {
+  const gone = (properties) => (old ? properties : {});
+  return {
+    resources: {
+      Box: {
+        inputs: { name: 'string?', lids: 'list<Lid>?', tier: 'Tier?', ...gone({ oldSize: 'string?' }) },
+        outputs: { name: 'string', lids: 'list<Lid>', weight: old ? 'number' : 'string', ...gone({ oldId: 'string' }) },
+      },
+      Crate: {
+        inputs: { name: 'string?', oldSize: 'string?', zone: old ? 'string?' : 'string' },
+        outputs: { oldId: 'string' },
+      },
+      Bag: { inputs: { color: { type: 'string?', default: old ? 'red' : 'blue' } }, outputs: { name: 'string' } },
+      ...gone({ Barrel: { inputs: { hoop: 'Hoop?' }, outputs: { name: 'string' } } }),
+    },
+    functions: {
+      getBox: {
+        inputs: { ...(old ? {} : { archived: 'boolean?' }), name: 'string?', ...gone({ oldKey: 'string?' }) },
+        outputs: { name: 'string', ...gone({ oldPath: 'string' }) },
+      },
+    },
+    types: {
+      Lid: { name: 'string?', hinge: 'Hinge?' },
+      Hinge: { name: 'string?', inner: 'Hinge?', ...gone({ oldPin: 'string?' }) },
+      ...gone({ Hoop: { name: 'string?' } }),
+    },
+    enums: { Tier: { Gold: 'gold', ...gone({ Tin: 'tin' }) } },
+    config: { host: 'string', ...gone({ oldToken: 'string' }) },
+  };
+};
+
+/** The old and the new archive of `@acme/widget` or `pulumi-widget`, which is imported as `pulumi_demo`. */
+export function releases(registry) {
+  const pack = registry === 'npm' ? npmPackage : wheelPackage;
+  return [pack('1.0.0', generate(registry, schema(true))), pack('2.0.0', generate(registry, schema(false)))];
+}
+
+export async function reportOn(registry, files) {
+  return withUsages(await compare(...releases(registry)), listProject(scratchFolder(files)));
+}
+
+const MARK = / +(?:\/\/|#) (?:certain|possible) .*$/gm;
+
+/**
+ * The files with their marks written anew from what was found: `// certain Box.oldSize`. A line with certain usages
+ * shows only those.
+ */
+export async function remarked(registry, files) {
+  const { findings, project } = await reportOn(registry, files);
+  if (project.unanalysed.length > 0) throw new Error(JSON.stringify(project.unanalysed));
+  const usages = findings.flatMap((finding) => finding.usages);
+  const remark = (file, text, line) => {
+    const here = usages.filter((usage) => usage.file === file && usage.line === line);
+    const certainty = here.some((usage) => usage.certainty === 'certain') ? 'certain' : 'possible';
+    const symbols = new Set(here.filter((usage) => usage.certainty === certainty).flatMap((usage) => usage.symbols));
+    const comment = /\.(?:py|yaml)$/.test(file) ? '#' : '//';
+    return here.length > 0 ? `${text} ${comment} ${certainty} ${[...symbols].sort().join(' ')}` : text;
+  };
+  return Object.fromEntries(
+    Object.entries(files).map(([file, text]) => [
+      file,
+      text
+        .replace(MARK, '')
+        .split('\n')
+        .map((line, index) => remark(file, line, index + 1))
+        .join('\n'),
+    ]),
+  );
+}

@@ -1,0 +1,169 @@
+import { expect, test } from 'vitest';
+import { remarked } from './marked.js';
+
+const ANY_INPUT = 'Box.oldSize Hinge.oldPin Tier.tin';
+const ANY_OUTPUT = 'Box.oldId Box.weight Hinge.oldPin';
+
+const CASES = {
+  'every kind of import': `
+import os, pulumi_demo
+import pulumi_demo.box as module
+from pulumi_demo import (
+    Box as Carton,
+    Barrel, # certain Barrel
+)
+from pulumi_demo.get_box import get_box
+from pulumi_demo import *
+pulumi_demo.Box("a", old_size="s") # certain Box.oldSize
+module.Box("a", old_size="s") # certain Box.oldSize
+Carton("a", old_size="s") # certain Box.oldSize
+Box("a", old_size="s") # certain Box.oldSize
+get_box(old_key="k") # certain getBox.oldKey`,
+
+  'look-alikes': `
+import pulumi, pulumi_demo_extra as other
+other.Box("a", old_size="s").old_id
+sdk.Crate("a", old_size="s", zone="z").old_id
+"""sdk.Barrel("a")"""
+it = sdk.Box("a", name="old_size")
+other.Thing("a", old_id=it.name, opts=pulumi.ResourceOptions(parent=it, depends_on=[it]))
+it = other.Box("a")
+it.old_id
+def shadow(sdk):
+    yield
+    return sdk.Barrel("a")`,
+
+  'every form of arguments': `
+sdk.Box("a",
+    name="n",
+    lids=[sdk.LidArgs(hinge=sdk.HingeArgs(
+        old_pin="p", # certain Hinge.oldPin
+    ))])
+sdk.Box("a", lids=[{"hinge": {"inner": {"old_pin": "p"}}}]) # certain Hinge.oldPin
+sdk.Box("a", lids=[{"hinge": {"oldPin": "p"}}]) # certain Hinge.oldPin
+sdk.Box("a", lids=[dict(hinge=dict(old_pin="p"))]) # certain Hinge.oldPin
+sdk.Box("a", lids=[sdk.LidArgsDict(hinge={"old_pin": n}) for n in names]) # certain Hinge.oldPin
+sdk.Box("a", lids=[{"name": n} for n in names])
+sdk.Box("a", sdk.BoxArgs(old_size="s")) # certain Box.oldSize
+sdk.Box(resource_name="a", args=sdk.BoxArgs(name="n"))
+sdk.Box("a", tier=sdk.Tier.TIN) # certain Tier.tin
+sdk.Box("a", tier="gold")
+sdk.HoopArgs() # possible Barrel
+sdk.config.old_token # certain config.oldToken`,
+
+  'arguments built in steps': `
+args = {"name": "n"}
+if big:
+    args["old_size"] = "xl" # certain Box.oldSize
+sdk.Box("a", **args) # possible Box.oldSize
+lids = []
+lids += [{"hinge": {"old_pin": "p"}}] # certain Hinge.oldPin
+sdk.Box("a", lids=lids) # possible Hinge.oldPin
+built = sdk.BoxArgs()
+built.old_size = "s" # certain Box.oldSize
+plain = {"name": "n"}
+sdk.Box("a", **plain)`,
+
+  'arguments that cannot be followed': `
+from elsewhere import shared
+sdk.Box("a", **shared) # possible ${ANY_INPUT}
+sdk.Box("a", shared) # possible ${ANY_INPUT}
+sdk.Box("a", lids=shared) # possible Hinge.oldPin
+sdk.Box("a", name=shared)
+def make(name, **kwargs):
+    return sdk.Box(name, **kwargs) # possible ${ANY_INPUT}`,
+
+  'inputs that are left out': `
+sdk.Crate("a", name="n") # certain Crate.zone
+sdk.Crate("a", zone="z")
+sdk.Crate("a", zone=None) # possible Crate.zone
+sdk.Crate("a", sdk.CrateArgs(zone="z"))
+sdk.CrateArgs(name="n") # certain Crate.zone
+sdk.Crate("a", **rest) # possible Crate.zone
+sdk.Crate.get("a", "id")`,
+
+  'positional calls': `
+sdk.get_box("n") # certain getBox.name
+sdk.get_box_output(None, "k") # certain getBox.name getBox.oldKey
+sdk.get_box(name="n")
+sdk.get_box(*given) # possible getBox.name getBox.oldKey`,
+
+  outputs: `
+import pulumi
+box = sdk.Box("a")
+pulumi.export("id", f"{box.old_id}") # certain Box.oldId
+box.lids.apply(lambda lids: [lid.hinge.old_pin for lid in lids]) # certain Hinge.oldPin
+box.lids[0]["hinge"]["old_pin"] # certain Hinge.oldPin
+getattr(box, "old_id") # certain Box.oldId
+sdk.get_box_output().apply(lambda found: found.old_path) # certain getBox.oldPath
+pulumi.Output.all(1, lids=box.lids).apply(lambda got: got["lids"][0].hinge.old_pin) # certain Hinge.oldPin
+first, second = other(), sdk.get_box()
+first.old_path
+second.old_path # certain getBox.oldPath
+for index, each in enumerate([box]):
+    each.old_id # certain Box.oldId
+register(box) # possible ${ANY_OUTPUT}
+def pin(lids):
+    return lids[0].hinge.old_pin # certain Hinge.oldPin
+box.lids.apply(pin)
+async def main():
+    (await sdk.get_box()).old_path # certain getBox.oldPath`,
+
+  'variables that change': `
+thing = None
+if wanted:
+    thing = sdk.Box("a")
+thing.old_id # certain Box.oldId
+last = None
+while more():
+    last.old_id # certain Box.oldId
+    last = sdk.Box("a")
+shared = None
+def create():
+    global shared
+    shared = sdk.Box("a")
+create()
+shared.old_id # certain Box.oldId`,
+
+  'classes and annotations': `
+class Shelf(pulumi.ComponentResource):
+    spare: "Optional[sdk.Box]"
+    def __init__(self, given: list[sdk.Box] | None):
+        super().__init__("shelf", "a")
+        self.box = sdk.Box("a")
+        given[0].old_id # certain Box.oldId
+    @property
+    def first(self):
+        return self.box
+shelf = Shelf([])
+shelf.first.old_id # certain Box.oldId
+shelf.spare.old_id # certain Box.oldId
+class BigBox(sdk.Box):
+    def __init__(self):
+        super().__init__("a", old_size="xl") # certain Box.oldSize
+BigBox().old_id # certain Box.oldId`,
+};
+
+test.each(Object.entries(CASES))('%s', async (_, program) => {
+  const files = { '__main__.py': `import pulumi_demo as sdk${program}` };
+  expect(await remarked('pypi', files)).toEqual(files);
+});
+
+test('values are followed from file to file', async () => {
+  const files = {
+    'infra/lib/__init__.py': 'from .boxes import *',
+    'infra/lib/boxes.py': `
+import pulumi_demo as sdk
+box = sdk.Box("a")
+args = {"old_size": "s"} # certain Box.oldSize`,
+    'infra/lib/deep/user.py': `
+from .. import boxes
+boxes.box.old_id # certain Box.oldId`,
+    'infra/__main__.py': `
+import lib.boxes
+from lib import args, sdk
+lib.boxes.box.old_id # certain Box.oldId
+sdk.Box("a", **args) # possible Box.oldSize`,
+  };
+  expect(await remarked('pypi', files)).toEqual(files);
+});

@@ -1,0 +1,208 @@
+import { expect, test } from 'vitest';
+import { remarked } from './marked.js';
+
+const ANY_INPUT = 'Box.oldSize Hinge.oldPin Tier.tin';
+const ANY_OUTPUT = 'Box.oldId Box.weight Hinge.oldPin';
+
+const CASES = {
+  'every kind of import': `
+    import def, { Box, Box as Carton } from '@acme/widget';
+    import { Barrel } from '@acme/widget/barrel'; // certain Barrel
+    import legacy = require('@acme/widget');
+    import Aliased = sdk.Box;
+    const { Box: Required } = require('@acme/widget/box.js');
+    new Box('a', { oldSize: 's' }); // certain Box.oldSize
+    new Carton('a', { 'oldSize': 's' }); // certain Box.oldSize
+    new def.Box('a', { ['oldSize']: 's' }); // certain Box.oldSize
+    new legacy.Box('a', { oldSize }); // certain Box.oldSize
+    new Aliased('a', { oldSize }); // certain Box.oldSize
+    new Required('a', { oldSize }); // certain Box.oldSize
+    new (await import('@acme/widget')).Box('a', { oldSize }); // certain Box.oldSize
+    new Barrel('a'); // certain Barrel`,
+
+  'look-alikes': `
+    import * as other from '@acme/widget-extra';
+    new other.Box('a', { oldSize: 's' }).oldId;
+    new other.Barrel('a');
+    new sdk.Crate('a', { oldSize: 's', zone: 'z' }).oldId;
+    const box = new sdk.Box('oldSize', { name: 'oldSize', lids: [{ name: 'oldPin' }] });
+    // new sdk.Barrel('a')
+    new other.Thing('a', { oldId: box.name, id: box.id }, { parent: box, dependsOn: [box] });
+    function shadow(sdk, box) { new sdk.Barrel('a'); return box.oldId; }
+    { const box = { oldId: 1 }; box.oldId; }`,
+
+  'nested arguments, deeper than any listed path': `
+    new sdk.Box('a', {
+      lids: [{ hinge: { inner: { inner: { inner: {
+        name: 'n',
+        oldPin: 'p', // certain Hinge.oldPin
+      } } } } }],
+    });
+    new sdk.Box('a', {
+      lids: names.map((name) => ({ // possible Hinge.oldPin
+        hinge: { oldPin: name }, // certain Hinge.oldPin
+      })),
+    });
+    new sdk.Box('a', { lids: names.map((name) => ({ name })) });`,
+
+  'arguments built in steps': `
+    const args = { name: 'n' };
+    if (big) args.oldSize = 'xl'; // certain Box.oldSize
+    new sdk.Box('a', args); // possible Box.oldSize
+    const lids = [];
+    lids.push({ hinge: { oldPin: 'p' } }); // certain Hinge.oldPin
+    new sdk.Box('a', { lids }); // possible Hinge.oldPin
+    const base = { name: 'n' };
+    new sdk.Box('a', { ...base, ...(big && { tier: 'gold' }) });
+    new sdk.Box('a', Object.assign({}, base, { oldSize })); // certain Box.oldSize`,
+
+  'arguments that cannot be followed': `
+    import { shared, tweak } from 'elsewhere';
+    new sdk.Box('a', shared); // possible ${ANY_INPUT}
+    new sdk.Box('a', { ...shared }); // possible ${ANY_INPUT}
+    new sdk.Box('a', { [key]: 1 }); // possible ${ANY_INPUT}
+    new sdk.Box(...shared); // possible ${ANY_INPUT}
+    new sdk.Box('a', { lids: shared }); // possible Hinge.oldPin
+    new sdk.Box('a', { name: shared });
+    export const make = (args) => new sdk.Box('a', args); // possible ${ANY_INPUT}
+    const changed = { name: 'n' };
+    tweak(changed); // possible ${ANY_INPUT}
+    new sdk.Box('a', changed); // possible ${ANY_INPUT}`,
+
+  'inputs that are left out': `
+    new sdk.Crate('a', { name: 'n' }); // certain Crate.zone
+    new sdk.Crate('a'); // certain Crate.zone
+    new sdk.Crate('a', { zone: 'z' });
+    new sdk.Crate('a', { zone: config.require('zone') });
+    new sdk.Crate('a', { zone: config.get('zone') }); // possible Crate.zone
+    new sdk.Crate('a', { ...rest }); // possible Crate.zone
+    new sdk.Crate('a', { ...rest, zone: 'z' });
+    sdk.Crate.get('a', 'id', { name: 'n' });
+    new sdk.Bag('a', {}); // certain Bag.color
+    new sdk.Bag('a', { color: 'red' });`,
+
+  outputs: `
+    const box = new sdk.Box('a');
+    box.oldId; // certain Box.oldId
+    box?.['oldId']; // certain Box.oldId
+    const { oldId: id, name } = box; // certain Box.oldId
+    box.lids[0].hinge.oldPin; // certain Hinge.oldPin
+    box.lids.apply((lids) => lids.map(({ hinge }) => hinge!.oldPin)); // certain Hinge.oldPin
+    box.lids.apply((lids) => { for (const lid of lids) lid.hinge.oldPin; }); // certain Hinge.oldPin
+    sdk.Box.get('a', 'id').oldId; // certain Box.oldId
+    const boxes = names.map((name) => new sdk.Box(name));
+    boxes.forEach((each) => each.oldId); // certain Box.oldId
+    const weight = box.weight; // certain Box.weight
+    weight.apply( // possible Box.weight
+      (grams) => grams * 2); // possible Box.weight`,
+
+  functions: `
+    import * as pulumi from '@pulumi/pulumi';
+    sdk.getBox({ oldKey: 'k' }); // certain getBox.oldKey
+    sdk.getBoxOutput({ oldKey: 'k' }); // certain getBox.oldKey
+    sdk.getBox({ name: 'n' }).then((found) => found.oldPath); // certain getBox.oldPath
+    const { oldPath } = await sdk.getBox({}); // certain getBox.oldPath
+    sdk.getBoxOutput({}).oldPath; // certain getBox.oldPath
+    pulumi.output(sdk.getBox({})).apply((found) => found.name);
+    pulumi.all([other, sdk.getBoxOutput({})]).apply(([first, second]) => [
+      first.oldPath,
+      second.oldPath, // certain getBox.oldPath
+    ]);`,
+
+  'resources that are passed on': `
+    import { register } from 'elsewhere';
+    const box = new sdk.Box('a');
+    register(box); // possible ${ANY_OUTPUT}
+    register({ all: [box] }); // possible ${ANY_OUTPUT}
+    register(box.lids); // possible Hinge.oldPin
+    register(box.name);
+    box[key]; // possible ${ANY_OUTPUT}
+    [box].reduce(sum); // possible ${ANY_OUTPUT}
+    register(sdk.Crate); // possible Crate.zone
+    const idOf = (thing) => thing.oldId; // certain Box.oldId
+    idOf(box); // possible Box.oldId`,
+
+  'declared types': `
+    interface Props { box: sdk.Box; boxes?: pulumi.Input<sdk.Box[]>; args: Partial<sdk.BoxArgs> }
+    export function use({ box, boxes, args }: Props) {
+      box.oldId; // certain Box.oldId
+      boxes[0].oldId; // certain Box.oldId
+      args.oldSize; // certain Box.oldSize
+    }
+    export const args: sdk.BoxArgs = { oldSize: 's' }; // certain Box.oldSize
+    export const hinges: sdk.types.input.Hinge[] = [{ oldPin: 'p' }]; // certain Hinge.oldPin
+    export const some: Partial<sdk.CrateArgs> = { name: 'n' };
+    export const all: sdk.CrateArgs = { name: 'n' }; // certain Crate.zone
+    type Size = sdk.BoxArgs['oldSize']; // certain Box.oldSize
+    type Gone = sdk.BarrelArgs; // certain Barrel
+    type GoneWithIt = sdk.types.input.Hoop; // possible Barrel`,
+
+  classes: `
+    class Shelf extends pulumi.ComponentResource {
+      private box = new sdk.Box('a', {}, { parent: this });
+      constructor(private given: sdk.Box) {
+        super('shelf', 'a');
+        this.found = sdk.getBoxOutput({});
+        this.registerOutputs({ box: this.box });
+      }
+      get first() { return this.box; }
+      id() { return this.given.oldId; } // certain Box.oldId
+    }
+    const shelf = new Shelf();
+    shelf.first.oldId; // certain Box.oldId
+    shelf.found.oldPath; // certain getBox.oldPath
+    class BigBox extends sdk.Box {
+      constructor() { super('a', { oldSize: 'xl' }); } // certain Box.oldSize
+    }
+    new BigBox().oldId; // certain Box.oldId
+    class Plain extends sdk.Box {}
+    new Plain('a', { oldSize: 's' }); // certain Box.oldSize`,
+
+  'enums and settings': `
+    new sdk.Box('a', { tier: 'tin' }); // certain Tier.tin
+    new sdk.Box('a', { tier: sdk.Tier.Gold });
+    new sdk.Box('a', { tier: chosen }); // possible Tier.tin
+    sdk.types.enums.Tier.Tin; // certain Tier.tin
+    sdk.config.oldToken; // certain config.oldToken
+    sdk.config.host;`,
+
+  cycles: `
+    const a = { name: 'n', ...b }, b = { ...a };
+    const hinge = { name: 'n' };
+    hinge.inner = hinge;
+    const again = (value) => again([value]);
+    class Loop extends Loop {}
+    again(new Loop(hinge));
+    new sdk.Box('a', { lids: [{ hinge }] });
+    a.name;`,
+};
+
+test.each(Object.entries(CASES))('%s', async (_, program) => {
+  const files = { 'index.ts': `import * as sdk from '@acme/widget';${program}` };
+  expect(await remarked('npm', files)).toEqual(files);
+});
+
+test('values are followed from file to file', async () => {
+  const files = {
+    'lib/index.ts': `export * as sdk from '@acme/widget'; export * from './boxes.js';`,
+    'lib/boxes.ts': `
+      import { Box } from '@acme/widget';
+      export const box = new Box('a');
+      export default { oldSize: 's' }; // certain Box.oldSize`,
+    'lib/old.cjs': `module.exports = { found: require('@acme/widget').getBox({}) };`,
+    'app/index.ts': `
+      import { box, sdk } from '../lib';
+      import args from '../lib/boxes';
+      import { box as aliased } from '@/lib/boxes';
+      import { found } from '../lib/old.cjs';
+      box.oldId; // certain Box.oldId
+      aliased.oldId; // certain Box.oldId
+      (await found).oldPath; // certain getBox.oldPath
+      new sdk.Box('a', args); // possible Box.oldSize`,
+    'Pulumi.prod.yaml': `config:
+  widget:host: example
+  widget:oldToken: t # certain config.oldToken
+  other:oldToken: t`,
+  };
+  expect(await remarked('npm', files)).toEqual(files);
+});
