@@ -45,9 +45,14 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
         : [...diffMembers(before, after, side, sdks), ...diffBehaviour(before, after)];
     // A rewrite touches every type, and is not worth the search.
     if (changes.every(({ rule }) => rule === 'generator-rewrite')) return changes;
-    const { paths, stateOnly } = reachOf(before, side);
+    const { paths, stateOnly, computed } = reachOf(before, side);
     if (stateOnly) return deprecationsOfOutput(before, changes);
+    const hidesOptional = computed && sdks.after.reader.requiresComputed && [before, after].every(requiresAll);
     return changes
+      .map(
+        (change): Change =>
+          hidesOptional && change.rule === 'property-added' ? { ...change, severity: 'info' } : change,
+      )
       .filter((change) => side === 'input' || !isMarkedOn('input', sdks.before, change))
       .map((change) => (change.owner.name === before.name ? withPaths(change, paths) : change));
   }
@@ -66,6 +71,10 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
 function isMarkedOn(side: Side, sdk: Sdk, { rule, owner: { module, name }, property = '' }: Change): boolean {
   if (rule !== 'deprecated') return false;
   return typeof sdk.resolve({ kind: 'named', module, name }, side)?.[side]?.get(property)?.deprecation === 'string';
+}
+
+function requiresAll({ input }: Owner): boolean {
+  return input !== null && [...input.values()].every(({ optional }) => optional === false);
 }
 
 /** The types of settings are declared as outputs, yet users write them. */

@@ -4,6 +4,7 @@ import type { Finding, OwnerKind, Site } from '../../report/report.js';
 import type { Rule } from '../../report/rules.js';
 import { summarize } from '../../report/summary.js';
 import { worstFirst } from '../../report/verdict.js';
+import { groupBy } from '../../support/collections.js';
 import type { Change } from './change.js';
 import { remember } from './sdk.js';
 
@@ -60,8 +61,7 @@ export class FindingCollector {
 
 function findingsOf({ rule, severity, count, before, after, sites: all }: Cause): Finding[] {
   const sorted = [...all.values()].sort(inReadingOrder);
-  const byAdvice = new Map<string | null, Site[]>();
-  for (const site of sorted) remember(byAdvice, site.note, () => []).push(site);
+  const byAdvice = groupBy(sorted, ({ note }) => note);
   const groups =
     rule === 'property-removed' && byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [sorted];
   return groups.map((sites) => {

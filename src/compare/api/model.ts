@@ -97,6 +97,8 @@ export interface NestedDeclaration {
 export interface Reader {
   /** Whether Pulumi's generator wrote the package. */
   generated: boolean;
+  /** Whether a block that a function both takes and returns requires, as an input, all that the result promises. */
+  requiresComputed: boolean;
   files: SourceFile[];
   /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
   declaredIn(path: string): string | null;
@@ -111,11 +113,16 @@ export interface Reader {
 /** The message completes "could not be read: …". */
 export class UnreadableSource extends Error {}
 
+/** Nesting deep enough to exhaust the stack is a RangeError. */
+export function isUnreadable(error: unknown): error is Error {
+  return error instanceof UnreadableSource || error instanceof RangeError;
+}
+
 export function ifReadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (error instanceof UnreadableSource) return undefined;
+    if (isUnreadable(error)) return undefined;
     throw error;
   }
 }

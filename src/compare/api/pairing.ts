@@ -1,7 +1,7 @@
 // Finds what two releases declare differently, and parses no more than that.
 import type { Unanalysed } from '../../report/report.js';
 import type { SdkPair } from './compatibility.js';
-import { createOwner, type NestedDeclaration, type Owner, type SourceFile, UnreadableSource } from './model.js';
+import { createOwner, isUnreadable, type NestedDeclaration, type Owner, type SourceFile } from './model.js';
 import { type NestedTypes, type Sdk, stemOf } from './sdk.js';
 import { detached } from './text.js';
 
@@ -50,8 +50,7 @@ export function pairOwners(
     try {
       work();
     } catch (error) {
-      // Nesting deep enough to exhaust the stack is a RangeError.
-      if (!(error instanceof UnreadableSource || error instanceof RangeError)) throw error;
+      if (!isUnreadable(error)) throw error;
       skip(path, `Could not be read: ${error.message}`);
     }
   };

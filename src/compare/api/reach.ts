@@ -12,6 +12,8 @@ interface Reach {
   paths: string[];
   /** An input type that exists only because a resource's lookup state repeats its outputs. Programs never write it. */
   stateOnly: boolean;
+  /** Held only as a function's optional argument that the function always returns, filling it in if need be. */
+  computed: boolean;
 }
 
 export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
@@ -39,6 +41,7 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
   function climb(start: Owner, side: Side, scope: Set<SourceFile>): Reach {
     const paths: string[] = [];
     let inState = false;
+    let computed = true;
     const seen = new Set([typeKey(start)]);
     const queue = [{ type: start, below: '' }];
     for (const { type, below } of queue) {
@@ -47,6 +50,7 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
       const holders = files.flatMap((file) => candidates(file, side, stem));
       for (const holder of holders.flatMap((owner) => [owner, ...owner.methods])) {
         const steps = stepsTo(type, holder, side);
+        if (type === start) computed &&= steps.every((step) => isComputed(holder, step));
         if (holder.kind !== 'type') {
           const name = holder.module === start.module ? holder.name : qualifiedName(holder);
           paths.push(...steps.map((step) => name + step + below));
@@ -58,7 +62,7 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
       }
       if (paths.length >= MAX_PATHS) break;
     }
-    return { paths: paths.slice(0, MAX_PATHS), stateOnly: inState && paths.length === 0 };
+    return { paths: paths.slice(0, MAX_PATHS), stateOnly: inState && paths.length === 0, computed };
   }
 
   return (type, side) => {
@@ -68,8 +72,13 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
       const reach = climb(type, side, new Set(scope));
       if (reach.stateOnly || reach.paths.length > 0) return reach;
     }
-    return { paths: [], stateOnly: false };
+    return { paths: [], stateOnly: false, computed: false };
   };
+}
+
+function isComputed({ kind, input, output }: Owner, step: string): boolean {
+  const [, property = ''] = step.split(/[.[]/);
+  return kind === 'function' && input?.get(property)?.optional === true && output?.get(property)?.optional === false;
 }
 
 function byPath(a: SourceFile, b: SourceFile): number {

@@ -1,6 +1,7 @@
 import type { PackageTree } from '../../archives/tree.js';
 import type { RegistryName } from '../../packages/package.js';
 import type { Side } from '../../report/report.js';
+import { groupBy } from '../../support/collections.js';
 import { ifReadable, type NestedDeclaration, type Owner, type Reader, type SourceFile } from './model.js';
 import { undecoded } from './text.js';
 import { type NamedType, type Type, unionOf } from './types.js';
@@ -24,7 +25,7 @@ export type NestedTypes = Map<string, NestedDeclaration>;
 /** One release's API, parsed piece by piece as questions are asked. What cannot be parsed gives no answer. */
 export class Sdk {
   readonly #byPath: Map<string, SourceFile>;
-  readonly #byModule = new Map<string | null, SourceFile[]>();
+  readonly #byModule: Map<string | null, SourceFile[]>;
   readonly #owners = new Map<SourceFile, Owner[]>();
   readonly #nested = new Map<SourceFile, NestedTypes>();
   readonly #parsed = new Map<NestedDeclaration, Owner | undefined>();
@@ -34,7 +35,7 @@ export class Sdk {
     readonly reader: Reader,
   ) {
     this.#byPath = new Map(reader.files.map((file) => [file.path, file]));
-    for (const file of reader.files) remember(this.#byModule, file.module, () => []).push(file);
+    this.#byModule = groupBy(reader.files, ({ module }) => module);
   }
 
   file(path: string): SourceFile | undefined {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { bytesOf, type Entry, sameContent } from '../../archives/entry.js';
+import { groupBy } from '../../support/collections.js';
 import type { Release } from '../release.js';
 
 /** One file in the two releases. Either side may be missing, never both. */
@@ -17,14 +18,8 @@ export function pairFiles(from: Release, to: Release): FilePair[] {
       const key = retyped.has(entry.path) ? undefined : keyOf(entry, release);
       return key !== undefined && entry.kind === 'symlink' ? `${key}\0` : key;
     };
-    const waiting = new Map<string | undefined, Entry[]>();
-    for (const entry of removed.toReversed()) {
-      const key = fullKey(entry, from);
-      if (key === undefined) continue;
-      const others = waiting.get(key);
-      if (others) others.push(entry);
-      else waiting.set(key, [entry]);
-    }
+    const waiting = groupBy(removed.toReversed(), (entry) => fullKey(entry, from));
+    waiting.delete(undefined);
     const taken = new Set<Entry>();
     added = added.filter((after) => {
       const before = waiting.get(fullKey(after, to))?.pop();

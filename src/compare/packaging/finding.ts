@@ -40,16 +40,6 @@ export function listed(names: Iterable<string>): string {
   return all.length > 3 ? `${shown} and ${formatCount(all.length - 3)} more` : shown;
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
-
 /** The items whose key none of `others` has. */
 export function missingFrom<Item>(
   others: readonly Item[],

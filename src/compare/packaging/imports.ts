@@ -1,8 +1,9 @@
 import { normalizeName } from '../../packages/package.js';
 import type { Finding } from '../../report/report.js';
+import { groupBy } from '../../support/collections.js';
 import type { ScannedRelease } from './code/scanner.js';
 import { type Context, isInstalled } from './context.js';
-import { excerpt, finding, groupBy, missingFrom, type Place } from './finding.js';
+import { excerpt, finding, missingFrom, type Place } from './finding.js';
 
 /** Modules whose distribution cannot be guessed from their name. */
 const DISTRIBUTIONS = new Map([

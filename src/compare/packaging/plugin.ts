@@ -1,10 +1,11 @@
 import type { Finding } from '../../report/report.js';
+import { groupBy } from '../../support/collections.js';
 import { parseAnyVersion } from '../../versions/version.js';
 import type { Stated } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
 import type { Context } from './context.js';
-import { excerpt, finding, groupBy, maskVersions, missingFrom } from './finding.js';
+import { excerpt, finding, maskVersions, missingFrom } from './finding.js';
 
 const SOURCE = 'plugin-source-changed';
 const PLACEHOLDER = /\$\{[^{}]{0,80}\}|\{\{[^{}]{0,80}\}\}|\$\(\w+\)|\$[A-Z_]{3,}/g;

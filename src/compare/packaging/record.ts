@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Finding } from '../../report/report.js';
+import { groupBy } from '../../support/collections.js';
 import { textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { Context } from './context.js';
-import { finding, groupBy, listed, missingFrom, type Place } from './finding.js';
+import { finding, listed, missingFrom, type Place } from './finding.js';
 
 interface Row {
   digest: string;

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../report/report.js';
+import { groupBy } from '../../support/collections.js';
 import { removedLinesOf } from '../files/file-diff.js';
 import type { Power } from './code/facts.js';
 import type { ScannedRelease } from './code/scanner.js';
 import { type Context, isInstalled } from './context.js';
-import { finding, groupBy, listed, missingFrom, type Place } from './finding.js';
+import { finding, listed, missingFrom, type Place } from './finding.js';
 import { scriptFiles } from './install-scripts.js';
 
 const DOES: Record<Power, string> = {

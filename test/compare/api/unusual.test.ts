@@ -9,6 +9,7 @@ const schema = (type) => ({
 const node = generate('npm', schema('string'));
 const python = generate('pypi', schema('string'));
 const edited = (files, path, from, to) => ({ ...files, [path]: files[path].replace(from, to) });
+const nested = (open, core, close) => open.repeat(50_000) + core + close.repeat(50_000);
 const RETYPED = [
   'breaking type-changed input Box.size string → number',
   'breaking type-changed input Lid.depth string → number',
@@ -22,6 +23,15 @@ describe('a file that cannot be read is listed, and nothing in it counts as remo
     ['npm', node, 'types/input.d.ts', 'depth:', 'depth: :'],
     ['npm', node, 'types/input.d.ts', /$/, '\nexport type Extra = string;'],
     ['npm', node, 'box.d.ts', 'Input<string>', `Input<string${'[]'.repeat(20_000)}>`],
+    ['npm', node, 'box.d.ts', 'Input<string>', nested('(', 'string', ')')],
+    ['npm', node, 'box.d.ts', 'Input<string>', nested('(/* ) */', 'string', ')')],
+    ['npm', node, 'box.d.ts', 'Input<string>', nested('Map<string, ', 'string', '>')],
+    ['npm', node, 'types/input.d.ts', 'Input<string>', `Input<${nested('keyof ', 'string', '')}>`],
+    ['npm', node, 'box.js', /$/, nested('a => ', '1', '')],
+    ['npm', node, 'box.js', /$/, nested('if (a) ', ';', '')],
+    ['pypi', python, 'pulumi_demo/box.py', '_builtins.str', nested('List[', 'str', ']')],
+    ['pypi', python, 'pulumi_demo/_inputs.py', '_builtins.str', nested('str | ', 'str', '')],
+    ['pypi', python, 'pulumi_demo/box.py', /^.*/, `a = ${nested('(', '1', ')')}`],
     ['pypi', python, 'pulumi_demo/box.py', 'class Box(', 'class Box(('],
     ['pypi', python, 'pulumi_demo/box.py', /$/, 'this is no Python\n'],
     ['pypi', python, 'pulumi_demo/box.py', /$/, '"""never closed\n'],
@@ -125,3 +135,21 @@ test.each([
   const result = await analyse(registry, { [file]: '', 'README.md': 'a' }, { [file]: '\n', 'README.md': 'b' });
   expect(result).toEqual({ findings: [], unanalysed: [{ file, reason }] });
 });
+
+test.each([
+  ['info', 'pypi', 'Lid?', 'Lid', 'string'],
+  ['breaking', 'npm', 'Lid?', 'Lid', 'string'],
+  ['breaking', 'pypi', 'Lid', 'Lid', 'string'],
+  ['breaking', 'pypi', 'Lid?', 'Lid?', 'string'],
+  ['breaking', 'pypi', 'Lid?', 'Lid', 'string?'],
+])(
+  'a required addition is %s on %s where a lookup takes %s and returns %s of a %s',
+  async (severity, registry, ...types) => {
+    const [argument, result, depth] = types;
+    const functions = { getBox: { inputs: { lid: argument }, outputs: { lid: result } } };
+    const sdk = (more) => generate(registry, { functions, types: { Lid: { depth, ...more } } });
+    expect(factsOf(await analyse(registry, sdk({}), sdk({ width: 'string' })))).toContain(
+      `${severity} property-added input Lid.width`,
+    );
+  },
+);

@@ -16,6 +16,9 @@ const code = (character: string) => character.charCodeAt(0);
 const [TAB, NEWLINE, RETURN, SPACE] = [code('\t'), code('\n'), code('\r'), code(' ')];
 const [HASH, BACKSLASH, QUOTE, APOSTROPHE] = [code('#'), code('\\'), code('"'), code("'")];
 
+/** Python's own limit. */
+const MAX_BRACKETS = 200;
+
 /** 1 for a bracket that opens and -1 for one that closes, by character code. */
 const NESTING = new Int8Array(128);
 for (const bracket of '([{') NESTING[code(bracket)] = 1;
@@ -80,6 +83,7 @@ export function findUnnested(source: string, from: number, wanted: number, comme
     } else if (character < NESTING.length) {
       depth += NESTING[character] ?? 0;
       if (depth < 0) break;
+      if (depth > MAX_BRACKETS) throw new UnreadableSource('nested too deeply');
     }
   }
   if (depth !== 0) throw new UnreadableSource('syntax error (unmatched bracket)');

@@ -69,6 +69,7 @@ export function readPython(tree: PackageTree): Reader {
   const isApi = (path: string) => path.endsWith('.py') && path.startsWith(root ?? '') && !NOT_API.test(path);
   return {
     generated: root !== null,
+    requiresComputed: true,
     files: tree.paths.filter(isApi).map(describe),
     // Stubs and extension modules of another package are code that nothing here reads.
     declaredIn: (path) => (root === null && /\.(?:pyi|pyd|so)$/.test(path) ? path : null),

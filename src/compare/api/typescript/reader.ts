@@ -68,6 +68,7 @@ export function readTypeScript(tree: PackageTree): Reader {
   const files = tree.paths.filter((path) => DECLARATIONS.test(path) && isApi(path)).map((path) => describe(path, root));
   return {
     generated: generatedRoot !== null,
+    requiresComputed: false,
     files,
     declaredIn: (path) =>
       CODE.test(path) && !DECLARATIONS.test(path) && isApi(path) ? path.replace(CODE, '.d.$1ts') : null,

@@ -8,7 +8,10 @@ import {
   Visitor,
 } from 'oxc-parser';
 import { lineFinder } from '../../manifests/manifest.js';
+import { isNestedTooDeeply } from '../../nesting.js';
 import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
+
+export { isNestedTooDeeply };
 
 const MODULES = powersByName({
   process: ['child_process', 'cluster', 'worker_threads', 'execa', 'shelljs', 'cross-spawn'],
@@ -20,7 +23,6 @@ const GLOBALS = powersByName({
   network: ['fetch', 'WebSocket', 'XMLHttpRequest'],
   evaluation: ['eval', 'Function', 'process.dlopen'],
 });
-const MAX_NESTING = 1000;
 const LOADER = /(?:^|\.)(?:require|getBuiltinModule)$/;
 const LOCATION_KEY = /^(?:pluginDownloadURL|downloadUrl)$/;
 
@@ -109,16 +111,6 @@ function withoutComments(path: string, text: string): string {
     done = end;
   }
   return code + text.slice(done);
-}
-
-/** The parser is native code, and overflowing its stack ends the process. */
-export function isNestedTooDeeply(text: string): boolean {
-  let depth = 0;
-  for (const [bracket] of text.matchAll(/[()[\]{}]/g)) {
-    depth = '([{'.includes(bracket) ? depth + 1 : Math.max(0, depth - 1);
-    if (depth > MAX_NESTING) return true;
-  }
-  return false;
 }
 
 function declaredNames(node: Node): string[] {
