@@ -10,6 +10,7 @@ import { formatCount } from '../src/support/words.js';
 import { compare } from '../test/compare/packages.js';
 import { launchBrowser } from '../test/support/browser.js';
 import { npmTarball } from '../test/support/releases.js';
+import { createDatabase, startPostgres } from '../test/support/servers.js';
 import { listen, pagesOver } from '../test/web/pages-site.js';
 
 const PAIRS = [
@@ -32,9 +33,9 @@ async function median(work, runs = RUNS) {
   return `${formatCount(Math.round(times.sort((a, b) => a - b)[runs >> 1]))} ms`;
 }
 
-async function withSite(measure) {
+async function withSite(measure, databaseUrl = undefined) {
   const dataDir = mkdtempSync(join(tmpdir(), 'provider-watch-bench-'));
-  const site = pagesOver(await openStore({ dataDir }));
+  const site = pagesOver(await openStore({ dataDir, databaseUrl }));
   try {
     return await measure(site);
   } finally {
@@ -99,6 +100,15 @@ row(['', ...PAIRS.map(([name, from, to]) => `${name} ${from} → ${to}`)]);
 console.log('|---|--:|--:|');
 for (const label of Object.keys(reports[0])) row([label, ...reports.map((figures) => figures[label])]);
 
-console.log(`\n| Compared releases, in ${PACKAGES} packages | Home page | Package page |\n|--:|--:|--:|`);
-for (const releases of [10_000, 100_000])
-  row([formatCount(releases), ...(await withSite((site) => measureLists(site, releases)))]);
+console.log(`\n| Store | Compared releases, in ${PACKAGES} packages | Home page | Package page |\n|---|--:|--:|--:|`);
+const postgres = await startPostgres();
+try {
+  for (const store of ['SQLite', 'PostgreSQL']) {
+    for (const releases of [10_000, 100_000]) {
+      const databaseUrl = store === 'PostgreSQL' ? await createDatabase(postgres.url) : undefined;
+      row([store, formatCount(releases), ...(await withSite((site) => measureLists(site, releases), databaseUrl))]);
+    }
+  }
+} finally {
+  await postgres.stop();
+}

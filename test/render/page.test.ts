@@ -124,8 +124,9 @@ describe('diff --format html', () => {
   });
 
   test('never lets files that could not be analysed look unchanged', () => {
-    const page = htmlOf(report([], { unanalysed: [{ file: 'package/a.d.ts', reason: 'syntax error' }] }));
+    const page = htmlOf(report([], { unanalysed: [{ file: 'package/container.d.ts', reason: 'syntax error' }] }));
     expect(page).toContain('<strong>Some changes could not be analysed</strong>');
+    expect(page).toContain('<a href="#f0">package/container.d.ts</a><small>syntax error');
     expect(page).toContain('No change was found in the files that could be analysed.');
   });
 

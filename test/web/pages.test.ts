@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addDelivery } from '../../src/store/deliveries.js';
 import { openStore } from '../../src/store/open.js';
 import { prunePatches } from '../../src/store/results.js';
@@ -9,7 +9,7 @@ import { MINUTE } from '../../src/support/units.js';
 import { compare, npmPackage } from '../compare/packages.js';
 import { changes, digest, file, finding, release, report, retyped, site as siteAt } from '../render/samples.js';
 import { scratchFolder } from '../support/scratch.js';
-import { pagesOver } from './pages-site.js';
+import { listen, pagesOver } from './pages-site.js';
 
 const REPORT = '/npm/@acme/widget/1.0.0/1.1.0';
 const COMMAND = 'provider-watch diff npm:@acme/widget 1.0.0 1.1.0';
@@ -126,6 +126,20 @@ describe('a report', () => {
     expect(await Promise.all(['', '?file=0', '?file=1'].map((search) => statusOf(`${REPORT}.patch${search}`)))).toEqual(
       [409, 409, 200],
     );
+  });
+
+  test.each([0, 150, 449])('breaks off a patch that loses file %i while it is sent', async (index) => {
+    await store({}, Object.fromEntries(Array.from({ length: 450 }, (_, n) => [`${n}.txt`, `${n}\n`])));
+    await site.db.deleteFrom('patches').where('file_index', '=', index).execute();
+    const server = await listen(site.app.fetch);
+    onTestFinished(server.close);
+    // The HTTP server prints a broken stream's error.
+    const printing = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => printing.mockRestore());
+    for (const encoding of ['identity', 'gzip']) {
+      const response = fetch(`${server.url}${REPORT}.patch`, { headers: { 'accept-encoding': encoding } });
+      await expect(response.then((received) => received.text())).rejects.toThrow();
+    }
   });
 
   test('keeps its findings after its lines are pruned', async () => {
@@ -264,10 +278,12 @@ describe('lists', () => {
       release({ name: `provider${n}`, analysis: changes([retyped]) }),
     );
     const message = digest(alerts, { command: 'provider-watch digest email:ops@example.com' });
+    message.coverage.problems = ['email:ops@example.com refused 1 message', 'npm:@acme/widget could not be polled'];
     const uid = crypto.randomUUID();
     await addDelivery(site.db, { destination: 'email:ops@example.com', message, uid }, 0);
     const page = await site.text(`/digests/${uid}`);
     expect(page.match(/<b>provider\d+ /g)).toHaveLength(200);
+    expect(page).toContain('npm:@acme/widget could not be polled');
     expect(page).not.toContain('ops@example.com');
   });
 });

@@ -1,5 +1,5 @@
 // A report arranged for reading: findings tied to lines of the diff, and files in groups.
-import type { FileCategory, FileChange, Finding, Report, Site } from '../../report/report.js';
+import type { FileCategory, FileChange, Finding, Report, Site, Unanalysed } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { impactGroups } from '../impact.js';
@@ -40,14 +40,24 @@ export interface ListedFile {
   marks: Mark[];
 }
 
+/** A file that could not be analysed, which leaves its diff to the reader. */
+export interface Gap extends Unanalysed {
+  place?: Place;
+}
+
 export interface Contents {
   report: Report;
   findings: ListedFinding[];
+  gaps: Gap[];
   files: ListedFile[];
 }
 
 export function anchorOf({ file, side, line }: Place): string {
   return line > 0 ? `f${file}${side}${line}` : `f${file}`;
+}
+
+export function wholeFile({ index }: ListedFile): Place {
+  return { file: index, side: 'R', line: 0 };
 }
 
 export function contentsOf(report: Report): Contents {
@@ -73,7 +83,11 @@ export function contentsOf(report: Report): Contents {
       return listed;
     }),
   );
-  return { report, findings, files };
+  const gaps = report.unanalysed.map((gap): Gap => {
+    const file = byPath.R.get(gap.file) ?? byPath.L.get(gap.file);
+    return { ...gap, place: file && wholeFile(file) };
+  });
+  return { report, findings, gaps, files };
 }
 
 /** The sites of something removed are in the old archive. */
@@ -95,7 +109,7 @@ export function narrowed(contents: Contents, filter: string): Contents {
   const files = contents.files.filter(
     ({ index, change }) => holders.has(index) || matches(change.newPath) || matches(change.oldPath),
   );
-  return { report: contents.report, findings, files };
+  return { ...contents, findings, files };
 }
 
 type GroupName = FileCategory | 'findings' | 'renamed';

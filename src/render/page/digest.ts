@@ -1,13 +1,18 @@
 import { html } from 'hono/html';
 import type { Digest } from '../../alerts/message.js';
+import { REGISTRY_NAMES } from '../../packages/package.js';
 import { outlineOf } from '../outline/message.js';
 import type { Item } from '../outline/outline.js';
 import { page } from './layout.js';
 import { anchor, command, type Html, prose } from './markup.js';
 
-/** Every entry of a digest. Its own pointer is left out: that leads here, or is a command that names a destination. */
+/** Every entry of a digest, but neither its own pointer nor troubles other than a package's: those can name destinations. */
 export function digestPage(root: string, digest: Digest, now: number): string {
-  const { title = 'Digest', context, parts, footer } = outlineOf(digest, now);
+  const problems = digest.coverage.problems.filter((problem) =>
+    REGISTRY_NAMES.some((name) => problem.startsWith(`${name}:`)),
+  );
+  const shown = { ...digest, coverage: { ...digest.coverage, problems } };
+  const { title = 'Digest', context, parts, footer } = outlineOf(shown, now);
   const sections = parts.map(
     ({ heading, tone, items }) =>
       html`<h2 class="heading ${tone}">${heading}</h2><div class="card">${items.map(itemHtml)}</div>`,

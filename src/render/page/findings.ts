@@ -1,13 +1,14 @@
 // Findings, their sites, and the files that could not be analysed.
 import { html } from 'hono/html';
 import { isFile } from '../../report/impact.js';
-import type { Finding, Report, Unanalysed, Usage } from '../../report/report.js';
+import type { Finding, Report } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
 import { listedUsages, PROJECT_GAPS, usageLabel } from '../impact.js';
+import { toneOf } from '../tone.js';
 import { adviceOf, locationOf, pathOf } from '../wording.js';
-import type { ListedFinding, Place, PlacedSite } from './contents.js';
+import type { Gap, ListedFinding, Place, PlacedSite } from './contents.js';
 import { type Html, prose, word } from './markup.js';
 
 export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: Place) => string): Html {
@@ -53,7 +54,7 @@ function changeHtml({ rule, before, after, summary }: Finding): Html | false {
   return html`<dl>${value('Before', before)}${value('After', after)}</dl>`;
 }
 
-function usagesHtml(usages: Usage[]): Html {
+function usagesHtml(usages: ReturnType<typeof listedUsages>): Html {
   const entries = usages.map(
     (usage) =>
       html`<li><b>${word(usage.file)}:${usage.line}</b> <i>${word(usageLabel(usage))}</i><code>${word(usage.source)}</code></li>`,
@@ -61,8 +62,18 @@ function usagesHtml(usages: Usage[]): Html {
   return html`<ul class="usages" aria-label="Uses in your project">${entries}</ul>`;
 }
 
-export function unanalysedEntry({ file, reason }: Unanalysed): Html {
-  return html`<div class="site"><code>${word(file)}</code><small>${word(reason)}</small></div>\n`;
+export function gapEntry({ file, reason, place }: Gap, hrefOf?: (place: Place) => string): Html {
+  const name = place && hrefOf ? html`<a href="${hrefOf(place)}">${word(file)}</a>` : html`<code>${word(file)}</code>`;
+  return html`<div class="site">${name}<small>${word(reason)}</small></div>\n`;
+}
+
+/** What could not be analysed comes first only where nothing worse is known. */
+export function findingsSection(report: Report, findings: Html, gapEntries: Html): Html {
+  const gaps = unanalysedHtml(report.unanalysed.length, gapEntries);
+  const scope = gaps ? 'in the files that could be analysed' : 'to the API or to the packaging';
+  const found = report.findings.length > 0 ? findings : html`<p class="empty">No change was found ${scope}.</p>`;
+  return html`<h2 id="findings">Findings</h2>
+${toneOf(report) === 'unsure' ? [gaps, found] : [found, gaps]}${projectGapsHtml(report)}`;
 }
 
 export function unanalysedHtml(count: number, entries: Html): Html | false {
@@ -72,11 +83,11 @@ export function unanalysedHtml(count: number, entries: Html): Html | false {
   );
 }
 
-export function projectGapsHtml({ project }: Report): Html | false {
+function projectGapsHtml({ project }: Report): Html | false {
   const gaps = project?.unanalysed.filter(isFile) ?? [];
   return (
     gaps.length > 0 &&
-    gapsHtml(PROJECT_GAPS, `${counted(gaps.length, 'file')} may hide uses`, html`${gaps.map(unanalysedEntry)}`)
+    gapsHtml(PROJECT_GAPS, `${counted(gaps.length, 'file')} may hide uses`, html`${gaps.map((gap) => gapEntry(gap))}`)
   );
 }
 

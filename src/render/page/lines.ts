@@ -13,7 +13,7 @@ const MAX_LINE = 1000;
 const LEAD_IN = 100;
 const NOTES_PER_ROW = 5;
 
-export interface LineLimits {
+interface LineLimits {
   bytes: number;
   /** Where lines that are too long to show can be read whole. */
   rawHref: string;

@@ -81,11 +81,6 @@ export function reportToolbar(filter: string, filteredBy: 'server' | 'script'): 
 <form role="search" data-filter="${filteredBy}"${filteredBy === 'script' && ' hidden'}><input type="search" name="q" value="${filter}" maxlength="100" placeholder="Filter by path or symbol" aria-label="Filter by path or symbol"></form>`);
 }
 
-export function noFindings({ unanalysed }: Report): Html {
-  const scope = unanalysed.length > 0 ? 'in the files that could be analysed' : 'to the API or to the packaging';
-  return html`<p class="empty">No change was found ${scope}.</p>`;
-}
-
 export function provenanceHtml({ from, to }: Report): Html {
   const archives = [from, to].map(
     ({ filename, sha256 }) => html`<p><code>${word(filename)}</code> sha256 <code>${sha256}</code></p>`,

@@ -106,7 +106,7 @@ ${onward('More packages', packages.next, (start) => query({ q: filter, packages:
   return page({ title: 'Recent releases', root }, body);
 }
 
-export interface History {
+interface History {
   package: PackageLine;
   watched: boolean;
   links: Link[];

@@ -10,9 +10,10 @@ import {
   type ListedFile,
   type ListedFinding,
   type Place,
+  wholeFile,
 } from './contents.js';
 import { fileCard, fileEntry, remark, withoutLines } from './files.js';
-import { findingHtml, siteHtml, unanalysedEntry } from './findings.js';
+import { findingHtml, gapEntry, siteHtml } from './findings.js';
 import { linesHtml } from './lines.js';
 import { command, type Html, KB, more, query, within } from './markup.js';
 import { rowsBetween } from './rows.js';
@@ -29,7 +30,7 @@ export interface ServedReport {
 }
 
 /** Where a part starts in its list, and how large it may be. */
-export interface Extent {
+interface Extent {
   start: number;
   bytes: number;
 }
@@ -75,14 +76,14 @@ export function findingsPart(served: ServedReport, extent: Extent): Html {
 }
 
 export function unanalysedPart({ contents }: ServedReport, extent: Extent): Html {
-  return paged(contents.report.unanalysed, extent, unanalysedEntry, {
+  return paged(contents.gaps, extent, (gap) => gapEntry(gap, placeHref), {
     noun: 'file',
     parameters: { list: 'unanalysed' },
   });
 }
 
 export function entriesPart({ contents, filter }: ServedReport, extent: Extent): Html {
-  const render = (file: ListedFile) => fileEntry(file, placeHref({ file: file.index, side: 'R', line: 0 }));
+  const render = (file: ListedFile) => fileEntry(file, placeHref(wholeFile(file)));
   return paged(contents.files, extent, render, { noun: 'file', parameters: { list: 'files', q: filter } });
 }
 

@@ -4,18 +4,10 @@ import type { FilePatch } from '../../report/patch.js';
 import { counted, formatCount } from '../../support/words.js';
 import { type Contents, type FileGroup, fileGroups, hasHunks, type ListedFile, type Place } from './contents.js';
 import { fileCard, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
-import { findingHtml, unanalysedHtml } from './findings.js';
+import { findingHtml, findingsSection, unanalysedHtml } from './findings.js';
 import { type Frame, page } from './layout.js';
 import { command, type Html, KB, more, query, sizeOf, versionPair, word } from './markup.js';
-import {
-  noFindings,
-  overviewHtml,
-  provenanceHtml,
-  reportToolbar,
-  type Surroundings,
-  titleOf,
-  toolbarHtml,
-} from './overview.js';
+import { overviewHtml, provenanceHtml, reportToolbar, type Surroundings, titleOf, toolbarHtml } from './overview.js';
 import {
   cardsPart,
   entriesPart,
@@ -61,9 +53,7 @@ export function reportPage(
   const matches = html`<p class="empty" role="status">${counted(findings.length, 'finding')} and ${counted(files.length, 'file')} of ${formatCount(report.files.length)} match “${filter}”. <a href="${href}">Show everything</a></p>`;
   const body = html`${overviewHtml(report, surroundings)}${reportToolbar(filter, 'server')}
 <div id="results">${filter && matches}
-<h2 id="findings">Findings</h2>
-${unanalysedHtml(report.unanalysed.length, unanalysedPart(served, from(BUDGET.unanalysed)))}
-${report.findings.length === 0 && noFindings(report)}${findingsPart(served, from(BUDGET.findings))}
+${findingsSection(report, findingsPart(served, from(BUDGET.findings)), unanalysedPart(served, from(BUDGET.unanalysed)))}
 <h2 id="files">Diff</h2>
 ${pruned && html`<p class="empty">The lines of this diff are no longer stored. This prints them: ${command(`${served.command} --format patch`)}</p>`}
 ${fileList(files, entriesPart(served, from(BUDGET.entries)))}
@@ -106,7 +96,7 @@ ${toolbarHtml(html`<a href="${href}">← Whole report</a>`)}${content}`;
   return page({ ...way, title: titleOf(report) }, body);
 }
 
-export interface ListRequest {
+interface ListRequest {
   list?: string;
   group?: string;
   finding?: number;

@@ -3,13 +3,22 @@ import { html } from 'hono/html';
 import type { Comparison } from '../../compare/compare.js';
 import { MEBIBYTE } from '../../support/units.js';
 import { counted } from '../../support/words.js';
-import { anchorOf, type Contents, contentsOf, fileGroups, hasHunks, type ListedFinding } from './contents.js';
+import {
+  anchorOf,
+  type Contents,
+  contentsOf,
+  fileGroups,
+  hasHunks,
+  type ListedFinding,
+  type Place,
+  wholeFile,
+} from './contents.js';
 import { fileCard, fileEntry, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
-import { findingHtml, projectGapsHtml, siteHtml, unanalysedEntry, unanalysedHtml } from './findings.js';
+import { findingHtml, findingsSection, gapEntry, siteHtml } from './findings.js';
 import { OWN_POLICY, PAGE_CLOSING, pageOpening } from './layout.js';
 import { linesHtml, visible } from './lines.js';
 import type { Html } from './markup.js';
-import { noFindings, overviewHtml, provenanceHtml, reportToolbar, titleOf } from './overview.js';
+import { overviewHtml, provenanceHtml, reportToolbar, titleOf } from './overview.js';
 import { rowsOf } from './rows.js';
 
 /**
@@ -42,19 +51,21 @@ export function* standalonePage({ report, hunks }: Pick<Comparison, 'report' | '
   yield String(html`${provenanceHtml(report)}${PAGE_CLOSING}`);
 }
 
+function hrefOf(place: Place): string {
+  return `#${anchorOf(place)}`;
+}
+
 function openingHtml(contents: Contents): Html {
-  const { report, findings, files } = contents;
+  const { report, findings, gaps, files } = contents;
+  const listed = findings.map((finding, position) => findingHtml(finding, findings[position - 1], sitesHtml(finding)));
   return html`${overviewHtml(report, { links: [], cautions: [] })}${reportToolbar('', 'script')}
-<h2 id="findings">Findings</h2>
-${unanalysedHtml(report.unanalysed.length, html`${report.unanalysed.map(unanalysedEntry)}`)}
-${projectGapsHtml(report)}${findings.length === 0 && noFindings(report)}
-${findings.map((listed, position) => findingHtml(listed, findings[position - 1], sitesHtml(listed)))}
+${findingsSection(report, html`${listed}`, html`${gaps.map((gap) => gapEntry(gap, hrefOf))}`)}
 <h2 id="files">Diff</h2>
-${fileList(files, html`${files.map((file) => fileEntry(file, `#f${file.index}`))}`)}`;
+${fileList(files, html`${files.map((file) => fileEntry(file, hrefOf(wholeFile(file))))}`)}`;
 }
 
 function sitesHtml({ finding, sites }: ListedFinding): Html {
-  const all = sites.map((site) => siteHtml(site, finding, (place) => `#${anchorOf(place)}`));
+  const all = sites.map((site) => siteHtml(site, finding, hrefOf));
   const rest = all.slice(FIRST_SITES);
   const folded = html`<details class="rest"><summary class="more">Show ${counted(rest.length, 'more site')}</summary>${rest}</details>`;
   return html`${all.slice(0, FIRST_SITES)}${rest.length > 0 && folded}`;

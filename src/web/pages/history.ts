@@ -84,10 +84,10 @@ function latestOf(ordered: OrderedRelease[]): OrderedRelease | undefined {
   return ordered.find(({ stage, available }) => stage === null && available) ?? ordered[0];
 }
 
-/** Named by its host, because a private package's namesake there would be somebody else's. */
+/** Says "public", because a private package's namesake there would be somebody else's. */
 export function registryLink(known: KnownPackage, version: string): Link[] {
   const href = packagePageUrl(known, version);
-  return href ? [{ label: new URL(href).host.replace(/^www\./, ''), href }] : [];
+  return href ? [{ label: `Public ${REGISTRY_LABELS[known.registry]} page`, href }] : [];
 }
 
 export async function showPackage(visit: Visit, known: KnownPackage): Promise<Response> {
