@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { type ArchiveFile, type Comparison, compareArchives } from '../compare/compare.js';
 import type { ProjectFiles } from '../projects/program/files.js';
-import { impactOf, isUnrelated } from '../report/impact.js';
+import { impactOf, isUnrelated, mayBeUsed } from '../report/impact.js';
 import { type Finding, isAtLeast, type Report, type Severity } from '../report/report.js';
 import { InputError } from '../support/errors.js';
 import { counted } from '../support/words.js';
@@ -67,7 +67,9 @@ async function archivesFor(
   ];
 }
 
-function gate({ findings, unanalysed, project }: Report, failOn: Severity): number {
+function gate(report: Report, failOn: Severity): number {
+  const { findings, project } = report;
+  const unanalysed = report.unanalysed.filter(mayBeUsed);
   const counts = (finding: Finding) =>
     isAtLeast(finding.severity, failOn) && (!project || impactOf(finding) !== 'none');
   if (findings.some(counts)) return EXIT.matched;

@@ -2,17 +2,17 @@
 import { join } from 'node:path';
 import { openSdk } from '../compare/api/sdk.js';
 import type { Comparison } from '../compare/compare.js';
-import type { RegistryName } from '../packages/package.js';
+import { type RegistryName, shortName } from '../packages/package.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
 import { RULES } from '../report/rules.js';
-import { symbolOf } from '../report/summary.js';
 import { readTextFile } from '../support/text-file.js';
 import type { Literal, Module, Place } from './program/expression.js';
 import { type ProjectFiles, unreadable } from './program/files.js';
 import { followProgram } from './usage/flow.js';
 import { type Hit, Ledger } from './usage/ledger.js';
 import { SdkIndex } from './usage/sdk-index.js';
+import { UnanalysedFiles } from './usage/unanalysed.js';
 
 const LANGUAGES = {
   npm: { name: 'TypeScript or JavaScript', load: async () => (await import('./program/typescript.js')).readTypeScript },
@@ -27,7 +27,7 @@ export async function withUsages({ report, trees }: Comparison, project: Project
   const { registry } = report.package;
   const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
   const sdk = new SdkIndex(sdks, report.package);
-  const ledger = new Ledger(report.findings, sdk);
+  const ledger = new Ledger(report.findings, sdk, new UnanalysedFiles(report.unanalysed, sdks));
   const program = await readProgram(project, report);
   const imports = followProgram(program.modules, program.settings, sdk, ledger);
 
@@ -40,15 +40,31 @@ export async function withUsages({ report, trees }: Comparison, project: Project
         : `No file of the project imports ${sdk.importName}`;
     unanalysed.unshift({ file: WHOLE_PROJECT, reason });
   }
-  const usagesOf = (finding: Finding): Usage[] =>
-    [...ledger.hitsOf(finding), ...(concernsEveryUser(finding) ? imports.map(possibleAt) : [])]
-      .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1))
-      .map(({ file, line, certainty, sites }) => {
-        const symbols = [...new Set([...sites].slice(0, MAX_SYMBOLS).map(symbolOf))];
-        return { file, line, certainty, symbols, source: program.sourceAt({ file, line }) };
+  const anyUse = imports.map((place): Hit => ({ ...place, certainty: 'possible', symbols: new Set() }));
+  const usagesOf = (hits: Hit[]): Usage[] =>
+    hits
+      .toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1))
+      .map(({ file, line, certainty, symbols }) => {
+        return {
+          file,
+          line,
+          certainty,
+          symbols: [...symbols].slice(0, MAX_SYMBOLS),
+          source: program.sourceAt({ file, line }),
+        };
       });
-  const findings = report.findings.map((finding) => ({ ...finding, usages: usagesOf(finding) }));
-  return { ...report, findings, project: { files, unanalysed } };
+  return {
+    ...report,
+    findings: report.findings.map((finding) => ({
+      ...finding,
+      usages: usagesOf([...ledger.hitsOf(finding), ...(concernsEveryUser(finding) ? anyUse : [])]),
+    })),
+    unanalysed: report.unanalysed.map((entry) => ({
+      ...entry,
+      usages: usagesOf(ledger.unanalysed.usesOf(entry) ?? anyUse),
+    })),
+    project: { files, unanalysed },
+  };
 }
 
 /** A setting's default applies to every resource that has no explicit provider. */
@@ -59,11 +75,9 @@ function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
   );
 }
 
-function possibleAt(place: Place): Hit {
-  return { ...place, certainty: 'possible', sites: new Set() };
-}
-
-async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { package: { registry, provider } }: Report) {
+async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { package: ref }: Report) {
+  const { registry } = ref;
+  const provider = ref.provider ?? shortName(ref);
   const texts = new Map<string, string>();
   const problems: Unanalysed[] = [];
 
@@ -90,7 +104,7 @@ async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { pack
 
   const modules = readEach(sources[registry], await LANGUAGES[registry].load());
   let settings: Literal[] = [];
-  if (provider && stackFiles.length > 0) {
+  if (stackFiles.length > 0) {
     const { readStackFile } = await import('./program/stack-file.js');
     settings = readEach(stackFiles, (file, text) => readStackFile(file, text, provider)).map((file) => file.settings);
   }

@@ -1,11 +1,12 @@
 // How a report reads when it is about one project, in any medium.
-import { type Impact, impactOf, isFile, isUnrelated } from '../report/impact.js';
+import { type Impact, impactOf, isFile, isUnrelated, mayBeUsed } from '../report/impact.js';
 import {
   type Certainty,
   type Finding,
   type ProjectScan,
   type Report,
   SEVERITIES,
+  type Unanalysed,
   type Usage,
 } from '../report/report.js';
 import { symbolOf } from '../report/summary.js';
@@ -68,10 +69,26 @@ export function impactLine({ findings, project, unanalysed }: Report): { text: s
     effects.length > 0
       ? `Your project ${effects.join(', and ')}`
       : `No use of a breaking change or warning found in ${counted(project.files, 'project file')}`;
-  const gaps = project.unanalysed.length;
-  const text = gaps > 0 ? `${result}; ${counted(gaps, 'file')} could not be read` : result;
+  const [unread, unknown] = [project.unanalysed.length, unanalysed.filter(mayBeUsed).length];
+  const gaps = [
+    ...(unread > 0 ? [`${counted(unread, 'file')} could not be read`] : []),
+    ...(unknown > 0 ? [`it may use ${counted(unknown, 'changed file')} that could not be analysed`] : []),
+  ];
+  const text = [result, ...gaps].join('; ');
   if (relevant.some(({ severity }) => severity === 'breaking')) return { text, tone: 'danger' };
-  return { text, tone: gaps + unanalysed.length > 0 ? 'unsure' : relevant.length > 0 ? 'caution' : 'calm' };
+  return { text, tone: gaps.length > 0 ? 'unsure' : relevant.length > 0 ? 'caution' : 'calm' };
+}
+
+export function usedFirst(entries: Unanalysed[]): Unanalysed[] {
+  return entries.toSorted((a, b) => Number(mayBeUsed(b)) - Number(mayBeUsed(a)));
+}
+
+/** What the project has to do with an unanalysed file of the package, to follow the reason. */
+export function unanalysedUse({ usages }: Unanalysed): string {
+  if (!usages) return '';
+  const places = usages.flatMap(({ file, line, symbols }) => (symbols.length > 0 ? `${file}:${line}` : []));
+  if (places.length > 0) return `. You may use it at ${firstFew(places)}`;
+  return usages.length > 0 ? '. May affect any use' : '. No use found';
 }
 
 export interface ListedUsage extends Usage {
@@ -97,7 +114,7 @@ export function listedUsages(finding: Finding): ListedUsage[] {
 }
 
 /** `Container.links; see also line 9`, or `possibly Container.links, Container.logOpts`. */
-export function usageLabel({ certainty, symbols, related }: ListedUsage): string {
+export function usageLabel({ certainty, symbols, related = [] }: Usage & Partial<ListedUsage>): string {
   const names = `${certainty === 'possible' ? 'possibly ' : ''}${firstFew(symbols) || 'any use'}`;
   return related.length > 0 ? `${names}; see also line${related.length > 1 ? 's' : ''} ${firstFew(related)}` : names;
 }

@@ -7,7 +7,9 @@ import {
   type ListedUsage,
   listedUsages,
   PROJECT_GAPS,
+  unanalysedUse,
   usageLabel,
+  usedFirst,
 } from './impact.js';
 import { largestFitting } from './largest-fitting.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
@@ -43,7 +45,7 @@ export function reportMarkdown(report: Report): string {
       [...reportFacts(report), reportFilesPhrase(report)].join(' · '),
       ...(impact ? [`${TONE_EMOJI[impact.tone]} **${prose(impact.text)}**`] : []),
       ...groups.flatMap((group) => groupParagraphs(group, entries)),
-      ...unanalysedParagraphs(report.unanalysed, 'Could not be analysed', 'breaking changes', entries),
+      ...unanalysedParagraphs(usedFirst(report.unanalysed), 'Could not be analysed', 'breaking changes', entries),
       ...unanalysedParagraphs(gaps, PROJECT_GAPS, 'uses', entries),
       `<sub>${CAVEAT}</sub>`,
     ];
@@ -89,7 +91,7 @@ function unanalysedParagraphs(unanalysed: Unanalysed[], heading: string, risk: s
   return [
     `#### ${TONE_EMOJI.unsure} ${heading}`,
     `These files may hide ${risk}.`,
-    list(unanalysed, entries, ({ file, reason }) => `${code(file)}: ${prose(reason)}`),
+    list(unanalysed, entries, (entry) => `${code(entry.file)}: ${prose(entry.reason + unanalysedUse(entry))}`),
   ];
 }
 

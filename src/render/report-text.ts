@@ -1,6 +1,15 @@
 import { impactOf, isFile } from '../report/impact.js';
 import type { Finding, Report, Unanalysed } from '../report/report.js';
-import { adviceForUsed, impactGroups, impactLine, listedUsages, PROJECT_GAPS, usageLabel } from './impact.js';
+import {
+  adviceForUsed,
+  impactGroups,
+  impactLine,
+  listedUsages,
+  PROJECT_GAPS,
+  unanalysedUse,
+  usageLabel,
+  usedFirst,
+} from './impact.js';
 import { type Paint, painter } from './paint.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { toneOf } from './tone.js';
@@ -41,7 +50,7 @@ export function reportText(report: Report, { colour }: { colour: boolean }): str
       ...(impact ? [paint(impact.tone, oneLine(impact.text))] : []),
     ],
     ...(impact ? impactGroups : findingGroups)(report).map((group) => groupLines(group, paint)),
-    ...unanalysedLines(report.unanalysed, 'Could not be analysed', 'breaking changes', paint),
+    ...unanalysedLines(usedFirst(report.unanalysed), 'Could not be analysed', 'breaking changes', paint),
     ...unanalysedLines(gaps.filter(isFile), PROJECT_GAPS, 'uses', paint),
     [paint('dim', `${reportFilesPhrase(report)}.`), paint('dim', CAVEAT)],
   ];
@@ -102,7 +111,9 @@ function unanalysedLines(unanalysed: Unanalysed[], heading: string, risk: string
   const hidden = unanalysed.length - UNANALYSED_FILES;
   const lines = [
     `${paint('unsure', heading)} (these files may hide ${risk})`,
-    ...unanalysed.slice(0, UNANALYSED_FILES).map(({ file, reason }) => `  • ${oneLine(file)}: ${oneLine(reason)}`),
+    ...unanalysed
+      .slice(0, UNANALYSED_FILES)
+      .map((entry) => `  • ${oneLine(entry.file)}: ${oneLine(entry.reason)}${oneLine(unanalysedUse(entry))}`),
     ...(hidden > 0 ? [`  ${andMore(hidden)}; ${SEE_JSON}`] : []),
   ];
   return unanalysed.length > 0 ? [lines] : [];

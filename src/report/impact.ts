@@ -14,6 +14,11 @@ export function impactOf({ rule, usages = [] }: Finding): Impact {
   return usages.length > 0 ? 'possible' : 'none';
 }
 
+/** Whether an unanalysed file of the package can hide a break from the project, or from anyone if there is none. */
+export function mayBeUsed({ usages }: Unanalysed): boolean {
+  return usages?.length !== 0;
+}
+
 export function isFile({ file }: Unanalysed): boolean {
   return file !== WHOLE_PROJECT;
 }

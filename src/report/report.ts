@@ -111,6 +111,8 @@ export interface Usage {
 export interface Unanalysed {
   file: string;
   reason: string;
+  /** Only with `--project`, and for a file of the package: the lines that may depend on it. */
+  usages?: Usage[];
 }
 
 export function isAtLeast(severity: Severity, floor: Severity): boolean {

@@ -55,6 +55,8 @@ export interface Entry {
   at: Place;
   key: string | null | typeof SPREAD;
   value: Expression;
+  /** Set on a spread that brings no positions: Python's `**`. */
+  keywords?: boolean;
 }
 
 export interface Lambda {
@@ -135,8 +137,8 @@ export function collection(at: Place, element: Expression, role: Literal['role']
 /** Numbers the entries that have no key. After a spread, positions are unknown. */
 export function numbered(entries: (Omit<Entry, 'key'> & Partial<Entry>)[]): Entry[] {
   const firstSpread = entries.findIndex(({ key }) => key === SPREAD);
-  return entries.map(({ at, key, value }, index) => {
+  return entries.map(({ key, ...entry }, index) => {
     const position = firstSpread >= 0 && index > firstSpread ? null : String(index);
-    return { at, key: key === undefined ? position : key, value };
+    return { ...entry, key: key === undefined ? position : key };
   });
 }

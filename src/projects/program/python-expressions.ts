@@ -135,7 +135,7 @@ function readItems(node: SyntaxNode, nodes: SyntaxNode[], context: Context) {
   const entries = split(nodes, ',').map(([first = node, second, third]) => {
     const at = context.at(first);
     if (!second) return { at, value: read(first, context) };
-    if (!third) return { at, key: SPREAD, value: read(second, context) } as const;
+    if (!third) return { at, key: SPREAD, keywords: first.name === '**', value: read(second, context) } as const;
     if (second.name === 'AssignOp') return { at, key: context.text(first), value: read(third, context) };
     const [key, value] = [read(first, context), read(third, context)];
     return key.kind === 'constant'

@@ -57,8 +57,8 @@ export function invoke(callees: Values, site: CallSite, seen?: Set<Value>): Valu
     if (callee.kind === 'lambda') return enter(callee, site, call.at);
     if (callee.kind === 'derived') return only(callee);
     if (callee.kind === 'sdk-name') {
-      // Outputs that are fed back in as inputs.
-      heap.handOver(only(args), call.at);
+      // An output that is fed back in must still fit. A resource is only referred to.
+      heap.handOver(only(args), call.at, (value) => value.kind === 'sdk-object' && value.owner.kind === 'resource');
       return heap.use.call(callee, args);
     }
     if (callee.kind === 'bag') {

@@ -130,9 +130,9 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
   function build(literal: Literal): Bag {
     const bag = heap.bag(literal, literal.at, literal.role);
     for (const entry of literal.entries) {
-      const { at, key, value } = entry;
+      const { at, key, keywords, value } = entry;
       if (value.kind === 'constant' && bag.slots.has(entry)) continue;
-      heap.fill(bag, entry, { at, key, inline: value.kind === 'literal' }, evaluate(value));
+      heap.fill(bag, entry, { at, key, keywords, inline: value.kind === 'literal' }, evaluate(value));
     }
     return bag;
   }

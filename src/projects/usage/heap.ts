@@ -118,7 +118,7 @@ export class Heap {
   }
 
   /** Notes that the values, and all that they hold, reach code that cannot be followed. */
-  handOver(values: Values, at: Place): void {
+  handOver(values: Values, at: Place, isExempt?: (value: Value) => boolean): void {
     if (!this.use.ledger.isOpen) return;
     const reached = new Set(values);
     for (const value of reached) {
@@ -129,7 +129,7 @@ export class Heap {
         }
       } else if (value.kind === 'lambda') {
         for (const returned of this.variable(value.result) ?? []) reached.add(returned);
-      } else {
+      } else if (!isExempt?.(value)) {
         this.use.handOver(value, at);
       }
     }

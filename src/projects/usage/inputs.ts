@@ -75,7 +75,9 @@ export function checkProperty(given: Given, owner: Owner, property: string, walk
     if (watch.finding.rule === 'type-changed' && watch.finding.severity !== 'info') noteContent(given, watch, walk);
   }
   const member = walk.sdk.members(owner, walk.side).get(property);
-  if (member) checkValue(given, member.type, walk);
+  if (!member) return;
+  walk.ledger.unanalysed.noteType(member.type, given.at);
+  checkValue(given, member.type, walk);
 }
 
 function checkValue(given: Given, type: Type, walk: Walk): void {

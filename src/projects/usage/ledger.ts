@@ -4,8 +4,10 @@ import { remember } from '../../compare/api/sdk.js';
 import { leavesOf, type Type } from '../../compare/api/types.js';
 import type { Certainty, Finding, Side, Site } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
+import { symbolOf } from '../../report/summary.js';
 import type { Place } from '../program/expression.js';
 import type { SdkIndex } from './sdk-index.js';
+import type { UnanalysedFiles } from './unanalysed.js';
 
 /** What a line must do for a site to concern it: name the owner, or use, omit or pass by position a property. */
 type Act = 'name' | 'use' | 'omit' | 'position';
@@ -18,7 +20,7 @@ export interface Watch {
 
 export interface Hit extends Place {
   certainty: Certainty;
-  sites: Set<Site>;
+  symbols: Set<string>;
 }
 
 export class Ledger {
@@ -34,6 +36,7 @@ export class Ledger {
   constructor(
     findings: Finding[],
     private readonly sdk: SdkIndex,
+    readonly unanalysed: UnanalysedFiles,
   ) {
     this.#all = findings.flatMap((finding) =>
       finding.sites.flatMap((site) => {
@@ -55,9 +58,10 @@ export class Ledger {
     if (!this.isOpen) return;
     for (const { finding, site } of watches) {
       const hits = remember(this.#hits, finding, () => new Map<string, Hit>());
-      const hit = remember(hits, `${at.line} ${at.file}`, () => ({ ...at, certainty, sites: new Set<Site>() }));
-      if (certainty === 'certain' && hit.certainty === 'possible') Object.assign(hit, { certainty, sites: new Set() });
-      if (certainty === hit.certainty) hit.sites.add(site);
+      const hit = remember(hits, `${at.line} ${at.file}`, () => ({ ...at, certainty, symbols: new Set<string>() }));
+      if (certainty === 'certain' && hit.certainty === 'possible')
+        Object.assign(hit, { certainty, symbols: new Set() });
+      if (certainty === hit.certainty) hit.symbols.add(symbolOf(site));
     }
   }
 

@@ -51,8 +51,7 @@ export class SdkIndex {
     return remember(
       this.#values,
       `${from.module} ${from.side} .${name}`,
-      () =>
-        this.#submodule(from, name) ?? this.#declared(from, name) ?? (this.#fileNamed(from.module, name) ? from : null),
+      () => this.#submodule(from, name) ?? this.#declared(from, name) ?? (this.#isPythonFile(from, name) ? from : null),
     );
   }
 
@@ -169,6 +168,10 @@ export class SdkIndex {
       })
       .flatMap((file) => before.ownersIn(file))
       .find(isIt);
+  }
+
+  #isPythonFile({ module }: SdkModule, name: string): boolean {
+    return this.isPython && /^[a-z]/.test(name) && this.#fileNamed(module, name) !== undefined;
   }
 
   #fileNamed(module: string, name: string) {

@@ -58,6 +58,7 @@ export class SdkUse {
       if (!isRemoval(value.watch)) ledger.note([value.watch], at, 'possible');
     } else if (value.kind === 'sdk-name') {
       ledger.note(ledger.on(value.owner, 'name'), at, 'certain');
+      ledger.unanalysed.noteOwner(value.owner, at);
       ledger.note(ledger.holdersOfLost(value.owner), at, 'possible');
     } else if (value.kind === 'sdk-module' && this.sdk.isLostModule(value)) {
       ledger.note(ledger.inModule(value.module), at, 'possible');
@@ -72,7 +73,10 @@ export class SdkUse {
   /** Notes that code which cannot be followed may do anything with the value. */
   handOver(value: Value, at: Place): void {
     const { ledger } = this;
-    if (value.kind === 'sdk-module') ledger.note(ledger.inModule(value.module), at, 'possible');
+    if (value.kind === 'sdk-module') {
+      ledger.note(ledger.inModule(value.module), at, 'possible');
+      ledger.unanalysed.noteExport(value.module, null, at);
+    }
     if (value.kind !== 'sdk-name' && !(value.kind === 'sdk-object' && value.side === 'output')) return;
     const sides = value.side ? [value.side] : SIDES;
     const methods = value.owner.methods.flatMap((method) => ledger.on(method, 'name'));
@@ -90,7 +94,9 @@ export class SdkUse {
     if (settings && this.sdk.property(settings, 'input', key)) {
       return this.#read(this.object({ owner: settings, side: 'input' }), key, at, certainty);
     }
-    return only(this.sdk.memberOf(value, key) ?? UNKNOWN);
+    const found = this.sdk.memberOf(value, key);
+    if (found?.kind !== 'sdk-name' && this.ledger.isOpen) this.ledger.unanalysed.noteExport(value.module, key, at);
+    return only(found ?? UNKNOWN);
   }
 
   /** `object.key = value`. */
@@ -134,11 +140,13 @@ export class SdkUse {
 
   #checkArgument(owner: Owner, slots: FlatSlot[], position: string, at: Place): void {
     const walk = this.#walk('input');
-    const given = slots.find(({ key }) => key === position || typeof key !== 'string');
-    const isAbsent =
-      given?.values.size === 1 && [...given.values].every((v) => v.kind === 'constant' && v.value === null);
-    if (given && !isAbsent) checkObject(given, owner, walk);
-    else checkSlots([], owner, [at], walk);
+    const isAbsent = ({ values }: Slot) =>
+      values.size === 1 && [...values].every((value) => value.kind === 'constant' && value.value === null);
+    const candidates = slots.filter(
+      (slot) => (slot.key === position || typeof slot.key !== 'string') && !isAbsent(slot),
+    );
+    for (const given of candidates) checkObject(given, owner, walk);
+    if (candidates.length === 0) checkSlots([], owner, [at], walk);
   }
 
   #checkKeywords(owner: Owner, slots: FlatSlot[], at: Place): void {
@@ -157,7 +165,8 @@ export class SdkUse {
     const named = slots.map((slot) => {
       const property = typeof slot.key === 'string' ? owner.positional[Number(slot.key)] : undefined;
       if (property) this.ledger.note(this.ledger.on(owner, 'position', 'input', property), slot.at, 'certain');
-      else if (typeof slot.key !== 'string') this.ledger.note(this.ledger.on(owner, 'position'), slot.at, 'possible');
+      else if (typeof slot.key !== 'string' && !slot.keywords)
+        this.ledger.note(this.ledger.on(owner, 'position'), slot.at, 'possible');
       return property ? { ...slot, key: property } : slot;
     });
     checkSlots(named, owner, [at], walk);
@@ -176,7 +185,13 @@ export class SdkUse {
     if (method) return only(remember(this.#made, method, () => ({ kind: 'sdk-name', owner: method, side: null })));
     const property = sdk.property(owner, side, key);
     const member = property === undefined ? undefined : sdk.members(owner, side).get(property);
-    if (!member) return side === 'input' ? NOTHING : only(key === 'id' || key === 'urn' ? SCALAR : UNKNOWN);
+    if (!member) {
+      if (side === 'input') return NOTHING;
+      if (key === 'id' || key === 'urn') return only(SCALAR);
+      if (ledger.isOpen) ledger.unanalysed.noteMixin(owner, key, at);
+      return only(UNKNOWN);
+    }
+    if (ledger.isOpen) ledger.unanalysed.noteType(member.type, at);
 
     const watches = ledger.on(owner, 'use', side, property);
     ledger.note(watches, at, certainty);

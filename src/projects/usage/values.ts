@@ -28,7 +28,7 @@ export interface Bag extends Pick<Literal, 'at' | 'role'> {
   slots: Map<object, Slot>;
 }
 
-export interface Slot extends Pick<Entry, 'at' | 'key'> {
+export interface Slot extends Omit<Entry, 'value'> {
   values: Set<Value>;
   /** Whether the value is written out right there. */
   inline: boolean;
@@ -106,7 +106,14 @@ function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
   const opened = values
     .filter(isLiteral)
     .flatMap((bag) => (seen.has(bag) ? [] : flatten(bag, seen)))
-    .map((slot) => ({ ...slot, added: isOneOfSeveral || slot.added, spreads: [spread.at, ...(slot.spreads ?? [])] }));
+    .map(
+      (slot): FlatSlot => ({
+        ...slot,
+        key: isPosition(slot.key) ? null : slot.key,
+        added: isOneOfSeveral || slot.added,
+        spreads: [spread.at, ...(slot.spreads ?? [])],
+      }),
+    );
   if (!hidesContent(spread.values)) return opened;
   return [...opened, { ...spread, values: new Set([...spread.values].filter((value) => !isLiteral(value))) }];
 }

@@ -37,13 +37,16 @@ const schema = (old) => {
 };
 
 /** The old and the new archive of `@acme/widget` or `pulumi-widget`, which is imported as `pulumi_demo`. */
-export function releases(registry) {
+export function releases(registry, before = {}, after = {}) {
   const pack = registry === 'npm' ? npmPackage : wheelPackage;
-  return [pack('1.0.0', generate(registry, schema(true))), pack('2.0.0', generate(registry, schema(false)))];
+  return [
+    pack('1.0.0', { ...generate(registry, schema(true)), ...before }),
+    pack('2.0.0', { ...generate(registry, schema(false)), ...after }),
+  ];
 }
 
-export async function reportOn(registry, files) {
-  return withUsages(await compare(...releases(registry)), listProject(scratchFolder(files)));
+export async function reportOn(registry, files, ...extraFiles) {
+  return withUsages(await compare(...releases(registry, ...extraFiles)), listProject(scratchFolder(files)));
 }
 
 const MARK = / +(?:\/\/|#) (?:certain|possible) .*$/gm;

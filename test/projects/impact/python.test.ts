@@ -86,6 +86,7 @@ sdk.Crate.get("a", "id")`,
 sdk.get_box("n") # certain getBox.name
 sdk.get_box_output(None, "k") # certain getBox.name getBox.oldKey
 sdk.get_box(name="n")
+sdk.get_box(**given) # possible getBox.oldKey
 sdk.get_box(*given) # possible getBox.name getBox.oldKey`,
 
   outputs: `

@@ -11,7 +11,6 @@ import { npmTarball, PROJECT_ROOT, wheel } from '../../support/releases.js';
 import { preamble, probesFor } from './probes.js';
 
 const PULUMI = { npm: '3.279.0', pypi: '3.272.0' };
-const PROBES_PER_FILE = 40;
 
 const COMPILERS = {
   npm: {
@@ -80,12 +79,8 @@ export async function referee({ registry, name, from, to }, folder) {
   const compiler = COMPILERS[registry];
   const archives = { before: compiler.fetch(name, from), after: compiler.fetch(name, to) };
   const comparison = await compare(archives.before, archives.after);
-  const sdk = await openSdk(registry, comparison.trees.before);
-  const owners = sdk.reader.files
-    .flatMap((file) => (file.holds === 'owners' ? sdk.ownersIn(file) : []))
-    .filter(({ kind }) => kind === 'resource' || kind === 'function');
-  const probes = probesFor(sdk, registry, owners);
-  const { files, probeAt } = layOut(probes, preamble(registry, name), compiler.extension);
+  const probes = await probesOf(comparison);
+  const { files, probeAt } = layOut(probes, comparison.report.package);
 
   const errors = {};
   for (const [release, archive] of Object.entries(archives)) {
@@ -127,13 +122,22 @@ export async function referee({ registry, name, from, to }, folder) {
 
 const placeOf = ({ file, line }) => `${file}:${line}`;
 
-function layOut(probes, header, extension) {
+export async function probesOf({ report, trees }) {
+  const sdk = await openSdk(report.package.registry, trees.before);
+  const owners = sdk.reader.files
+    .flatMap((file) => (file.holds === 'owners' ? sdk.ownersIn(file) : []))
+    .filter(({ kind }) => kind === 'resource' || kind === 'function');
+  return probesFor(sdk, report.package.registry, owners);
+}
+
+export function layOut(probes, { registry, name }, perFile = 40) {
+  const [header, { extension }] = [preamble(registry, name), COMPILERS[registry]];
   const files = new Map();
   const probeAt = new Map();
-  for (let start = 0; start < probes.length; start += PROBES_PER_FILE) {
-    const file = `part${start / PROBES_PER_FILE}.${extension}`;
+  for (let start = 0; start < probes.length; start += perFile) {
+    const file = `part${start / perFile}.${extension}`;
     const lines = header.split('\n');
-    for (const probe of probes.slice(start, start + PROBES_PER_FILE)) {
+    for (const probe of probes.slice(start, start + perFile)) {
       for (const text of probe.code.split('\n')) probeAt.set(placeOf({ file, line: lines.push(text) }), probe);
     }
     files.set(file, `${lines.join('\n')}\n`);

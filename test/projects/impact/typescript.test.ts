@@ -92,6 +92,8 @@ const CASES = {
     sdk.Box.get('a', 'id').oldId; // certain Box.oldId
     const boxes = names.map((name) => new sdk.Box(name));
     boxes.forEach((each) => each.oldId); // certain Box.oldId
+    const lost = box.oldId; // certain Box.oldId
+    lost.apply((id) => id); // possible Box.oldId
     const weight = box.weight; // certain Box.weight
     weight.apply( // possible Box.weight
       (grams) => grams * 2); // possible Box.weight`,
@@ -116,6 +118,7 @@ const CASES = {
     register({ all: [box] }); // possible ${ANY_OUTPUT}
     register(box.lids); // possible Hinge.oldPin
     register(box.name);
+    new sdk.Bag('a', { color: 'red', box });
     box[key]; // possible ${ANY_OUTPUT}
     [box].reduce(sum); // possible ${ANY_OUTPUT}
     register(sdk.Crate); // possible Crate.zone

@@ -11,8 +11,6 @@ import { lineFinder } from '../../manifests/manifest.js';
 import { isNestedTooDeeply } from '../../nesting.js';
 import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
 
-export { isNestedTooDeeply };
-
 const MODULES = powersByName({
   process: ['child_process', 'cluster', 'worker_threads', 'execa', 'shelljs', 'cross-spawn'],
   network: ['net', 'tls', 'dgram', 'dns', 'http', 'https', 'http2', 'undici', 'axios', 'node-fetch', 'got', 'ws'],

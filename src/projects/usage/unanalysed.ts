@@ -1,0 +1,75 @@
+// Which of the package's unanalysed files a program uses. Most hold hand-written helpers that few programs touch.
+import type { SdkPair } from '../../compare/api/compatibility.js';
+import { ifReadable, type Owner } from '../../compare/api/model.js';
+import { remember } from '../../compare/api/sdk.js';
+import { leavesOf, type Type } from '../../compare/api/types.js';
+import type { Unanalysed } from '../../report/report.js';
+import type { Place } from '../program/expression.js';
+import type { Hit } from './ledger.js';
+
+interface Declaration {
+  entry: Unanalysed;
+  owner: Owner;
+}
+
+export class UnanalysedFiles {
+  readonly #declarations: Declaration[];
+  readonly #uses = new Map<Unanalysed, Map<string, Hit>>();
+
+  constructor(entries: Unanalysed[], { before, after }: SdkPair) {
+    const files = new Map(before.reader.files.map((file) => [before.tree.archivePath(file.path), file]));
+    for (const { path } of after.reader.files) {
+      const old = before.file(path);
+      if (old) files.set(after.tree.archivePath(path), old);
+    }
+    this.#declarations = entries.flatMap((entry) => {
+      const old = files.get(entry.file);
+      if (old?.holds !== 'owners' || !before.reader.generated) return [];
+      // A file that no longer parses may break every import of the package.
+      const current = after.file(old.path);
+      if (current && !ifReadable(() => after.reader.owners(current))) return [];
+      return before.ownersIn(old).map((owner) => ({ entry, owner }));
+    });
+  }
+
+  /** Undefined where it is not known what the file declares, so that any use of the package may depend on it. */
+  usesOf(entry: Unanalysed): Hit[] | undefined {
+    const isKnown = this.#declarations.some((declaration) => declaration.entry === entry);
+    return isKnown ? [...(this.#uses.get(entry)?.values() ?? [])] : undefined;
+  }
+
+  noteOwner({ file, name }: Owner, at: Place): void {
+    this.#note(name, at, (owner) => owner.file === file);
+  }
+
+  /** An export that the model has no place for; with a null name, any export. */
+  noteExport(module: string, name: string | null, at: Place): void {
+    const isWithin = (owner: Owner) => module === '' || `${owner.module}/`.startsWith(`${module}/`);
+    this.#note(name, at, (owner) => isWithin(owner) && (name === null || `${owner.name}.`.startsWith(`${name}.`)));
+  }
+
+  /** A member that a resource does not declare itself, which a mixin may: `declare module "./bucket"`. */
+  noteMixin({ module, name }: Owner, key: string, at: Place): void {
+    this.#note(`${name}.${key}`, at, (owner) => owner.module === module && owner.name.endsWith(`.${name}`));
+  }
+
+  /** A property's type, which may be hand-written. */
+  noteType(type: Type, at: Place): void {
+    for (const { leaf } of this.#declarations.length > 0 ? leavesOf(type) : []) {
+      if (leaf.kind === 'named' && leaf.module === null) this.#note(leaf.name, at, ({ name }) => name === leaf.name);
+    }
+  }
+
+  #note(name: string | null, at: Place, matches: (owner: Owner) => boolean): void {
+    for (const { entry, owner } of this.#declarations) {
+      if (!matches(owner)) continue;
+      const uses = remember(this.#uses, entry, () => new Map<string, Hit>());
+      const use = remember(
+        uses,
+        `${at.line} ${at.file}`,
+        (): Hit => ({ ...at, certainty: 'possible', symbols: new Set() }),
+      );
+      if (name) use.symbols.add(name);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// What is read, what is skipped, and what must never pass for "no use".
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packageUsedBy } from '../../../src/projects/language.js';
+import { listProject } from '../../../src/projects/program/files.js';
+import { scratchFolder } from '../../support/scratch.js';
+import { reportOn } from './marked.js';
+
+const IMPORT = `import * as sdk from '@acme/widget';\n`;
+const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
+const placesIn = (entries) => entries.flatMap(({ usages }) => usages.map(({ file, line }) => `${file}:${line}`));
+
+test('installed, compiled and ignored files are skipped', () => {
+  const repository = scratchFolder({
+    '.git/HEAD': '',
+    '.gitignore': 'bin/\n*.gen.ts',
+    'infra/.gitignore': '/scratch.py\r\n!kept.gen.ts\r\n',
+    ...empty('infra/index.ts', 'infra/index.js', 'infra/index.d.ts', 'infra/plain.mjs', 'infra/bin/index.js'),
+    ...empty('infra/a.gen.ts', 'infra/kept.gen.ts', 'infra/node_modules/a/index.js', 'infra/scratch.py'),
+    ...empty('infra/env/pyvenv.cfg', 'infra/env/lib/a.py', 'infra/lib/scratch.py', 'shared/linked.py'),
+  });
+  symlinkSync(join(repository, 'shared'), join(repository, 'infra/shared'));
+  symlinkSync(join(repository, 'infra'), join(repository, 'infra/lib/loop'));
+  expect(listProject(join(repository, 'infra')).sources).toEqual({
+    npm: ['index.ts', 'kept.gen.ts', 'plain.mjs'],
+    pypi: ['lib/scratch.py', 'shared/linked.py'],
+  });
+  expect(listProject(join(repository, 'infra/bin')).sources.npm).toEqual(['index.js']);
+});
+
+test('a provider means the package that the project imports', () => {
+  const refs = [
+    { registry: 'npm', name: '@pulumi/aws' },
+    { registry: 'pypi', name: 'pulumi-aws' },
+  ];
+  const choice = (files) => packageUsedBy(listProject(scratchFolder(files)), refs).registry;
+  expect(choice({ 'a.py': '' })).toBe('pypi');
+  expect(choice({ 'a.py': 'import pulumi_awsx', 'a.ts': 'import "@pulumi/aws"' })).toBe('npm');
+  expect(choice({ 'a.py': 'import pulumi_aws', 'a.ts': 'import "@pulumi/aws-native"' })).toBe('pypi');
+  expect(() => choice({ 'a.py': 'import pulumi_aws', 'a.ts': 'import "@pulumi/aws"' })).toThrow('once for each');
+});
+
+test.each([
+  ['npm', { 'main.py': '' }, '.: The project has no TypeScript or JavaScript files'],
+  ['pypi', { 'main.py': 'import pulumi_other' }, '.: No file of the project imports pulumi_demo'],
+  ['npm', { 'a.ts': IMPORT, 'b.ts': 'let a;\nlet (' }, 'b.ts: Does not parse at line 2'],
+  ['npm', { 'a.ts': IMPORT, 'b.ts': '['.repeat(100_000) }, 'b.ts: Is nested too deeply to read'],
+  ['npm', { 'a.ts': IMPORT, 'b.ts': `a${'.b'.repeat(5000)}` }, 'b.ts: Is nested too deeply to read'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nx = = 1' }, 'a.py: Does not parse at line 2'],
+  ['npm', { 'a.ts': IMPORT, 'Pulumi.dev.yaml': 'config:\n  widget:a: [' }, 'Pulumi.dev.yaml: Does not parse at line 2'],
+])('an incomplete search says so: %s %#', async (registry, files, expected) => {
+  const { project } = await reportOn(registry, files);
+  expect(project.unanalysed.map(({ file, reason }) => `${file}: ${reason}`)).toEqual([expected]);
+});
+
+test.each([
+  ['npm', { 'a.ts': IMPORT, 'page.js': 'export const page = <p>hello</p>;', 'old.js': 'with (a) {}' }],
+  ['pypi', { 'a.py': 'import pulumi_demo\nx = 20.\nmatch x:\n    case int():\n        pass' }],
+])('unusual but valid code is no gap: %s', async (registry, files) => {
+  expect((await reportOn(registry, files)).project.unanalysed).toEqual([]);
+});
+
+test('lines count the same in a file from Windows', async () => {
+  const text = '\ufeffimport pulumi_demo\r\n\r\nx = "ü" + \\\r\n  pulumi_demo.Barrel("a")\r\n';
+  const { findings } = await reportOn('pypi', { 'a.py': text, 'b.py': Buffer.from(text, 'utf16le') });
+  expect(placesIn(findings)).toEqual(['a.py:4', 'b.py:4']);
+});
+
+test("a setting's value is not quoted", async () => {
+  const { findings } = await reportOn('npm', {
+    'a.ts': IMPORT,
+    'Pulumi.dev.yaml': 'config:\n  widget:oldToken: hunter2',
+  });
+  expect(findings.flatMap(({ usages }) => usages.map(({ source }) => source))).toEqual(['widget:oldToken:']);
+});
+
+test('an unanalysed file of the package concerns the lines that use it, or every import if it does not parse', async () => {
+  const before = {
+    'used.d.ts': 'export declare namespace Sizes { const Small: string; }',
+    'unused.d.ts': 'export declare function helper(): void;',
+    'broken.d.ts': 'export declare function other(): void;',
+  };
+  const after = { 'broken.d.ts': 'export declare (' };
+  const { unanalysed } = await reportOn('npm', { 'a.ts': `${IMPORT}sdk.Sizes.Small;` }, before, after);
+  expect(Object.fromEntries(unanalysed.map((entry) => [entry.file, placesIn([entry])]))).toEqual({
+    'package/used.d.ts': ['a.ts:2'],
+    'package/unused.d.ts': [],
+    'package/broken.d.ts': ['a.ts:1'],
+  });
+});
