@@ -5,7 +5,7 @@ import type { Finding, Report } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
-import { listedUsages, PROJECT_GAPS, usageLabel } from '../impact.js';
+import { type ListedUsage, listedUsages, PROJECT_GAPS, usageLabel } from '../impact.js';
 import { toneOf } from '../tone.js';
 import { adviceOf, locationOf, pathOf } from '../wording.js';
 import type { Gap, ListedFinding, Place, PlacedSite } from './contents.js';
@@ -54,7 +54,7 @@ function changeHtml({ rule, before, after, summary }: Finding): Html | false {
   return html`<dl>${value('Before', before)}${value('After', after)}</dl>`;
 }
 
-function usagesHtml(usages: ReturnType<typeof listedUsages>): Html {
+function usagesHtml(usages: ListedUsage[]): Html {
   const entries = usages.map(
     (usage) =>
       html`<li><b>${word(usage.file)}:${usage.line}</b> <i>${word(usageLabel(usage))}</i><code>${word(usage.source)}</code></li>`,

@@ -11,7 +11,7 @@ import type { Row } from './rows.js';
 const MAX_LINE = 1000;
 /** How much of a long line is kept before its first change. */
 const LEAD_IN = 100;
-const NOTES_PER_ROW = 5;
+const NOTES_PER_ROW = 20;
 
 interface LineLimits {
   bytes: number;
