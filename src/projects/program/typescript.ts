@@ -50,8 +50,9 @@ export function readTypeScript(file: string, text: string): Module {
   const { program, errors } = parseSync(file, text, { lang, sourceType: 'unambiguous', preserveParens: false });
   const body = [assign(exports, literal({ file, line: 1 }, [])), ...program.body.map((node) => read(node, context))];
   const [error] = errors;
-  const problem = error && `Does not parse at line ${lineAt(error.labels[0]?.start ?? 0)}`;
-  return { file, exports, body, problem };
+  // The parser may take a NUL for the end of the file, and say nothing.
+  const stop = error ? (error.labels[0]?.start ?? 0) : text.indexOf('\0');
+  return { file, exports, body, problem: stop < 0 ? undefined : `Does not parse at line ${lineAt(stop)}` };
 }
 
 export function read(node: Node | null | undefined, context: Context): Expression {

@@ -104,7 +104,7 @@ function callUnknown(callee: Value, { heap, call, args }: CallSite): Values {
 function enter(callee: Lambda, { heap, args, resume }: CallSite, passedAt?: Place): Values {
   const { parameters, result } = callee;
   const passed = (value: Value) =>
-    passedAt && value.kind === 'sdk-object' ? heap.use.object({ ...value, passedAt }) : value;
+    passedAt && value.kind === 'sdk-object' ? heap.use.passedAt(value, passedAt) : value;
   const rests = parameters.filter(({ rest }) => rest).map(({ target }) => target);
   const receivers = ({ key }: Slot) =>
     parameters.filter(
@@ -121,5 +121,7 @@ function enter(callee: Lambda, { heap, args, resume }: CallSite, passedAt?: Plac
   }
   for (const target of rests) heap.assign(target, [heap.bag(target, args.at)]);
   resume(callee);
-  return heap.variable(result) ?? NOTHING;
+  const returned = heap.variable(result) ?? NOTHING;
+  if (!passedAt) return returned;
+  return new Set([...returned].map((value) => (value.kind === 'sdk-object' && value.passed?.object) || value));
 }

@@ -14,12 +14,12 @@ interface Importable {
 
 export class Modules {
   readonly #byStem = new Map<string, Importable>();
-  /** By file, the files that it imports or that import it. */
-  readonly #neighbours = new Map<string, Set<string>>();
+  readonly #imports = new Map<string, Set<string>>();
+  readonly #importers = new Map<string, Set<string>>();
   readonly #resolve: ReturnType<typeof importResolver>;
 
   constructor(
-    private readonly all: Module[],
+    all: Module[],
     private readonly registry: RegistryName,
     private readonly valuesOf: (exports: Name) => Values | undefined,
   ) {
@@ -45,19 +45,29 @@ export class Modules {
     return key === null ? NOTHING : this.#imported(posix.join(stem, key), importer);
   }
 
-  /** The modules that can exchange values with the files, by the imports seen so far. */
+  /** The modules that can exchange values with the files, by the imports seen so far. Each follows its imports. */
   connectedTo(files: Iterable<string>): Module[] {
     const reached = new Set(files);
-    for (const file of reached) for (const neighbour of this.#neighbours.get(file) ?? []) reached.add(neighbour);
-    return this.all.filter(({ file }) => reached.has(file));
+    for (const file of reached) {
+      for (const links of [this.#imports, this.#importers])
+        for (const other of links.get(file) ?? []) reached.add(other);
+    }
+    const ordered: Module[] = [];
+    const visit = (file: string) => {
+      if (!reached.delete(file)) return;
+      this.#imports.get(file)?.forEach(visit);
+      ordered.push(...this.#at(stemOf(file)).files.filter((module) => module.file === file));
+    };
+    [...reached].forEach(visit);
+    return ordered;
   }
 
   #imported(stem: string, importer: string): Values {
     const target = this.#byStem.get(stem);
     if (!target) return NOTHING;
     for (const { file } of target.files) {
-      remember(this.#neighbours, file, () => new Set()).add(importer);
-      remember(this.#neighbours, importer, () => new Set()).add(file);
+      remember(this.#importers, file, () => new Set()).add(importer);
+      remember(this.#imports, importer, () => new Set()).add(file);
     }
     const exported = gather(target.files, ({ exports }) => this.valuesOf(exports) ?? NOTHING);
     return this.registry === 'pypi' ? union(exported, [target.value]) : exported;

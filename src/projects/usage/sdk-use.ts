@@ -31,6 +31,7 @@ const NOT_INPUTS = /^(?:\d+|resource_name|opts)$/;
 export class SdkUse {
   // Values are compared by identity, so each is made once.
   readonly #objects = new Map<Owner, Map<string, SdkObject>>();
+  readonly #passed = new Map<SdkObject, Map<Place, SdkObject>>();
   readonly #made = new Map<object, Value>();
   readonly #collections: Record<Side, Map<Type, Bag>> = { input: new Map(), output: new Map() };
 
@@ -39,11 +40,15 @@ export class SdkUse {
     readonly ledger: Ledger,
   ) {}
 
-  object(facts: Omit<SdkObject, 'kind'>): SdkObject {
-    const { owner, side, form, passedAt } = facts;
+  object({ owner, side, form }: Pick<SdkObject, 'owner' | 'side' | 'form'>): SdkObject {
     const objects = remember(this.#objects, owner, () => new Map<string, SdkObject>());
-    const key = `${side} ${form} ${passedAt?.line} ${passedAt?.file}`;
-    return remember(objects, key, () => ({ kind: 'sdk-object', owner, side, form, passedAt }));
+    return remember(objects, `${side} ${form}`, () => ({ kind: 'sdk-object', owner, side, form }));
+  }
+
+  passedAt(object: SdkObject, at: Place): SdkObject {
+    if (object.passed) return object;
+    const copies = remember(this.#passed, object, () => new Map<Place, SdkObject>());
+    return remember(copies, at, () => ({ ...object, passed: { at, object } }));
   }
 
   /** Notes a line on which the values appear, and returns them. */
@@ -179,7 +184,7 @@ export class SdkUse {
     return only(remember(this.#made, constant, () => ({ kind: 'constant', value: constant.value })));
   }
 
-  #read({ owner, side, passedAt }: SdkObject, key: string, at: Place, certainty: Certainty): Values {
+  #read({ owner, side, passed }: SdkObject, key: string, at: Place, certainty: Certainty): Values {
     const { sdk, ledger } = this;
     const method = side === 'output' ? sdk.method(owner, key) : undefined;
     if (method) return only(remember(this.#made, method, () => ({ kind: 'sdk-name', owner: method, side: null })));
@@ -195,7 +200,7 @@ export class SdkUse {
 
     const watches = ledger.on(owner, 'use', side, property);
     ledger.note(watches, at, certainty);
-    if (passedAt) ledger.note(watches, passedAt, 'possible');
+    if (passed) ledger.note(watches, passed.at, 'possible');
     // The program may compare an enum with the value that is gone.
     const held = ledger.isOpen ? sdk.resolve(member.type, side) : undefined;
     if (held?.kind === 'enum') ledger.note(ledger.on(held, 'use'), at, 'possible');

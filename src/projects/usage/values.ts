@@ -57,8 +57,8 @@ export interface SdkObject {
   side: Side;
   /** `built` by an `Args` class, whose arguments were looked at there; `partial` as in `Partial<Args>`. */
   form?: 'built' | 'partial';
-  /** The call that passed it to the function at hand. */
-  passedAt?: Place;
+  /** Inside a function: the call that passed it, and what it is outside. */
+  passed?: { at: Place; object: SdkObject };
 }
 
 export const UNKNOWN: Value = { kind: 'unknown' };

@@ -47,6 +47,7 @@ test.each([
   ['npm', { 'a.ts': IMPORT, 'b.ts': 'let a;\nlet (' }, 'b.ts: Does not parse at line 2'],
   ['npm', { 'a.ts': IMPORT, 'b.ts': '['.repeat(100_000) }, 'b.ts: Is nested too deeply to read'],
   ['npm', { 'a.ts': IMPORT, 'b.ts': `a${'.b'.repeat(5000)}` }, 'b.ts: Is nested too deeply to read'],
+  ['npm', { 'a.ts': `${IMPORT}\0new sdk.Barrel('a');` }, 'a.ts: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo\nx = = 1' }, 'a.py: Does not parse at line 2'],
   ['npm', { 'a.ts': IMPORT, 'Pulumi.dev.yaml': 'config:\n  widget:a: [' }, 'Pulumi.dev.yaml: Does not parse at line 2'],
 ])('an incomplete search says so: %s %#', async (registry, files, expected) => {

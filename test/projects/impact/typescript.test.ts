@@ -123,7 +123,10 @@ const CASES = {
     [box].reduce(sum); // possible ${ANY_OUTPUT}
     register(sdk.Crate); // possible Crate.zone
     const idOf = (thing) => thing.oldId; // certain Box.oldId
-    idOf(box); // possible Box.oldId`,
+    idOf(box); // possible Box.oldId
+    const same = (thing) => thing;
+    same(box);
+    same(box).oldId; // certain Box.oldId`,
 
   'declared types': `
     interface Props { box: sdk.Box; boxes?: pulumi.Input<sdk.Box[]>; args: Partial<sdk.BoxArgs> }
