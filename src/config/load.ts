@@ -6,14 +6,24 @@ import { type Config, configSchema, parseListen, registriesSchema } from './sche
 
 /** Without a file, every key has its default. */
 export function loadConfig(file: string | null, env = process.env): Config {
-  const config = readDocument(file ?? '', file ? readTextFile(file) : '', env).parse(configSchema);
+  const config = readDocument(file ?? '', file ? readSource(file) : '', env).parse(configSchema);
   const dataDir = env.PROVIDER_WATCH_DATA_DIR || resolve(dirname(file ?? '.'), config.dataDir);
   const listen = env.PROVIDER_WATCH_LISTEN ? listenFrom(env.PROVIDER_WATCH_LISTEN) : config.web.listen;
   return { ...config, dataDir: resolve(dataDir), web: { ...config.web, listen } };
 }
 
 export function loadRegistries(file: string): Config['registries'] {
-  return readDocument(file, readTextFile(file), process.env).parse(registriesSchema, 'registries');
+  return readDocument(file, readSource(file), process.env).parse(registriesSchema, 'registries');
+}
+
+function readSource(file: string): string {
+  try {
+    return readTextFile(file);
+  } catch (error) {
+    throw new InputError(
+      `Cannot read the config file ${file} (${messageOf(error)}). Check the path and its permissions.`,
+    );
+  }
 }
 
 function listenFrom(variable: string): Config['web']['listen'] {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue as BullQueue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { batches } from '../store/batches.js';
@@ -85,11 +86,11 @@ export async function createRedisQueue(url: string, installation: string, log: L
     },
     ping: () => reaching(() => producer.ping()),
     async close() {
-      // A graceful close talks to Redis, and would wait out an outage.
-      const force = consumer.status !== 'ready';
-      await Promise.all(workers.map((worker) => worker.close(force)));
+      const closing = Promise.allSettled(workers.map((worker) => worker.close()));
       await Promise.all(running);
-      await Promise.all([...queues.values()].map((queue) => queue.close()));
+      // The rest is goodbyes to Redis, which would wait out an outage.
+      const closed = closing.then(() => Promise.allSettled([...queues.values()].map((queue) => queue.close())));
+      await Promise.race([closed, sleep(2 * SECOND, undefined, { ref: false })]);
       consumer.disconnect();
       producer.disconnect();
     },

@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+import { requireProgram } from './programs.js';
 
 /** The Chromium on PATH, headless and unable to resolve any host but this machine. The caller closes it. */
 export async function launchBrowser() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const executablePath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!executablePath) throw new Error('No chromium on PATH. Install it, for example with: apt-get install chromium');
+  const executablePath = requireProgram('chromium', {
+    debian: 'chromium',
+    aliases: ['chromium-browser', 'google-chrome'],
+  });
   return chromium.launch({
     executablePath,
     args: [

@@ -25,9 +25,9 @@ function run(command, args) {
  * The path of `program`: from PATH, else from the Debian package (as root), else from the conda-forge package (with
  * micromamba, into the cache folder). Throws where it cannot be had, saying what to install.
  */
-export function requireProgram(program, { debian, conda }) {
+export function requireProgram(program, { debian, conda, aliases = [] }) {
   const prefix = join(CACHE, 'programs', conda ?? program);
-  const found = () => find(program, [join(prefix, 'bin')]);
+  const found = () => [program, ...aliases].map((name) => find(name, [join(prefix, 'bin')])).find(Boolean);
   if (!found() && debian && find('apt-get') && process.getuid?.() === 0) {
     run('apt-get', ['update']);
     run('apt-get', ['install', '--yes', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=300', debian]);

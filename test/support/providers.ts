@@ -79,3 +79,9 @@ export function sdistProvider(name, version, options = {}) {
   const files = Object.entries({ ...sources, 'PKG-INFO': metadata });
   return tarball(Object.fromEntries(files.map(([path, content]) => [`${module}-${version}/${path}`, content])));
 }
+
+/** Files for `npmProvider` that are within every limit on archives, and take far over 150 MiB to analyse. */
+export function memoryHog() {
+  const members = Array.from({ length: 600_000 }, (_, index) => `p${index}: string[];`).join(' ');
+  return { 'package/widget.d.ts': `export interface WidgetArgs { ${members} }\n` };
+}

@@ -60,6 +60,14 @@ export async function fixBaselines(trx: Db, pkg: Row<'packages'>, ordered: Known
   for (const [position, release] of ordered.entries()) {
     if (!ids.has(release.id)) continue;
     const { baseline, passedOver, prerelease } = chooseBaseline(release.parsed, ordered.slice(0, position).reverse());
+    // No alert rests any more on a comparison with the vanished baseline, so its failure is no trouble.
+    await trx
+      .updateTable('comparisons')
+      .set({ purpose: 'extra' })
+      .where('to_id', '=', release.id)
+      .where('from_id', '!=', baseline?.id ?? 0)
+      .where('purpose', '=', 'release')
+      .execute();
     await trx
       .updateTable('releases')
       .set({

@@ -1,0 +1,143 @@
+// Publishes releases to a fleet of real processes while faults strike in a seeded order, then audits what arrived.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { stringify } from 'yaml';
+import { cli } from '../support/cli.js';
+import { startFakeRegistry } from '../support/fake-registry.js';
+import { waitFor } from '../support/ports.js';
+import { memoryHog, npmProvider, wheelProvider } from '../support/providers.js';
+import { startPostgres, startRedis } from '../support/servers.js';
+import { startSlack } from '../support/slack.js';
+import { startSmtp } from '../support/smtp.js';
+import { cacheDisk } from './disk.js';
+import { faultsOf } from './faults.js';
+import { footprints, startFleet } from './fleet.js';
+import { createLedger } from './ledger.js';
+
+const CLUSTER = ['scheduler', 'scheduler', 'worker', 'worker', 'worker', 'notifier', 'notifier'];
+const NPM_ONLY = ['alder', 'birch', 'cedar', 'elm'];
+const PYPI_ONLY = ['fir', 'hazel', 'larch'];
+const TWINS = ['maple'];
+const PROVIDERS = [...NPM_ONLY, ...PYPI_ONLY, ...TWINS];
+
+/**
+ * Each of `rounds` has every fault once. Processes are killed in the first `killRounds` only, so that a long run also
+ * has long-lived ones to weigh. `pace` is the time between releases, in milliseconds.
+ */
+export async function faultRun({ setup, seed, releases, rounds, killRounds = rounds, pace }) {
+  const folder = mkdtempSync(join(tmpdir(), 'provider-watch-faults-'));
+  const clustered = setup === 'cluster';
+  const [registry, slack, smtp, redis, postgres] = await Promise.all([
+    startFakeRegistry(),
+    startSlack(),
+    startSmtp(),
+    clustered && startRedis(),
+    clustered && startPostgres(),
+  ]);
+  const disk = clustered && cacheDisk(join(folder, 'data'));
+  const config = {
+    ...(clustered && { databaseUrl: postgres.url, redisUrl: redis.url }),
+    poll: '1s',
+    twinWait: '3s',
+    limits: { comparisons: clustered ? 1 : 2, memory: '200MiB' },
+    registries: { npm: { url: registry.npmUrl }, pypi: { url: registry.pypiUrl } },
+    slack: { token: slack.token, apiUrl: slack.apiUrl, webhooks: { hook: slack.webhookUrl('hook') } },
+    email: { smtpUrl: smtp.url, from: 'watch@example.com' },
+    subscriptions: [
+      { name: 'all', packages: PROVIDERS, to: ['slack:C01', 'slack-webhook:hook', 'email:ops@example.com'] },
+    ],
+  };
+  writeFileSync(join(folder, 'provider-watch.yaml'), stringify(config));
+  const status = async () => JSON.parse((await cli(['status', '--json'], { cwd: folder })).stdout);
+
+  function publish(provider, minor, files) {
+    const [version, options] = [`1.${minor}.0`, { inputs: { size: minor % 3 ? 'string' : 'boolean' }, files }];
+    const [npm, pypi] = [`@pulumi/${provider}`, `pulumi-${provider}`];
+    if (!PYPI_ONLY.includes(provider)) registry.publish('npm', npm, version, npmProvider(npm, version, options));
+    if (!NPM_ONLY.includes(provider)) registry.publish('pypi', pypi, version, wheelProvider(pypi, version, options));
+    return `${provider} ${version}`;
+  }
+  for (const provider of PROVIDERS) publish(provider, 0);
+
+  const roles = clustered ? CLUSTER : ['all'];
+  const fleet = startFleet(roles, folder);
+  const ledger = createLedger({ slack, smtp });
+  try {
+    await waitFor('the fleet', fleet.isReady, 120_000);
+    await waitFor(
+      'the first polls',
+      async () => (await status()).packages.filter(({ polledAt }) => polledAt).length === 2 * PROVIDERS.length,
+    );
+    const started = Date.now();
+
+    // A provider of its own, since a comparison against the poisonous release would fail too.
+    const [poisoned, ...healthy] = PROVIDERS;
+    const expected = [publish(poisoned, 1, memoryHog())];
+    async function publishAll() {
+      for (let count = 0; count < releases - 1; count++) {
+        await sleep(pace);
+        expected.push(publish(healthy[count % healthy.length], 1 + Math.floor(count / healthy.length)));
+      }
+    }
+
+    const faults = faultsOf({ fleet, roles, registry, slack, smtp, redis, postgres, disk, ledger });
+    const orders = fc.sample(fc.shuffledSubarray(faults, { minLength: faults.length }), { seed, numRuns: rounds });
+    const plan = orders.flatMap((order, round) =>
+      order.filter(([name]) => round < killRounds || !name.startsWith('kill')),
+    );
+    async function strikeAll() {
+      for (const [index, [, strike]] of plan.entries()) {
+        await sleep(Math.max(0, started + ((index + 1) * releases * pace) / (plan.length + 1) - Date.now()));
+        await strike();
+      }
+    }
+    await Promise.all([publishAll(), strikeAll()]);
+
+    const calm = Date.now();
+    const isDone = async () => {
+      await sleep(1000);
+      if (ledger.audit(expected).some(({ lost }) => lost.length > 0)) return false;
+      return Object.values((await status()).waiting).every((count) => count === 0);
+    };
+    // Running out of patience is no error here: the audit then shows what is missing.
+    await waitFor('every alert', isDone, 150_000 + releases * pace).catch(() => {});
+    return {
+      seconds: Math.round((Date.now() - started) / 1000),
+      recoverySeconds: Math.round((Date.now() - calm) / 1000),
+      faults: plan.map(([name]) => name),
+      poisonous: expected[0],
+      channels: ledger.audit(expected),
+      problems: (await status()).problems.map(({ subject, problem }) => `${subject} ${problem}`),
+      violations: slack.violations,
+      died: fleet.lives
+        .filter(({ exit, killed }) => exit !== undefined && !killed)
+        .map(({ role, running }) => `${role}: ${running.stderr.slice(-2000)}`),
+      footprints: footprints(fleet.lives),
+    };
+  } finally {
+    ledger.stop();
+    await fleet.stop('SIGKILL');
+    await Promise.all([registry, slack, smtp, redis, postgres].filter(Boolean).map((server) => server.stop()));
+    if (disk) disk.release();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The promises that a run broke, as sentences; none for a good run. */
+export function brokenPromises({ channels, poisonous, problems, violations, died }) {
+  return [
+    ...channels.flatMap(({ channel, lost, unexpected, repeatedOutside, changedMessageIds, notAnalysed }) => [
+      lost.length > 0 && `${channel} lost ${lost.join(', ')}`,
+      unexpected.length > 0 && `${channel} got ${unexpected.join(', ')}`,
+      repeatedOutside > 0 && `${channel} got ${repeatedOutside} repeats outside the send-then-record window`,
+      changedMessageIds > 0 && `${changedMessageIds} repeated emails changed their Message-ID`,
+      `${notAnalysed}` !== `${poisonous}: could not be analysed` && `${channel} was told: ${notAnalysed.join(', ')}`,
+    ]),
+    ...problems.filter((problem) => !problem.includes(poisonous)).map((problem) => `status still shows: ${problem}`),
+    ...violations,
+    ...died.map((death) => `a process died by itself, ${death}`),
+  ].filter(Boolean);
+}

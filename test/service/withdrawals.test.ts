@@ -1,0 +1,88 @@
+import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../../src/support/units.js';
+import { install, SETUPS } from '../support/service.js';
+import { visibleText } from '../support/slack.js';
+
+const [NPM, PYPI] = ['@pulumi/acme', 'pulumi-acme'];
+
+async function watching(setup, name, versions, settings) {
+  const world = await install(setup, {
+    subscriptions: [{ name: 'team', packages: name, to: 'slack:C01', ...settings }],
+  });
+  world.clock = Date.parse('2030-01-07T10:01Z');
+  for (const version of versions) world.publish(name, version);
+  await world.once();
+  world.clock += MINUTE;
+  return world;
+}
+
+describe.each(SETUPS)('%s', (setup) => {
+  test("a pinned version's yank goes out at once, once, with the publisher's reason", async () => {
+    const world = await watching(setup, PYPI, ['1.0.0', '1.1.0'], { digest: 'weekly', pins: { acme: '1.1.0' } });
+    for (const reason of ['Deletes <!here> buckets', false, 'Again']) {
+      world.registry.withdraw('pypi', PYPI, '1.1.0', reason);
+      await world.once();
+    }
+    expect(world.headlines()).toEqual(['acme 1.1.0: yanked from PyPI, and you pin it']);
+    expect(visibleText(world.posts()[0])).toContain('Deletes <!here> buckets');
+  });
+
+  test('a quarantine is one message, however many versions it takes', async () => {
+    const world = await watching(setup, PYPI, ['1.0.0', '1.1.0', '1.2.0']);
+    world.registry.quarantine(PYPI);
+    await world.once();
+    await world.once();
+    expect(world.headlines()).toEqual(['acme 1.2.0: quarantined on PyPI']);
+    expect(visibleText(world.posts()[0])).toContain('2 other versions (1.1.0, 1.0.0)');
+  });
+});
+
+test('a withdrawal waits for the digest unless the version was announced', async () => {
+  const world = await watching('embedded', NPM, ['1.0.0'], { digest: 'hourly' });
+  world.publish(NPM, '1.1.0');
+  await world.settle(HOUR);
+  world.registry.withdraw('npm', NPM, '1.0.0', 'Too old');
+  world.registry.withdraw('npm', NPM, '1.1.0', 'Broken');
+  await world.settle(5 * MINUTE);
+  expect(world.headlines().slice(1)).toEqual(['acme 1.1.0: deprecated on npm']);
+  await world.settle(HOUR);
+  expect(world.headlines().slice(2)).toEqual(['Digest · acme 1.0.0: deprecated on npm']);
+});
+
+test('a purged alpha is news only where it is pinned', async () => {
+  const alphas = ['1.1.0a1', '1.1.0a2'];
+  const world = await watching('embedded', PYPI, ['1.0.0', ...alphas], {
+    prereleases: true,
+    pins: { acme: '1.1.0-alpha.1' },
+  });
+  for (const version of alphas) world.registry.remove('pypi', PYPI, version);
+  await world.once();
+  expect(world.headlines()).toEqual(['acme 1.1.0a1: unpublished from PyPI, and you pin it']);
+  expect(visibleText(world.posts()[0])).not.toContain('1.1.0a2');
+});
+
+test.each([
+  ['stale', NPM],
+  ['stale', PYPI],
+  ['empty', NPM],
+  ['empty', PYPI],
+])('a %s reply for %s is no withdrawal', async (fault, name) => {
+  const world = await watching('embedded', name, ['1.0.0']);
+  world.publish(name, '1.1.0');
+  await world.once();
+  const recover = world.registry.fail(fault);
+  await world.settle(5 * MINUTE);
+  await world.settle(10 * MINUTE);
+  recover();
+  await world.settle(HOUR);
+  expect(world.headlines()).toEqual(['acme 1.1.0: no SDK breaks found']);
+});
+
+test('a version that stays missing for longer than any stale reply was unpublished', async () => {
+  const world = await watching('embedded', NPM, ['1.0.0', '1.1.0']);
+  world.registry.remove('npm', NPM, '1.1.0');
+  await world.once();
+  expect(world.posts()).toEqual([]);
+  await world.settle(30 * MINUTE);
+  expect(world.headlines()).toEqual(['acme 1.1.0: unpublished from npm']);
+});
