@@ -7,7 +7,11 @@ import { backlog } from '../pipeline/sweep.js';
 import { findTroubles, TROUBLE_KINDS } from '../pipeline/troubles.js';
 import { STAGES } from '../queue/queue.js';
 import { leaseExpiry } from '../store/leases.js';
+import { unlessAborted } from '../support/abort.js';
 import { HOUR, SECOND } from '../support/units.js';
+
+/** Half of what Prometheus allows a scrape by default, so that a silent database is named as the fault. */
+const READ_TIMEOUT = 5 * SECOND;
 
 type Sample = [labels: Record<string, string>, value: number];
 
@@ -77,6 +81,8 @@ const MEASURES: Measure[] = [
         ])
         .where('sent_at', '>', now() - HOUR)
         .executeTakeFirstOrThrow();
+      // An hour without alerts has no latency, which is not a latency of zero.
+      if (max === null) return [];
       return Object.entries({ mean, max }).map(([statistic, ms]) => [{ statistic }, Number(ms) / SECOND]);
     },
   },
@@ -92,22 +98,27 @@ export function createMetrics(): (service: Service | undefined) => Promise<Respo
     const registry = new Registry();
     const gauge = ({ name, help, labelNames }: Omit<Measure, 'read'>) =>
       new Gauge({ name: `provider_watch_${name}`, help, labelNames, registers: [registry] });
-    const up = gauge({ name: 'up', help: 'Whether this process can reach the service.', labelNames: ['dependency'] });
+    const up = gauge({ name: 'up', help: 'Whether this process can reach a dependency.', labelNames: ['dependency'] });
 
-    const readings = service && (await Promise.all(MEASURES.map(({ read }) => read(service))).catch(() => undefined));
-    up.set({ dependency: 'database' }, Number(readings !== undefined));
-    up.set(
-      { dependency: 'queue' },
-      (await service?.queue.ping().then(
-        () => 1,
-        () => 0,
-      )) ?? 0,
-    );
-    for (const [index, measure] of readings ? MEASURES.entries() : []) {
+    const [readings, queueAnswers] = await Promise.all([
+      service && ifAnswered(readAll(service)),
+      service && ifAnswered(service.queue.ping().then(() => true)),
+    ]);
+    up.set({ dependency: 'database' }, readings ? 1 : 0);
+    up.set({ dependency: 'queue' }, queueAnswers ? 1 : 0);
+    for (const { measure, samples } of readings ?? []) {
       const metric = gauge(measure);
-      for (const [labels, value] of readings?.[index] ?? []) metric.set(labels, value);
+      for (const [labels, value] of samples) metric.set(labels, value);
     }
     const text = await Registry.merge([registry, ofProcess]).metrics();
     return new Response(text, { headers: { 'content-type': registry.contentType } });
   };
+}
+
+function readAll(service: Service): Promise<{ measure: Measure; samples: Sample[] }[]> {
+  return Promise.all(MEASURES.map(async (measure) => ({ measure, samples: await measure.read(service) })));
+}
+
+function ifAnswered<T>(reading: Promise<T>): Promise<T | undefined> {
+  return unlessAborted(AbortSignal.timeout(READ_TIMEOUT), reading).catch(() => undefined);
 }
