@@ -1,0 +1,17 @@
+# yaml-language-server: $schema=provider-watch.schema.json
+# What docker-compose.yml runs. Edits apply while it runs. docs/configuration.md has every key.
+databaseUrl: ${DATABASE_URL}
+redisUrl: ${REDIS_URL}
+web:
+  publicUrl: http://localhost:8080
+  password: ${WEB_PASSWORD:-}
+slack:
+  token: ${SLACK_BOT_TOKEN:-}
+email:
+  smtpUrl: ${SMTP_URL}
+  from: provider-watch@example.com
+subscriptions:
+  - name: first-look
+    packages: [docker, random, tls]
+    to: email:you@example.com
+    backfill: 1 # also report the newest existing release

@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../../config/provider-watch.schema.json
+# Variables come from the Secret "provider-watch". docs/configuration.md has every key.
+subscriptions:
+  - name: platform
+    packages: [docker, random, tls]
+    to: slack:C0123456789 # your channel's id
+    backfill: 1 # also report the newest existing release
+
+web:
+  # publicUrl: https://watch.example.com # with the ingress component, so that alerts link to their reports
+  password: ${WEB_PASSWORD}
+slack:
+  token: ${SLACK_BOT_TOKEN:-}
+  signingSecret: ${SLACK_SIGNING_SECRET:-}
+email:
+  smtpUrl: ${SMTP_URL:-}
+  from: ${EMAIL_FROM:-}
+databaseUrl: ${DATABASE_URL:-}
+redisUrl: ${REDIS_URL:-}
+
+# A worker's memory limit must cover (comparisons + 1) × memory, and the worker itself. See docs/deploy.md.
+limits:
+  comparisons: 1
+  memory: 1536MiB
+  cache: 2GiB
