@@ -1,0 +1,50 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { cli, startService } from '../../test/support/cli.js';
+import { startFakeRegistry } from '../../test/support/fake-registry.js';
+import { npmProvider } from '../../test/support/providers.js';
+import { startSlack } from '../../test/support/slack.js';
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Runs `use` with a config that subscribes one Slack channel to `packages`, and cleans up after it. */
+export async function withRig(packages, settings, use) {
+  const cwd = mkdtempSync(join(tmpdir(), 'provider-watch-bench-'));
+  const [registry, slack] = await Promise.all([startFakeRegistry(), startSlack()]);
+  const config = {
+    registries: { npm: { url: registry.npmUrl }, pypi: { url: registry.pypiUrl } },
+    slack: { token: slack.token, apiUrl: slack.apiUrl },
+    subscriptions: [{ name: 'bench', packages, to: 'slack:C01' }],
+    ...settings,
+  };
+  writeFileSync(join(cwd, 'provider-watch.yaml'), stringify(config));
+  const services = [];
+  try {
+    return await use({
+      registry,
+      publish: (name, version) => registry.publish('npm', name, version, npmProvider(name, version)),
+      alerts: () => slack.messages.filter(({ threadTs }) => !threadTs),
+      async once() {
+        const { code, stderr } = await cli(['run', '--once'], { cwd });
+        if (code !== 0) throw new Error(stderr);
+      },
+      async start(...args) {
+        services.push(await startService(args, { cwd }));
+        return services.at(-1);
+      },
+    });
+  } finally {
+    await Promise.all(services.map((service) => service.stop()));
+    await Promise.all([registry.stop(), slack.stop()]);
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,69 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { createProgram } from '../src/cli/program.js';
+import { loadConfig } from '../src/config/load.js';
+import { configSchema } from '../src/config/schema.js';
+import { PROJECT_ROOT } from './support/releases.js';
+import { scratchFolder } from './support/scratch.js';
+
+const read = (path) => readFileSync(join(PROJECT_ROOT, path), 'utf8');
+const PAGES = readdirSync(join(PROJECT_ROOT, 'docs'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
+
+test('every command and flag is documented', () => {
+  const { commands } = createProgram();
+  const words = commands.flatMap((command) => [command.name(), ...command.options.map(({ long }) => long)]);
+  expect(words.filter((word) => !read('docs/commands.md').includes(word))).toEqual([]);
+});
+
+test('every config key is documented', () => {
+  const keysOf = ({ properties = {}, items }, prefix = '') =>
+    items
+      ? keysOf(items)
+      : Object.entries(properties).flatMap(([key, child]) =>
+          child.properties ? keysOf(child, `${prefix}${key}.`) : [prefix + key, ...keysOf(child)],
+        );
+  const keys = keysOf(z.toJSONSchema(configSchema, { io: 'input' }));
+  expect(keys).toContain('registries.npm.url');
+  expect(keys.filter((key) => !read('docs/configuration.md').includes(`\`${key}\``))).toEqual([]);
+});
+
+test.each(['README.md', 'docs/configuration.md', 'docs/slack.md', 'docs/web.md'])('the configs in %s load', (page) => {
+  const examples = [...read(page).matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text);
+  const env = new Proxy(
+    {},
+    {
+      get: (_, name) =>
+        name.startsWith('PROVIDER') ? undefined : `${name === 'SMTP_URL' ? 'smtp' : 'http'}://127.0.0.1`,
+    },
+  );
+  expect(examples).not.toEqual([]);
+  for (const example of examples)
+    expect(() => loadConfig(join(scratchFolder({ file: example }), 'file'), env)).not.toThrow();
+});
+
+test('every link leads to a file, and to a heading in it', () => {
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = ['README.md', ...PAGES].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      return existsSync(join(PROJECT_ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : [`${page} ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the README lists every page', () => {
+  expect(PAGES.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+});
