@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { close, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { close, openSync, readSync, unlinkSync, writevSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, OutageError } from '../support/errors.js';
@@ -7,6 +7,9 @@ import type { Content } from './entry.js';
 
 /** Enough for any release against its neighbour; a major upgrade of the largest providers goes past it. */
 const MEMORY_BUDGET = 160 * 2 ** 20;
+
+/** Small files go to disk together. */
+const WRITE_SIZE = 256 * 1024;
 
 export interface Shelved extends Content {
   drop(): void;
@@ -18,6 +21,8 @@ const spillFiles = new FinalizationRegistry<number>((descriptor) => close(descri
 export class Shelf {
   private descriptor: number | undefined;
   private spilled = 0;
+  private written = 0;
+  private readonly unwritten: Buffer[] = [];
 
   constructor(private room = MEMORY_BUDGET) {}
 
@@ -46,13 +51,23 @@ export class Shelf {
 
   private spill(pieces: readonly Buffer[], size: number): Shelved {
     const position = this.spilled;
-    for (const piece of pieces) this.onDisk((descriptor) => writeFileSync(descriptor, piece));
+    this.unwritten.push(...pieces);
     this.spilled += size;
+    if (this.descriptor === undefined || this.spilled - this.written >= WRITE_SIZE) this.flush();
     return this.spilledAt(position, size);
+  }
+
+  private flush(): void {
+    const pieces = this.unwritten.splice(0);
+    this.onDisk((descriptor) => {
+      if (writevSync(descriptor, pieces) !== this.spilled - this.written) throw new Error('it is full');
+    });
+    this.written = this.spilled;
   }
 
   private spilledAt(position: number, size: number): Shelved {
     const read = () => {
+      if (position + size > this.written) this.flush();
       const bytes = Buffer.allocUnsafe(size);
       this.onDisk((descriptor) => {
         if (readSync(descriptor, bytes, 0, size, position) !== size) throw new Error('it ended early');

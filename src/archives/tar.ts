@@ -23,11 +23,12 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal?: AbortSig
     if (CONTENTLESS.has(type) || path === '') return;
     // Unlike tar, npm skips links and takes `./` for the top folder. Either could hide the file that gets installed.
     const form = type === 'link' || type === 'symlink' ? 'link' : name.startsWith('./') ? 'dotted' : 'plain';
-    if ((forms.get(path) ?? form) !== form) {
+    const earlier = forms.get(path);
+    if (earlier && earlier !== form) {
       throw refused(file, `${quoted(path)} is in it twice, and tools disagree on which one counts`);
     }
     forms.set(path, form);
-    entries.delete(path);
+    if (earlier) entries.delete(path);
     if (type === 'symlink') {
       const target = Buffer.from(linkname ?? '');
       entries.set(path, { path, kind: 'symlink', content: { size: target.length, read: () => target } });

@@ -4,6 +4,8 @@ import type { Change } from './change.js';
 import { type Behaviour, type Owner, SIDES } from './model.js';
 
 export function diffBehaviour(oldOwner: Owner, owner: Owner): Change[] {
+  const code = oldOwner.code();
+  if (code !== null && code === owner.code()) return [];
   const [before, after] = [oldOwner.behaviour(), owner.behaviour()];
   if (!before || !after) return [];
   const changes = tokenChange(before, after, owner);

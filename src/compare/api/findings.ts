@@ -7,6 +7,7 @@ import { worstFirst } from '../../report/verdict.js';
 import { groupBy } from '../../support/collections.js';
 import type { Change } from './change.js';
 import { remember } from './sdk.js';
+import { detached } from './text.js';
 
 const REWRITE_SAMPLE = 10;
 
@@ -25,6 +26,7 @@ interface Cause extends Omit<Finding, 'summary' | 'sites'> {
 
 export class FindingCollector {
   readonly #causes = new Map<string, Cause>();
+  readonly #names = new Map<string, string>();
 
   constructor(private readonly trees: TreePair) {}
 
@@ -44,13 +46,20 @@ export class FindingCollector {
       .sort((a, b) => worstFirst(a, b) || compareText(a.summary, b.summary));
   }
 
+  /** Sites outlive the files that their names were cut from, and many share a name. */
+  #kept(name: string): string {
+    const kept = this.#names.get(name) ?? detached(name);
+    this.#names.set(kept, kept);
+    return kept;
+  }
+
   #siteOf({ owner, removed, side, property, offset = owner.offset, paths = [], note }: Change): Site {
     return {
       module: owner.module,
-      owner: owner.name,
+      owner: this.#kept(owner.name),
       ownerKind: owner.kind === 'other' ? null : owner.kind,
       side: side ?? null,
-      property: property ?? null,
+      property: property === undefined ? null : this.#kept(property),
       paths,
       note: note || null,
       file: this.trees[removed ? 'before' : 'after'].archivePath(owner.file),

@@ -71,6 +71,8 @@ export interface Owner {
   unread: string[];
   /** Null where the code is not at hand, which means that it is unchanged. */
   behaviour(): Behaviour | null;
+  /** Where this is equal in two releases, no behaviour changed, and it need not be read. Null proves nothing. */
+  code(): string | null;
 }
 
 /** A file of the SDK's API. */
@@ -140,6 +142,7 @@ export function createOwner(
     constants: new Map(),
     unread: [],
     behaviour: () => null,
+    code: () => null,
     ...facts,
   };
 }

@@ -18,7 +18,8 @@ class Matcher<T> {
   constructor(private readonly onMatch: (before: T, after: T) => void) {}
 
   add(release: Release, key: string, item: T): void {
-    const pair = { ...this.#waiting.get(key), [release]: item };
+    const pair = this.#waiting.get(key) ?? {};
+    pair[release] = item;
     if (pair.before && pair.after) {
       this.#waiting.delete(key);
       this.onMatch(pair.before, pair.after);
@@ -69,11 +70,15 @@ export function pairOwners(
       (release) => contents[release].types.size > 0 || contents[release].owners.some(({ kind }) => kind !== 'other'),
     );
     if (!isModelled && !sdks.after.reader.generated) skip(path, 'Declares no Pulumi resource, function or type');
-    const isUnchanged = (key: string) => contents.before.types.get(key)?.text === contents.after.types.get(key)?.text;
+    const unchanged = new Set<NestedDeclaration>();
+    for (const [key, before] of contents.before.types) {
+      const after = contents.after.types.get(key);
+      if (before.text === after?.text) unchanged.add(before).add(after);
+    }
     for (const release of RELEASES) {
       const { holds, owners: declared, types } = contents[release];
       for (const [key, declaration] of types) {
-        if (!isUnchanged(key)) nested.add(release, `${holds} ${key}`, { path, declaration });
+        if (!unchanged.has(declaration)) nested.add(release, `${holds} ${key}`, { path, declaration });
       }
       const isLoneFile = !contents.before.holds || !contents.after.holds;
       for (const owner of isLoneFile ? declared.map(inBrief) : declared) owners.add(release, ownerKey(owner), owner);
@@ -150,7 +155,7 @@ function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string)
     while (!mentioned.has(stem)) {
       const file = unsearched.pop();
       if (!file) return false;
-      for (const found of sdk.mentionsInFile(file)) mentioned.add(found);
+      for (const found of sdk.mentionsInFile(file)) if (!mentioned.has(found)) mentioned.add(detached(found));
     }
     return true;
   };

@@ -1,11 +1,13 @@
 // How a program reaches a nested type: found by climbing from the type, so that little else is parsed.
 import type { Side } from '../../report/report.js';
+import { groupBy } from '../../support/collections.js';
 import { CONFIG, type NestedDeclaration, type Owner, type SourceFile } from './model.js';
 import { remember, type Sdk, stemOf, typeKey } from './sdk.js';
 import { detached } from './text.js';
-import { leavesOf, qualifiedName } from './types.js';
+import { qualifiedName, type Type } from './types.js';
 
 const MAX_PATHS = 3;
+const MAX_FILE_NAME = 255;
 
 interface Reach {
   /** A few, shortest first: `Service.loadBalancers[]`. One from another module names it: `apps.v1.Deployment.spec`. */
@@ -16,26 +18,56 @@ interface Reach {
   computed: boolean;
 }
 
+interface Scope {
+  files: Set<SourceFile>;
+  byName: Map<string, SourceFile[]>;
+}
+
 export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
   const unsearched = new Set(sdk.reader.files);
   const mentioningFiles = new Map<string, SourceFile[]>();
   const mentioningTypes = new Map<SourceFile, Map<string, NestedDeclaration[]>>();
+  const scopes = new Map<string, Scope>();
 
   function include(file: SourceFile): void {
     if (!unsearched.delete(file)) return;
-    for (const stem of sdk.mentionsInFile(file)) {
+    const { holds } = file;
+    const index = holds === 'input' || holds === 'output' ? indexByMention(sdk, file, holds) : undefined;
+    if (index) mentioningTypes.set(file, index);
+    for (const stem of index?.keys() ?? sdk.mentionsInFile(file)) {
       const files = mentioningFiles.get(stem);
       if (files) files.push(file);
-      else mentioningFiles.set(detached(stem), [file]);
+      else mentioningFiles.set(index ? stem : detached(stem), [file]);
     }
   }
 
   /** Whatever in the file may hold the type. */
-  function candidates(file: SourceFile, side: Side, stem: string): Owner[] {
+  function candidates(file: SourceFile, stem: string): Owner[] {
     if (file.holds === 'owners') return sdk.ownersIn(file);
-    if (file.holds !== side) return [];
-    const index = remember(mentioningTypes, file, () => indexByMention(sdk, file, side));
-    return (index.get(stem) ?? []).flatMap((declaration) => sdk.parse(declaration) ?? []);
+    return (mentioningTypes.get(file)?.get(stem) ?? []).flatMap((declaration) => sdk.parse(declaration) ?? []);
+  }
+
+  /** The files that serve this side: those of a module, or all. */
+  function scopeOf(module: string | null, side: Side): Scope {
+    return remember(scopes, `${side} ${module}`, () => {
+      const files = module === null ? sdk.reader.files : sdk.filesOf(module);
+      const serving = files.filter(({ holds }) => holds === 'owners' || holds === side);
+      return { files: new Set(serving), byName: groupBy(serving, nameOf) };
+    });
+  }
+
+  /** Most types are named after the one resource or function that holds them, so its file is tried first. */
+  function* wideningScopes({ module, name }: Owner, side: Side): Generator<Set<SourceFile>> {
+    // Settings are written in a stack's file, not in a program.
+    if (module === CONFIG) return;
+    const { files, byName } = scopeOf(module, side);
+    const lowerName = name.toLowerCase();
+    const prefixes = Array.from({ length: Math.min(name.length, MAX_FILE_NAME) + 1 }, (_, end) =>
+      lowerName.slice(0, end),
+    );
+    yield new Set(prefixes.flatMap((prefix) => byName.get(prefix) ?? []));
+    yield files;
+    yield scopeOf(null, side).files;
   }
 
   function climb(start: Owner, side: Side, scope: Set<SourceFile>): Reach {
@@ -47,7 +79,7 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
     for (const { type, below } of queue) {
       const stem = stemOf(type.name);
       const files = (mentioningFiles.get(stem) ?? []).filter((file) => scope.has(file)).sort(byPath);
-      const holders = files.flatMap((file) => candidates(file, side, stem));
+      const holders = files.flatMap((file) => candidates(file, stem));
       for (const holder of holders.flatMap((owner) => [owner, ...owner.methods])) {
         const steps = stepsTo(type, holder, side);
         if (type === start) computed &&= steps.every((step) => isComputed(holder, step));
@@ -66,10 +98,9 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
   }
 
   return (type, side) => {
-    for (const files of wideningScopes(sdk, type)) {
-      const scope = files.filter(({ holds }) => holds === 'owners' || holds === side);
+    for (const scope of wideningScopes(type, side)) {
       scope.forEach(include);
-      const reach = climb(type, side, new Set(scope));
+      const reach = climb(type, side, scope);
       if (reach.stateOnly || reach.paths.length > 0) return reach;
     }
     return { paths: [], stateOnly: false, computed: false };
@@ -85,16 +116,9 @@ function byPath(a: SourceFile, b: SourceFile): number {
   return a.path < b.path ? -1 : 1;
 }
 
-/** Most types are named after the one resource or function that holds them, so its file is tried first. */
-function* wideningScopes(sdk: Sdk, type: Owner): Generator<SourceFile[]> {
-  // Settings are written in a stack's file, not in a program.
-  if (type.module === CONFIG) return;
-  const name = type.name.toLowerCase();
-  const isNamesake = ({ path }: SourceFile) => name.startsWith(path.replace(/.*\/|\..*|_/g, '').toLowerCase());
-  const files = sdk.filesOf(type.module);
-  yield files.filter((file) => file.holds !== 'owners' || isNamesake(file));
-  yield files;
-  yield sdk.reader.files;
+/** How the names of the types that a file's owner holds would start. Empty for a file of types. */
+function nameOf({ path, holds }: SourceFile): string {
+  return holds === 'owners' ? path.replace(/.*\/|\..*|_/g, '').toLowerCase() : '';
 }
 
 function indexByMention(sdk: Sdk, file: SourceFile, side: Side): Map<string, NestedDeclaration[]> {
@@ -109,10 +133,21 @@ function indexByMention(sdk: Sdk, file: SourceFile, side: Side): Map<string, Nes
 function stepsTo(type: Owner, holder: Owner, side: Side): string[] {
   const found: string[] = [];
   for (const [property, member] of holder[side] ?? []) {
-    const match = leavesOf(member.type).find(
-      ({ leaf }) => leaf.kind === 'named' && leaf.name === type.name && leaf.module === type.module,
-    );
-    if (match) found.push(`.${property}${match.steps}`);
+    const steps = stepsInto(member.type, type);
+    if (steps !== undefined) found.push(`.${property}${steps}`);
   }
   return found;
+}
+
+/** `[]` leads into a list, and `.*` into a map. */
+function stepsInto(type: Type, target: Owner, steps = ''): string | undefined {
+  switch (type.kind) {
+    case 'list':
+    case 'map':
+      return stepsInto(type.of, target, steps + (type.kind === 'list' ? '[]' : '.*'));
+    case 'union':
+      return type.options.map((option) => stepsInto(option, target, steps)).find((found) => found !== undefined);
+    default:
+      return type.kind === 'named' && type.name === target.name && type.module === target.module ? steps : undefined;
+  }
 }

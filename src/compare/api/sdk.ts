@@ -26,6 +26,7 @@ export type NestedTypes = Map<string, NestedDeclaration>;
 export class Sdk {
   readonly #byPath: Map<string, SourceFile>;
   readonly #byModule: Map<string | null, SourceFile[]>;
+  readonly #typeFiles = new Map<string, SourceFile[]>();
   readonly #owners = new Map<SourceFile, Owner[]>();
   readonly #nested = new Map<SourceFile, NestedTypes>();
   readonly #parsed = new Map<NestedDeclaration, Owner | undefined>();
@@ -44,7 +45,7 @@ export class Sdk {
 
   /** Every file that may declare something in the module. */
   filesOf(module: string): SourceFile[] {
-    return [...(this.#byModule.get(module) ?? []), ...(this.#byModule.get(null) ?? [])];
+    return (this.#byModule.get(module) ?? []).concat(this.#byModule.get(null) ?? []);
   }
 
   ownersIn(file: SourceFile): Owner[] {
@@ -74,8 +75,12 @@ export class Sdk {
 
   /** The nested type or enum that a property on this side holds. */
   resolve(type: NamedType, side: Side): Owner | undefined {
-    if (type.module === null) return undefined;
-    for (const file of this.filesOf(type.module)) {
+    const { module } = type;
+    if (module === null) return undefined;
+    const files = remember(this.#typeFiles, module, () =>
+      this.filesOf(module).filter(({ holds }) => holds !== 'owners'),
+    );
+    for (const file of files) {
       const declaration = file.holds === side && this.nestedTypesIn(file, side).get(typeKey(type));
       if (declaration) return this.parse(declaration);
       const enumeration = file.holds === 'enums' && this.ownersIn(file).find(({ name }) => name === type.name);
@@ -102,8 +107,10 @@ export class Sdk {
 
   /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */
   mentionsIn(text: string): Set<string> {
+    const { references } = this.reader;
     const stems = new Set<string>();
-    for (const [, name = ''] of text.matchAll(this.reader.references)) stems.add(stemOf(name));
+    // `matchAll` would copy the pattern for each of many short texts.
+    for (let match = references.exec(text); match; match = references.exec(text)) stems.add(stemOf(match[1] ?? ''));
     return stems;
   }
 }

@@ -24,7 +24,7 @@ export function lineFinder(text: string): LineFinder {
  * compare declarations, costs a tenth of decoding them, and takes half the memory.
  */
 export function undecoded(file: Buffer = Buffer.alloc(0)) {
-  const bytes = file.subarray(file.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0);
+  const bytes = file.subarray(file[0] === 0xef && file[1] === 0xbb && file[2] === 0xbf ? 3 : 0);
   const raw = bytes.toString('latin1');
   const lineInFile = lineFinder(raw);
   const excerpt = (start: number, end: number): { text: string; lineAt: LineFinder } => {
@@ -32,7 +32,12 @@ export function undecoded(file: Buffer = Buffer.alloc(0)) {
     const lineInText = lineFinder(text);
     return { text, lineAt: (offset) => lineInFile(start) + lineInText(offset) - 1 };
   };
-  return { raw, excerpt };
+  return { raw, lineAt: lineInFile, excerpt };
+}
+
+/** A piece of undecoded text, as the characters that it stands for. Like `detached`, it gives a copy. */
+export function decoded(raw: string): string {
+  return Buffer.from(raw, 'latin1').toString();
 }
 
 /** A copy to keep for long: V8 holds a whole file in memory for as long as any slice of it lives. */

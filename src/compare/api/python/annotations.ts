@@ -24,18 +24,19 @@ const LISTS = new Set(['Sequence', 'List', 'list']);
 const MAPS = new Set(['Mapping', 'Dict', 'dict']);
 const OUTPUT_REFERENCE = /outputs\.\w+$/;
 
-/** Annotations made of these words alone mean the same in every module, and are most of an SDK. */
-const UNIVERSAL =
-  /^(?:(?:pulumi|_?builtins|Optional|Input|Output|Sequence|Mapping|Any|str|int|float|bool)\b|[.,[\] ])+$/;
-const universal = new Map<string, PythonAnnotation>();
+/** A property's annotation recurs within its file, and again in the other release's. */
+const recent = { module: '', annotations: new Map<string, PythonAnnotation>() };
+const MAX_RECENT = 2000;
 
 export function readAnnotation(text: string | undefined = 'Any', module: string): PythonAnnotation {
-  const known = universal.get(text);
+  if (recent.module !== module || recent.annotations.size > MAX_RECENT) recent.annotations.clear();
+  recent.module = module;
+  const known = recent.annotations.get(text);
   if (known) return known;
-  const spelling: string[] = [];
-  const type = readType(parseExpression(text), module, spelling);
+  const [source, spelling]: [string, string[]] = [detached(text), []];
+  const type = readType(parseExpression(source), module, spelling);
   const annotation = { type, spelling, optionals: (spelling[0] ?? '').split('Optional').length - 1 };
-  if (UNIVERSAL.test(text)) universal.set(detached(text), annotation);
+  recent.annotations.set(source, annotation);
   return annotation;
 }
 

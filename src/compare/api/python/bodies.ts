@@ -36,7 +36,9 @@ function noteFact({ text, body }: Statement, facts: ConstructorFacts): void {
   }
   const secret = SECRET_INPUT.exec(text)?.[1];
   if (secret) facts.secrets.input.add(secret);
-  if (SUPER_CALL.test(text)) facts.token = stringsIn(itemsOf(parseExpression(text))[0])[0] ?? null;
+  // Without the class's name, every such call has one shape.
+  const superCall = SUPER_CALL.test(text) && parseExpression(text.replace(SUPER_CALL, 'init('));
+  if (superCall) facts.token = stringsIn(itemsOf(superCall)[0])[0] ?? null;
   const options = OPTIONS.exec(text)?.[1];
   for (const option of options ? itemsOf(parseExpression(options)) : []) {
     if (option.kind !== 'keyword') continue;

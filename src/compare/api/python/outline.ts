@@ -8,7 +8,7 @@ export interface Statement {
   start: number;
   /** Where its block ends. */
   end: number;
-  /** Docstrings are left out. */
+  /** Docstrings and plumbing are left out. */
   body: Statement[];
 }
 
@@ -24,6 +24,21 @@ const NESTING = new Int8Array(128);
 for (const bracket of '([{') NESTING[code(bracket)] = 1;
 for (const bracket of ')]}') NESTING[code(bracket)] = -1;
 
+/** Lines that only store or fetch a property. They are most of what is no docstring, and say nothing. */
+const STORE = String.raw`pulumi\.set\(\w+, "\w+", \w+\)`;
+const NOTHING_DEEPER = String.raw`(?=\n+(?!\1 ) *[\w@])`;
+const PLUMBING = new RegExp(
+  `( +)(?:${[
+    STORE,
+    String.raw`return pulumi\.get\(self, "\w+"\)`,
+    String.raw`@(?:_?builtins\.)?property`,
+    String.raw`__props__\.__dict__\["\w+"\] = \w+`,
+    String.raw`if \w+ is not None:\n\1    ${STORE}`,
+    String.raw`@\w+\.setter\n\1def \w+\(self, value: [\w.,'[\] ]+\):\n\1    ${STORE}`,
+  ].join('|')})${NOTHING_DEEPER}`,
+  'y',
+);
+
 /** With `topOnly`, blocks are measured but their statements are not kept. */
 export function outline(source: string, { topOnly = false } = {}): Statement[] {
   const root: Statement = { text: '', start: 0, end: source.length, body: [] };
@@ -35,8 +50,14 @@ export function outline(source: string, { topOnly = false } = {}): Statement[] {
     let first = source.charCodeAt(start);
     while (first === SPACE || first === TAB || first === RETURN) first = source.charCodeAt(++start);
     const indent = start - lineStart;
+    if (first === NEWLINE) {
+      lineStart = start + 1;
+      continue;
+    }
     const comments: [number, number][] = [];
-    const end = findUnnested(source, start, NEWLINE, comments);
+    PLUMBING.lastIndex = lineStart;
+    const isPlumbing = PLUMBING.test(source);
+    const end = isPlumbing ? PLUMBING.lastIndex : findUnnested(source, start, NEWLINE, comments);
     lineStart = end + 1;
     if (start >= end || first === HASH) continue;
 
@@ -46,7 +67,7 @@ export function outline(source: string, { topOnly = false } = {}): Statement[] {
       open.pop();
     }
     previousEnd = end;
-    if (first === QUOTE || first === APOSTROPHE || (topOnly && indent > 0)) continue;
+    if (isPlumbing || first === QUOTE || first === APOSTROPHE || (topOnly && indent > 0)) continue;
     const statement = { text: withoutComments(source, start, end, comments), start, end, body: [] };
     parent?.statement.body.push(statement);
     open.push({ statement, indent });

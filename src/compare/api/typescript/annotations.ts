@@ -111,7 +111,7 @@ function readBare(node: TSType, scope: Scope, spelling: string[]): Type {
   return foreignType(sourceOf(node, scope.text));
 }
 
-function readReference(name: string, scope: Scope): Type {
+export function readReference(name: string, scope: Scope): Type {
   const [, namespace, path = '', declared] = OWN_TYPE.exec(name) ?? [];
   if (declared) {
     const module = moduleName(path.split('.'));

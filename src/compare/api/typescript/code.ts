@@ -3,13 +3,8 @@ import type { Class, Node } from 'oxc-parser';
 import { type Behaviour, CONFIG, type DefaultSource, emptyBehaviour, formatDefault } from '../model.js';
 import { lastPart, moduleName, nameOf, parse, sourceOf, walk } from './syntax.js';
 
-/** Lines that pass a property along untouched. They are most of a resource's code, and say nothing. */
-const PASS_THROUGH =
-  /^ +(?:resourceInputs|inputs)\["\w+"\] = (?:undefined \/\*out\*\/|(?:args|state)\?\.\w+|(args|state) \? \1\.\w+ : undefined);$/gm;
-
 /** By class name. */
-export function readResourceCode(source: string): Map<string, Behaviour> {
-  const text = source.replace(PASS_THROUGH, '');
+export function readResourceCode(text: string): Map<string, Behaviour> {
   const behaviours = new Map<string, Behaviour>();
   walk(parse(text, 'js'), (node) => {
     if ((node.type === 'ClassDeclaration' || node.type === 'ClassExpression') && node.id) {

@@ -13,6 +13,8 @@ interface InterfaceSpan {
   end: number;
 }
 
+const MAX_NAME = 1000;
+
 /** One thing that the generator writes between interfaces, or the opening of an interface. */
 const GENERATED =
   /\s*(?:(?:export )?(?:declare )?(?:(interface|namespace) (\w+) \{|function \w+ProvideDefaults\(.*;)|(\})|\/\*[\s\S]*?\*\/|\/\/.*|import .*;|export \{\};|$)/y;
@@ -25,7 +27,7 @@ export function locateInterfaces(text: string): InterfaceSpan[] {
 function locateByLayout(text: string): InterfaceSpan[] | null {
   const spans: InterfaceSpan[] = [];
   const namespaces: string[] = [];
-  let module = '';
+  let [module, indentation] = ['', '\n'];
   GENERATED.lastIndex = 0;
   while (GENERATED.lastIndex < text.length) {
     const match = GENERATED.exec(text);
@@ -33,15 +35,17 @@ function locateByLayout(text: string): InterfaceSpan[] | null {
     const [, keyword, name = '', closing] = match;
     if (keyword === 'interface') {
       const opened = GENERATED.lastIndex;
-      const closer = `\n${'    '.repeat(namespaces.length)}}`;
-      const closed = text.indexOf(closer, opened);
+      // Braces are rare and line breaks are not, so this is several times faster than a search for the whole closer.
+      let closed = text.indexOf('}', opened);
+      while (closed !== -1 && !text.endsWith(indentation, closed)) closed = text.indexOf('}', closed + 1);
       if (closed === -1) return null;
-      GENERATED.lastIndex = closed + closer.length;
+      GENERATED.lastIndex = closed + 1;
       spans.push({ module, name, start: opened - `interface ${name} {`.length, end: GENERATED.lastIndex });
     } else if (keyword || closing) {
       if (keyword) namespaces.push(name);
       else if (namespaces.pop() === undefined) return null;
       module = moduleName(namespaces);
+      indentation = `\n${'    '.repeat(namespaces.length)}`;
     }
   }
   // An interface that closes at another indentation has swallowed the next one.
@@ -61,6 +65,16 @@ function locateByParsing(statements: Node[], namespaces: string[], text: string)
     }
     throw new UnreadableSource(`"${sourceOf(node, text).slice(0, 40)}" is not an interface`);
   });
+}
+
+/** Hardly any output type has such a name, so the bytes are searched as they are. */
+export function interfacesNamedArgs(bytes: Buffer = Buffer.alloc(0)): Set<string> {
+  const names = new Set<string>();
+  for (let at = bytes.indexOf('Args '); at !== -1; at = bytes.indexOf('Args ', at + 1)) {
+    const stem = /interface (\w+)$/.exec(bytes.toString('latin1', Math.max(0, at - MAX_NAME), at))?.[1];
+    if (stem) names.add(`${stem}Args`);
+  }
+  return names;
 }
 
 /** The members of the interface that is the scope's whole text, and what else it declares. */

@@ -1,7 +1,7 @@
 // The resources, functions, enums and settings that one .d.ts file declares.
 import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
 import type { Side } from '../../../report/report.js';
-import { type Behaviour, CONFIG, createOwner, type EnumConstant, type Members, type Owner } from '../model.js';
+import { CONFIG, createOwner, type EnumConstant, type Members, type Owner } from '../model.js';
 import type { LineFinder } from '../text.js';
 import { isPublic, literalValue, readMember, readMembers, type Scope, typeArgument } from './annotations.js';
 import { deprecationIn, lastPart, nameOf, parse, sourceOf } from './syntax.js';
@@ -11,7 +11,7 @@ export interface FileScope extends Scope {
   module: string;
   lineAt: LineFinder;
   role: 'config' | 'enums' | 'code';
-  behaviourOf(name: string): Behaviour | null;
+  codeOf(name: string): Pick<Owner, 'behaviour' | 'code'>;
 }
 
 interface Declared {
@@ -102,7 +102,7 @@ function readResource(node: Class, declaration: Declared, file: FileContext): Ow
     input: new Map(),
     output: readMembers(node.body, 'output', file),
     unread: [lastPart(nameOf(node.superClass))],
-    behaviour: () => file.behaviourOf(name),
+    ...file.codeOf(name),
   });
   let previousEnd = node.body.start;
   for (const element of node.body.body) {
@@ -211,6 +211,6 @@ function readConfig(declared: Declared[], file: FileScope): Owner {
     });
   }
   const { path, lineAt } = file;
-  const behaviour = () => file.behaviourOf(CONFIG);
+  const { behaviour } = file.codeOf(CONFIG);
   return createOwner({ kind: 'config', module: CONFIG, name: CONFIG, file: path, offset: 0, lineAt, input, behaviour });
 }

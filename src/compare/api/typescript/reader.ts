@@ -2,18 +2,13 @@
 import type { PackageTree } from '../../../archives/tree.js';
 import type { Side } from '../../../report/report.js';
 import { folderOf, rootOf } from '../layout.js';
-import {
-  type Behaviour,
-  createOwner,
-  emptyBehaviour,
-  type NestedDeclaration,
-  type Reader,
-  type SourceFile,
-} from '../model.js';
+import { createOwner, emptyBehaviour, type NestedDeclaration, type Reader, type SourceFile } from '../model.js';
 import { lineFinder, undecoded } from '../text.js';
 import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedDefaults, readResourceCode } from './code.js';
-import { locateInterfaces, readInterface } from './nested.js';
+import { essenceOf, withoutAliases } from './essence.js';
+import { readGeneratedInterface, readGeneratedOwners } from './generated.js';
+import { interfacesNamedArgs, locateInterfaces, readInterface } from './nested.js';
 import { readOwners } from './owners.js';
 import { moduleName } from './syntax.js';
 
@@ -25,38 +20,43 @@ export function readTypeScript(tree: PackageTree): Reader {
   const generatedRoot = rootOf(tree.paths, /^(?!.*node_modules\/)(?:.*\/)?utilities\.d\.ts$/);
   const root = generatedRoot ?? '';
   const isApi = (path: string) => path.startsWith(root) && !NOT_API.test(path.slice(root.length));
-  const textOf = (path: string) => tree.read(path)?.toString();
-  const codeOf = (path: string) => textOf(path.replace(/\.d\.([cm]?)ts$/, '.$1js'));
+  const compiled = (path: string) => tree.read(path.replace(/\.d\.([cm]?)ts$/, '.$1js'))?.toString();
 
   // Generators add `Args` to some input types. A name that has it of its own keeps it on the output side too.
-  let outputsNamedArgs: Set<string> | undefined;
-  function inputName(declared: string): string {
-    if (!declared.endsWith('Args')) return declared;
-    outputsNamedArgs ??= new Set(undecoded(tree.read(`${root}types/output.d.ts`)).raw.match(/interface \w+Args /g));
-    return outputsNamedArgs.has(`interface ${declared} `) ? declared : declared.slice(0, -'Args'.length);
-  }
+  const outputsNamedArgs = once(() => interfacesNamedArgs(tree.read(`${root}types/output.d.ts`)));
+  const inputName = (declared: string) =>
+    declared.endsWith('Args') && !outputsNamedArgs().has(declared) ? declared.slice(0, -'Args'.length) : declared;
 
   function owners({ path, module, holds }: SourceFile) {
     const role = path === `${root}config/vars.d.ts` ? 'config' : holds === 'enums' ? 'enums' : 'code';
-    let behaviours: Map<string, Behaviour> | undefined;
-    const behaviourOf = (name: string) => {
-      behaviours ??= (role === 'config' ? readConfigCode : readResourceCode)(codeOf(path) ?? '');
-      return behaviours.get(name) ?? null;
-    };
-    const text = textOf(path) ?? '';
-    return readOwners({ text, lineAt: lineFinder(text), module: module ?? '', inputName, path, role, behaviourOf });
+    const essence = once(() => essenceOf(compiled(path) ?? ''));
+    const code = once(() => withoutAliases(essence()));
+    const behaviours = once(() => (role === 'config' ? readConfigCode : readResourceCode)(essence()));
+    const codeOf = (name: string) => ({ code, behaviour: () => behaviours().get(name) ?? null });
+    const scope = { module: module ?? '', inputName, path, role, codeOf } as const;
+    const bytes = tree.read(path);
+    const { raw, lineAt } = undecoded(bytes);
+    const generated = readGeneratedOwners({ text: raw, lineAt, ...scope });
+    if (generated) return generated;
+    const text = bytes?.toString() ?? '';
+    return readOwners({ text, lineAt: lineFinder(text), ...scope });
   }
 
   function nestedTypes({ path: file }: SourceFile, side: Side): NestedDeclaration[] {
-    const { raw, excerpt } = undecoded(tree.read(file));
-    const code = side === 'input' ? codeOf(file) : undefined;
+    const { raw, lineAt: lineInFile, excerpt } = undecoded(tree.read(file));
+    const code = side === 'input' ? compiled(file) : undefined;
     const defaults = readNestedDefaults(code ?? '');
+    const readSpan = (start: number, end: number) => {
+      const members = readGeneratedInterface(side, { text: raw.slice(start, end), inputName });
+      if (members) return { members, unread: [''], lineAt: (offset: number) => lineInFile(start + offset) };
+      const { text, lineAt } = excerpt(start, end);
+      return { ...readInterface(side, { text, inputName }), lineAt };
+    };
     return locateInterfaces(raw).map(({ module, name: declared, start, end }) => {
       const name = side === 'input' ? inputName(declared) : declared;
       const known = defaults.size > 0 ? defaults.get(`${module} ${declared.toLowerCase()}`) : undefined;
       const read = () => {
-        const { text, lineAt } = excerpt(start, end);
-        const { members, unread } = readInterface(side, { text, inputName });
+        const { members, unread, lineAt } = readSpan(start, end);
         const behaviour = () => known ?? (code === undefined ? null : emptyBehaviour());
         return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, unread, behaviour });
       };
@@ -85,4 +85,12 @@ function describe(path: string, root: string): SourceFile {
   if (relative === 'types/output.d.ts') return { path, module: null, holds: 'output' };
   const enums = /^types\/enums\/(.*)/.exec(relative)?.[1];
   return { path, module: moduleName([folderOf(enums ?? relative)]), holds: enums ? 'enums' : 'owners' };
+}
+
+function once<Value extends object | string>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
 }

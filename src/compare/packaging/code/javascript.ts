@@ -34,16 +34,25 @@ const SUSPECT = new RegExp(
   ].join('|'),
 );
 
+const MARKS = [...Buffer.from('()"\'`')];
+const LONGEST_MODULE = 64;
+
 export const javascript: Language = {
   isSource: (path) => /\.[cm]?js$|(?<!\.d)\.[cm]?ts$/.test(path),
   scan,
   withoutComments,
 };
 
+/** Every match ends at a bracket or soon after a quote. What follows the last is often a long, inline source map. */
+function isSuspect(bytes: Buffer): boolean {
+  const lastMark = Math.max(...MARKS.map((mark) => bytes.lastIndexOf(mark)));
+  return SUSPECT.test(bytes.toString('utf8', 0, lastMark + LONGEST_MODULE));
+}
+
 function scan(path: string, bytes: Buffer): CodeFacts | undefined {
-  const text = bytes.toString();
   const facts = noFacts();
-  if (!SUSPECT.test(text)) return facts;
+  if (!isSuspect(bytes)) return facts;
+  const text = bytes.toString();
   if (isNestedTooDeeply(text)) return undefined;
   const { program, errors } = parseSync(path, text, { sourceType: 'unambiguous', preserveParens: false });
   if (errors.length > 0 && program.body.length === 0) return undefined;

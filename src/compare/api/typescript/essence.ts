@@ -1,0 +1,35 @@
+// Most of a resource's compiled code says nothing about its behaviour. What is left seldom differs between two
+// releases, and then need not be parsed.
+
+const SOURCE_MAP = /^\n\/\/# sourceMappingURL=[\w+/=:;,.]*\n?$/;
+const DOC_COMMENT = /\n *\/\*\*\n(?:[\s\S]*?\*\/|[\s\S]*)/g;
+/** Only in a string that spans lines could something look like a comment at the start of a line, and be none. */
+const STRING_OVER_LINES = /`|\\[\r\n]/;
+
+/** The functions that the compiler writes out in every file. */
+const HELPER = /\nvar __\w+ = \(this && this\.__\w+\) \|\| .*(?:\n[ }].*){1,30}/g;
+const TELLING = /class|pulumi|__config|\//;
+/** Lines that pass a property along untouched. */
+const PASS_THROUGH =
+  /\n +(?:resourceInputs|inputs)\["\w+"\] = (?:undefined \/\*out\*\/|(?:args|state)\?\.\w+|(args|state) \? \1\.\w+ : undefined);(?=\r?\n)/g;
+/** The declarations say what is required. */
+const REQUIRED_CHECK =
+  /\n +if \([\w!?.|=() ]+ && !opts\.urn\) \{\n +throw new Error\("Missing required property '\w+'"\);\n +\}/g;
+const ALIASES =
+  /\n +const aliasOpts = \{ aliases: \[(?:\{ type: "[\w:/.-]+" \}(?:, )?)*\] \};\n +opts = pulumi\.mergeOptions\(opts, aliasOpts\);/;
+
+export function essenceOf(source: string): string {
+  const lastLine = source.lastIndexOf('\n', source.length - 2);
+  const code = lastLine > 0 && SOURCE_MAP.test(source.slice(lastLine)) ? source.slice(0, lastLine + 1) : source;
+  // An empty comment stays, since it may be what closes an earlier one.
+  const bare = code.replace(DOC_COMMENT, (comment) => (comment.endsWith('*/') ? '\n/**/' : comment));
+  return (STRING_OVER_LINES.test(bare) ? code : bare)
+    .replace(HELPER, (helper) => (TELLING.test(helper) ? helper : ''))
+    .replace(PASS_THROUGH, '')
+    .replace(REQUIRED_CHECK, '');
+}
+
+/** Aliases matter only once the token changes, which shows in the rest. */
+export function withoutAliases(essence: string): string {
+  return essence.replace(ALIASES, '');
+}

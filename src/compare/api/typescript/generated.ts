@@ -1,0 +1,109 @@
+// Nearly every declaration file is one resource, one function, some enums or an index, in a layout that never varies.
+// Those are read here without a syntax tree. Anything unexpected gives undefined, and goes to the full parser.
+// Every text here is undecoded.
+import type { Side } from '../../../report/report.js';
+import { createOwner, type EnumConstant, type Members, type Owner } from '../model.js';
+import { decoded } from '../text.js';
+import type { Scope } from './annotations.js';
+import { Cursor } from './cursor.js';
+import { memberOfType } from './member-types.js';
+import type { FileScope } from './owners.js';
+
+const IMPORT_OR_RE_EXPORT =
+  /(?:(?:import|export) (?:\*(?: as \w+)?|\{[\w ,]*\}) from "[\w@./-]+"|export \{[\w ,]*\}|export (?:type \w+ =|declare const \w+: typeof) import\("[\w./-]+"\)\.\w+);/y;
+const INTERFACE = /(?:export )?interface (\w+) \{/y;
+const MEMBER = /(?:readonly )?(?!constructor\b)([A-Za-z_]\w*)(\??): ([^;{}]*(?:\{[^{}]*\}[^;{}]*){0,9});/y;
+const CLOSE = /\}/y;
+
+const CLASS = /export declare class (\w+) extends pulumi\.CustomResource \{/y;
+const GET =
+  /static get\(name: string, id: pulumi\.Input<pulumi\.ID>, (?:state\?: (\w+State), )?opts\?: pulumi\.CustomResourceOptions\): \w+;/y;
+const IS_INSTANCE = /static isInstance\(obj: any\): obj is \w+;/y;
+const CONSTRUCTOR = /constructor\(name: string, args\??: (\w+Args), opts\?: pulumi\.CustomResourceOptions\);/y;
+
+const FUNCTION =
+  /export declare function (\w+)\((?:args\??: (\w+Args), )?opts\?: pulumi\.Invoke(?:Output)?Options\): (?:Promise|pulumi\.Output)<(\w+Result)>;/y;
+
+const ENUM = /export declare const (\w+): \{/y;
+const CONSTANT = /readonly ([A-Za-z_]\w*): (?:"([^"\\\r\n]*)"|(0|[1-9]\d*));/y;
+const ENUM_END = /\};/y;
+const ENUM_TYPE = /export type (\w+) = \(typeof \1\)\[keyof typeof \1\];/y;
+
+type Facts = Pick<Owner, 'kind' | 'name'> & Partial<Owner>;
+
+export function readGeneratedOwners(scope: FileScope): Owner[] | undefined {
+  const { text, role, module, path: file, lineAt } = scope;
+  if (role === 'config') return undefined;
+  const cursor = new Cursor(text);
+  const owners: Owner[] = [];
+  while (cursor.take(IMPORT_OR_RE_EXPORT));
+  while (!cursor.isAtEnd()) {
+    if (role === 'code' && owners.length > 0) return undefined;
+    const [offset, deprecation] = [cursor.offset, cursor.deprecation()];
+    const read =
+      role === 'enums' ? readEnum : text.startsWith('export declare class', offset) ? readResource : readFunction;
+    const facts = read(cursor, scope);
+    if (!facts) return undefined;
+    owners.push(createOwner({ module, file, lineAt, offset, deprecation, ...facts }));
+  }
+  return owners;
+}
+
+export function readGeneratedInterface(side: Side, scope: Scope): Members | undefined {
+  const cursor = new Cursor(scope.text);
+  const members = cursor.take(INTERFACE) && readMembers(cursor, side, scope);
+  return members && cursor.take(CLOSE) && cursor.isAtEnd() ? members : undefined;
+}
+
+function readResource(cursor: Cursor, scope: FileScope): Facts | undefined {
+  const name = cursor.take(CLASS)?.[1];
+  const get = name && cursor.take(GET);
+  const output = get && cursor.take(IS_INSTANCE) && readMembers(cursor, 'output', scope);
+  const args = output && cursor.take(CONSTRUCTOR)?.[1];
+  if (!args || !cursor.take(CLOSE)) return undefined;
+  const [, state] = get;
+  const input = (!state || readInterface(cursor, state, 'input', scope)) && readInterface(cursor, args, 'input', scope);
+  if (!input) return undefined;
+  const unread = ['CustomResource', 'constructor'];
+  return { kind: 'resource', name, input, output, hasState: state !== undefined, unread, ...scope.codeOf(name) };
+}
+
+function readFunction(cursor: Cursor, scope: Scope): Facts | undefined {
+  const [, name, args, result] = cursor.take(FUNCTION) ?? [];
+  if (!name || !result) return undefined;
+  const input = args ? readInterface(cursor, args, 'input', scope) : new Map();
+  const output = input && readInterface(cursor, result, 'output', scope);
+  if (!output) return undefined;
+  const [, twin, twinArgs] = cursor.take(FUNCTION) ?? [];
+  if (twin && twin !== `${name}Output`) return undefined;
+  if (twinArgs && (twinArgs === args || !readInterface(cursor, twinArgs, 'input', scope))) return undefined;
+  return { kind: 'function', name, input, output, unread: [''] };
+}
+
+function readEnum(cursor: Cursor): Facts | undefined {
+  const name = cursor.take(ENUM)?.[1];
+  const constants = new Map<string, EnumConstant>();
+  for (let constant = cursor.take(CONSTANT); constant; constant = cursor.take(CONSTANT)) {
+    const [, key = '', text, number] = constant;
+    constants.set(key, { value: text === undefined ? Number(number) : decoded(text), offset: constant.index });
+  }
+  return name && cursor.take(ENUM_END) && cursor.take(ENUM_TYPE) ? { kind: 'enum', name, constants } : undefined;
+}
+
+function readInterface(cursor: Cursor, name: string, side: Side, scope: Scope): Members | undefined {
+  const members = cursor.take(INTERFACE)?.[1] === name ? readMembers(cursor, side, scope) : undefined;
+  return members && cursor.take(CLOSE) && members;
+}
+
+function readMembers(cursor: Cursor, side: Side, scope: Scope): Members | undefined {
+  const members: Members = new Map();
+  for (;;) {
+    const deprecation = cursor.deprecation();
+    const match = cursor.take(MEMBER);
+    if (!match) return members;
+    const member = memberOfType(match[3] ?? '', match[2] === '?', side, scope);
+    if (!member) return undefined;
+    const { type, spelling, optional } = member;
+    members.set(match[1] ?? '', { type, spelling, optional, deprecation, offset: match.index });
+  }
+}
