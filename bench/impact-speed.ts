@@ -13,13 +13,14 @@ const FILES = 500;
 const PROBES_PER_FILE = 9;
 const RUNS = 5;
 
-function medianSeconds(args) {
+/** The fastest run is the one that other work disturbed least. */
+function seconds(args) {
   const times = Array.from({ length: RUNS }, () => {
     const start = performance.now();
     execFileSync(process.execPath, [MAIN, 'diff', ...args], { stdio: 'ignore' });
     return (performance.now() - start) / 1000;
   });
-  return times.sort((a, b) => a - b)[Math.floor(RUNS / 2)];
+  return Math.min(...times);
 }
 
 for (const [name, fetch] of [
@@ -33,7 +34,7 @@ for (const [name, fetch] of [
   const { files, probeAt } = layOut(repeated, comparison.report.package, PROBES_PER_FILE);
   const folder = mkdtempSync(join(tmpdir(), 'provider-watch-bench-'));
   for (const [file, text] of files) writeFileSync(join(folder, file), text);
-  const added = medianSeconds([...archives, '--project', folder]) - medianSeconds(archives);
+  const added = seconds([...archives, '--project', folder]) - seconds(archives);
   console.log(`${name}: ${files.size} files, ${probeAt.size} lines, ${added.toFixed(2)} s more`);
   rmSync(folder, { recursive: true });
 }

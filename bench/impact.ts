@@ -13,7 +13,6 @@ const PAIRS = [
   '@pulumi/hcloud 1.19.1 1.32.0',
   '@pulumi/cloudflare 4.15.0 5.0.0',
 
-  '@pulumi/openstack 4.1.1 4.1.2',
   '@pulumi/awsx 2.22.0 3.0.0',
   'pulumi-docker 4.5.5 4.6.0',
   'pulumi-tls 4.11.4 5.0.1',
