@@ -1,6 +1,8 @@
 // Sends what is due to one destination, oldest first: freeze the body, send, record.
+
 import type { Outcome } from '../channels/channel.js';
 import { parseDestination } from '../config/destination.js';
+import { durably } from '../store/durably.js';
 import type { Db, Row } from '../store/tables.js';
 import { abandoned, type Claim, postponed, reasonOf, settle, succeeded, withClaim } from '../store/work.js';
 import { optOutToken } from '../subscriptions/opt-out.js';
@@ -37,7 +39,7 @@ async function attempt(service: Service, claim: Claim): Promise<Outcome> {
   const { db, log, now } = service;
   const delivery = await db.selectFrom('deliveries').selectAll().where('id', '=', claim.id).executeTakeFirstOrThrow();
   const outcome = await send(service, delivery);
-  await persistently(service, () => db.transaction().execute((trx) => record(trx, claim, delivery, outcome, now())));
+  await persistently(service, () => durably(db, (trx) => record(trx, claim, delivery, outcome, now())));
 
   const { destination, kind } = delivery;
   if (outcome.result === 'sent') log.info({ destination, kind }, 'Sent');
@@ -59,11 +61,13 @@ async function send(service: Service, delivery: Delivery): Promise<Outcome> {
     return { result: 'refused', reason: `The message could not be composed: ${reasonOf(error)}` };
   }
   // From here on it may have arrived, should this process die before it can record the outcome.
-  await db
-    .updateTable('deliveries')
-    .set({ body, uncertain_since: delivery.uncertain_since ?? now() })
-    .where('id', '=', delivery.id)
-    .execute();
+  await durably(db, (trx) =>
+    trx
+      .updateTable('deliveries')
+      .set({ body, uncertain_since: delivery.uncertain_since ?? now() })
+      .where('id', '=', delivery.id)
+      .execute(),
+  );
 
   for (let waits = 0; ; waits++) {
     const outcome = await channel.send(target, body, {

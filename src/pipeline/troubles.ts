@@ -121,8 +121,9 @@ async function failingComparisons(db: Db, now: number): Promise<Trouble[]> {
     .innerJoin('packages', 'packages.id', 'releases.package_id')
     .select(['registry', 'name', 'version', 'package_id', 'comparisons.state'])
     .select(['comparisons.error', 'comparisons.failing_since', 'comparisons.next_try_at', 'comparisons.tried_at'])
-    .where('comparisons.failing_since', '>=', 0)
-    .where('purpose', '=', 'release')
+    .where('comparisons.failing_since', 'is not', null)
+    // Not `= 'release'`, for which SQLite would walk the index of every release's comparison.
+    .where('purpose', 'not in', ['extra', 'page'])
     .where((eb) => eb('finished_at', 'is', null).or('finished_at', '>', now - FAILURES_SHOWN_FOR))
     .execute();
   return rows.map((row) => ({

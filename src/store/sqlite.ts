@@ -24,8 +24,8 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   mkdirSync(dirname(file), { recursive: true });
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT });
   await useWriteAheadLog(database);
-  // The record of a sent message must survive a power cut, or the message is sent again.
-  database.pragma('synchronous = full');
+  // A power cut may undo the last commits, but never corrupts. What must last goes through `durably`.
+  database.pragma('synchronous = normal');
   const dialect = new SqliteDialect({ database });
   dialect.createDriver = () => new WriteLockingDriver({ database });
   return dialect;

@@ -1,5 +1,7 @@
 // Adding, removing and listing subscriptions, for the CLI, Slack and email alike.
+
 import type { Subscription } from '../config/subscription.js';
+import { durably } from '../store/durably.js';
 import { touchSubscriptions } from '../store/settings.js';
 import type { Db, Row } from '../store/tables.js';
 import { InputError } from '../support/errors.js';
@@ -41,7 +43,7 @@ export async function saveSubscription(
   { source, fromFile, now }: { source: Exclude<Source, 'file'>; fromFile: Subscription[]; now: number },
 ): Promise<'added' | 'replaced'> {
   refuseIfInFile(subscription.name, fromFile, 'Change it there, or choose another name.');
-  return db.transaction().execute(async (trx) => {
+  return durably(db, async (trx) => {
     await touchSubscriptions(trx);
     const { name, to } = subscription;
     const { numDeletedRows } = await trx.deleteFrom('subscriptions').where('name', '=', name).executeTakeFirst();
@@ -56,7 +58,7 @@ export async function saveSubscription(
 
 export async function removeSubscription(db: Db, name: string, fromFile: Subscription[]): Promise<void> {
   refuseIfInFile(name, fromFile, 'Remove it there.');
-  const { numDeletedRows } = await db.transaction().execute(async (trx) => {
+  const { numDeletedRows } = await durably(db, async (trx) => {
     await touchSubscriptions(trx);
     return trx.deleteFrom('subscriptions').where('name', '=', name).where('source', '!=', 'file').executeTakeFirst();
   });

@@ -1,7 +1,6 @@
 // Who should be watching what, given the subscriptions and what their patterns have matched.
-import { interestIn } from '../alerts/interest.js';
 import { type PackageRef, packageId, type RegistryName } from '../packages/package.js';
-import { parsePackageSpec } from '../packages/spec.js';
+import { type PackageSpec, parsePackageSpec, specCovers } from '../packages/spec.js';
 import type { StoredSubscription } from './subscriptions.js';
 
 export interface Match extends PackageRef {
@@ -50,9 +49,7 @@ export function planPackages(
   const planned = new Map<string, PlannedPackage>();
   for (const subscription of subscriptions) {
     for (const candidate of candidatesOf(subscription, matches)) {
-      const { registry, name, foundAt, owners } = candidate;
-      const interest = interestIn(subscription, candidate, owners);
-      if (!interest) continue;
+      const { registry, name, foundAt, via } = candidate;
       const entry: PlannedPackage = planned.get(packageId(candidate)) ?? {
         registry,
         name,
@@ -60,13 +57,13 @@ export function planPackages(
         watches: new Map(),
       };
       planned.set(packageId(candidate), entry);
-      entry.required ||= interest === 'named';
-      const isNew = interest === 'pattern' && foundAt !== null && foundAt > subscription.createdAt;
+      entry.required ||= via === 'package';
+      const isNew = foundAt !== null && foundAt > subscription.createdAt;
       for (const destination of subscription.to) {
         const earlier = entry.watches.get(destination);
         entry.watches.set(destination, {
           subscriptions: [...new Set([...(earlier?.subscriptions ?? []), subscription.name])],
-          byPattern: interest === 'pattern' && (earlier?.byPattern ?? true),
+          byPattern: via === 'pattern' && (earlier?.byPattern ?? true),
           announce: isNew || (earlier?.announce ?? false),
           backfill: Math.max(subscription.backfill, earlier?.backfill ?? 0),
         });
@@ -76,9 +73,22 @@ export function planPackages(
   return [...planned.values()];
 }
 
-function candidatesOf({ packages }: StoredSubscription, matches: readonly Match[]): Omit<Match, 'pattern'>[] {
-  return packages.map(parsePackageSpec).flatMap((spec): Omit<Match, 'pattern'>[] => {
-    if (spec.kind !== 'pattern') return spec.refs.map((ref) => ({ ...ref, foundAt: null, owners: null }));
-    return matches.filter(({ registry, pattern }) => registry === spec.registry && pattern === spec.pattern);
-  });
+interface Candidate extends PackageRef {
+  via: PackageSpec['kind'];
+  foundAt: number | null;
+}
+
+function candidatesOf({ packages, exclude, pypiOwners }: StoredSubscription, matches: readonly Match[]): Candidate[] {
+  const excluded = exclude.map(parsePackageSpec);
+  const isTrusted = ({ registry, owners }: Match) =>
+    registry !== 'pypi' || pypiOwners.length === 0 || pypiOwners.some((owner) => owners?.includes(owner));
+  return packages
+    .map(parsePackageSpec)
+    .flatMap((spec): Candidate[] => {
+      if (spec.kind !== 'pattern') return spec.refs.map((ref) => ({ ...ref, via: spec.kind, foundAt: null }));
+      return matches
+        .filter((match) => match.registry === spec.registry && match.pattern === spec.pattern && isTrusted(match))
+        .map((match) => ({ ...match, via: spec.kind }));
+    })
+    .filter((candidate) => !excluded.some((spec) => specCovers(spec, candidate)));
 }
