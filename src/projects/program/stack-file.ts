@@ -2,7 +2,7 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { type Entry, type Expression, effects, type Literal, literal, numbered } from './expression.js';
 
-export interface StackFile {
+interface StackFile {
   settings: Literal;
   problem?: string;
 }
