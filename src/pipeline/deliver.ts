@@ -38,7 +38,7 @@ export async function deliver(service: Service, destination: string): Promise<vo
 async function attempt(service: Service, claim: Claim): Promise<Outcome> {
   const { db, log, now } = service;
   const delivery = await db.selectFrom('deliveries').selectAll().where('id', '=', claim.id).executeTakeFirstOrThrow();
-  const outcome = await send(service, delivery);
+  const outcome = await send(service, claim, delivery);
   await persistently(service, () => durably(db, (trx) => record(trx, claim, delivery, outcome, now())));
 
   const { destination, kind } = delivery;
@@ -49,7 +49,7 @@ async function attempt(service: Service, claim: Claim): Promise<Outcome> {
   return outcome;
 }
 
-async function send(service: Service, delivery: Delivery): Promise<Outcome> {
+async function send(service: Service, claim: Claim, delivery: Delivery): Promise<Outcome> {
   const { db, now, stopping } = service;
   const { channel: name, target } = parseDestination(delivery.destination);
   const channel = service.channels[name];
@@ -61,13 +61,15 @@ async function send(service: Service, delivery: Delivery): Promise<Outcome> {
     return { result: 'refused', reason: `The message could not be composed: ${reasonOf(error)}` };
   }
   // From here on it may have arrived, should this process die before it can record the outcome.
-  await durably(db, (trx) =>
+  const { numUpdatedRows } = await durably(db, (trx) =>
     trx
       .updateTable('deliveries')
       .set({ body, uncertain_since: delivery.uncertain_since ?? now() })
       .where('id', '=', delivery.id)
-      .execute(),
+      .where('claimed_by', '=', claim.token)
+      .executeTakeFirst(),
   );
+  if (numUpdatedRows === 0n) return { result: 'retry', reason: 'It was cancelled or taken over', uncertain: false };
 
   for (let waits = 0; ; waits++) {
     const outcome = await channel.send(target, body, {

@@ -51,17 +51,17 @@ export function createScheduler(service: Service): Scheduler {
 export async function runScheduler(service: Service): Promise<void> {
   const { db, log, now, stopping } = service;
   const scheduler = createScheduler(service);
-  let catchingUpUntil: number | null = null;
+  let term: { began: number; caughtUp: boolean } | null = null;
   let lastFailure: string | undefined;
 
   async function tick(): Promise<void> {
     if (!(await scheduler.lead())) {
-      catchingUpUntil = null;
+      term = null;
       return;
     }
-    catchingUpUntil ??= now() + CATCH_UP;
-    if (now() < catchingUpUntil && !(await isBusy(db, ['poll', 'compare', 'route'], due(now())))) catchingUpUntil = 0;
-    if (now() >= catchingUpUntil) await closeDigests(service);
+    term ??= { began: now(), caughtUp: false };
+    term.caughtUp ||= await hasCaughtUp(service, term.began);
+    if (term.caughtUp) await closeDigests(service);
     await tellOperator(service, service.config.poll);
     await sweep(service, STAGES, due(now()));
     await prunePatches(db, now() - service.config.retention);
@@ -80,4 +80,10 @@ export async function runScheduler(service: Service): Promise<void> {
   } while (await pause(TICK, stopping));
   // A lease that cannot be given back runs out by itself.
   await scheduler.resign().catch(() => {});
+}
+
+/** Whether the polls that were overdue at `since` are done, and all that they found has been routed. */
+async function hasCaughtUp({ db, now }: Service, since: number): Promise<boolean> {
+  if (now() - since >= CATCH_UP) return true;
+  return !(await isBusy(db, ['poll'], due(since))) && !(await isBusy(db, ['compare', 'route'], due(now())));
 }

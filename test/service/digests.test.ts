@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { closeDigests } from '../../src/pipeline/digests.js';
 import { DAY, HOUR, MINUTE } from '../../src/support/units.js';
+import { waitFor } from '../support/ports.js';
 import { install, SETUPS } from '../support/service.js';
 import { visibleText } from '../support/slack.js';
 
@@ -78,4 +79,17 @@ test('what waits for a digest survives a change of schedule, and goes with its s
   await world.settle(DAY);
   expect(world.posts().map(visibleText)).toEqual([expect.stringContaining('acme 1.0.0 → 1.1.0')]);
   expect(world.posts('C02')).toEqual([]);
+});
+
+test('the running service sends a missed digest once, with the releases of the downtime, however often it polls', async () => {
+  const world = await watching('embedded', [subscription()], [NPM], '2024-01-08T10:00Z');
+  world.publish(NPM, '1.1.0');
+  await world.settle(5 * MINUTE);
+  world.clock = null;
+  world.publish(NPM, '1.2.0');
+  world.configure({ poll: '100ms' });
+  const service = await world.start();
+  await waitFor('the digest', () => world.posts().length > 0);
+  await service.stop();
+  expect(world.headlines()).toEqual(['Digest · 2 releases, no SDK breaks found']);
 });
