@@ -1,6 +1,7 @@
 import type { FileChange, Report } from '../report/report.js';
 import { counted, formatCount } from '../support/words.js';
 import { painter } from './paint.js';
+import { renameParts } from './renames.js';
 import { printable } from './untrusted.js';
 
 /** Every file of the report with its line counts, then the total. */
@@ -18,15 +19,7 @@ export function reportStat(report: Report, { colour }: { colour: boolean }): str
   return `${[paint('bold', title), lines.join('\n'), summary].filter(Boolean).join('\n\n')}\n`;
 }
 
-/** A rename shows only the folders that differ: `{docker-4.5.5 → docker-4.6.0}/setup.py`. */
 function fileLabel({ oldPath, newPath }: FileChange): string {
   if (oldPath === null || newPath === null || oldPath === newPath) return newPath ?? oldPath ?? '';
-  const [before, after] = [oldPath.split('/'), newPath.split('/')];
-  const shareable = Math.min(before.length, after.length) - 1;
-  let [head, tail] = [0, 0];
-  while (head < shareable && before[head] === after[head]) head++;
-  while (head + tail < shareable && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const middle = (segments: string[]) => segments.slice(head, segments.length - tail).join('/');
-  const renamed = `{${middle(before)} → ${middle(after)}}`;
-  return [...after.slice(0, head), renamed, ...after.slice(after.length - tail)].join('/');
+  return renameParts(oldPath, newPath).join('');
 }

@@ -1,8 +1,8 @@
 // A changed file as an entry of the list, and as the card around its diff.
-import { diffArrays } from 'diff';
 import { html } from 'hono/html';
 import type { FileChange } from '../../report/report.js';
 import { counted, formatCount } from '../../support/words.js';
+import { renameParts } from '../renames.js';
 import type { FileGroup, ListedFile } from './contents.js';
 import { type Html, word } from './markup.js';
 
@@ -14,19 +14,11 @@ function countsHtml(changes: readonly FileChange[]): Html {
 
 const totalsHtml = (files: readonly ListedFile[]) => countsHtml(files.map(({ change }) => change));
 
-/** A rename sets off each run of folders that differs: `{docker-4.5.5 → docker-4.6.0}/setup.py`. */
 function pathHtml({ oldPath, newPath }: FileChange): Html {
   const [before, after] = [word(oldPath ?? newPath ?? ''), word(newPath ?? oldPath ?? '')];
   if (before === after) return html`${after}`;
-  const parts = diffArrays(before.split('/'), after.split('/'));
-  const pieces = parts.flatMap(({ added, removed, value }, position): (string | Html)[] => {
-    if (!added && !removed) return [value.join('/')];
-    if (added && parts[position - 1]?.removed) return [];
-    const next = parts[position + 1];
-    const [gone, come] = removed ? [value, next?.added ? next.value : []] : [[], value];
-    return [html`<i>{${gone.join('/')} → ${come.join('/')}}</i>`];
-  });
-  return html`${pieces.map((piece, position) => [position > 0 && '/', piece])}`;
+  const [head, braces, tail] = renameParts(before, after);
+  return html`${head}<i>${braces}</i>${tail}`;
 }
 
 function statusHtml({ status }: FileChange): Html {
