@@ -80,6 +80,11 @@ describe('contents', () => {
     ]);
   });
 
+  test('place suspicious code that is gone in the old file', () => {
+    const gone = finding('unexpected-code', 'info', 'Code that starts processes was removed', { sites: [site({})] });
+    expect(contentsOf(report([gone], { files })).findings[0].sites[0].place).toEqual({ file: 2, side: 'L', line: 412 });
+  });
+
   test('put files with findings first, and fold noise', () => {
     expect(fileGroups(contents).map(({ name, folded }) => [name, folded])).toEqual([
       ['findings', false],
@@ -132,7 +137,7 @@ describe('diff --format html', () => {
 
   test.each([
     ['w-1/setup.py', 'w-2/setup.py', '<i>{w-1 → w-2}</i>/setup.py'],
-    ['w/a.py', 'w/sub/a.py', 'w/<i>{ → sub}</i>/a.py'],
+    ['w/a.py', 'w/sub/a.py', 'w/<i>{a.py → sub/a.py}</i>'],
   ])('sets off what a rename changes in %s', (oldPath, newPath, label) => {
     expect(htmlOf(report([], { files: [file(newPath, { status: 'renamed', oldPath })] }))).toContain(label);
   });

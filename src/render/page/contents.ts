@@ -90,8 +90,9 @@ export function contentsOf(report: Report): Contents {
   return { report, findings, gaps, files };
 }
 
-/** The sites of something removed are in the old archive. */
-function isRemoval({ rule, before, after }: Finding): boolean {
+/** The sites of something removed are in the old archive. A suspicious thing is mere information once it is gone. */
+function isRemoval({ rule, severity, before, after }: Finding): boolean {
+  if (RULES[rule].suspicious) return severity === 'info';
   return RULES[rule].area === 'api' ? rule.endsWith('-removed') : before !== null && after === null;
 }
 
