@@ -1,8 +1,9 @@
 // What the pages read, and the one thing that they write: a reader's request for a comparison.
+import type { ExpressionBuilder } from 'kysely';
 import type { PackageRef } from '../packages/package.js';
 import { MINUTE } from '../support/units.js';
 import { type ComparisonRow, ensureComparison, findComparison, freshStart } from './comparisons.js';
-import type { Db, Row } from './tables.js';
+import type { Db, Row, Tables } from './tables.js';
 
 /** How many comparisons all readers together may start. */
 export const REQUEST_LIMIT = { count: 20, window: 10 * MINUTE };
@@ -60,19 +61,6 @@ export function releasesOf(db: Db, packageId: number): Promise<KnownRelease[]> {
   return db.selectFrom('releases').select(RELEASE_COLUMNS).where('package_id', '=', packageId).execute();
 }
 
-export function releaseByKey(db: Db, packageId: number, key: string): Promise<KnownRelease | undefined> {
-  return db
-    .selectFrom('releases')
-    .select(RELEASE_COLUMNS)
-    .where('package_id', '=', packageId)
-    .where('version_key', '=', key)
-    .executeTakeFirst();
-}
-
-export function releaseById(db: Db, id: number): Promise<KnownRelease> {
-  return db.selectFrom('releases').select(RELEASE_COLUMNS).where('id', '=', id).executeTakeFirstOrThrow();
-}
-
 export function comparisonsTo(db: Db, releaseIds: number[]) {
   if (releaseIds.length === 0) return Promise.resolve([]);
   return db
@@ -82,12 +70,27 @@ export function comparisonsTo(db: Db, releaseIds: number[]) {
     .execute();
 }
 
+/** A pattern also matches libraries and tools: what was read and is no provider is news only if somebody named it. */
+function isOfMatchedLibrary(eb: ExpressionBuilder<Tables, 'comparisons'>) {
+  const watches = eb
+    .selectFrom('releases')
+    .innerJoin('watches', 'watches.package_id', 'releases.package_id')
+    .select('by_pattern')
+    .whereRef('releases.id', '=', 'comparisons.to_id');
+  return eb.and([
+    eb('state', '=', 'done'),
+    eb('provider', 'is', null),
+    eb.not(eb.exists(watches.where('by_pattern', '=', 0))),
+  ]);
+}
+
 /** The releases that were reported last, newest first. The page is cut from an index before anything is joined. */
 export function recentReleases(db: Db, offset: number, limit: number) {
   const recent = db
     .selectFrom('comparisons')
     .select(['id', 'created_at', 'from_id', 'to_id', 'state', 'verdict', 'problematic', 'headline'])
     .where('purpose', '=', 'release')
+    .where((eb) => eb.not(isOfMatchedLibrary(eb)))
     .orderBy('created_at', 'desc')
     .orderBy('id', 'desc')
     .limit(limit)

@@ -256,6 +256,15 @@ describe('a pair that has not been compared', () => {
   });
 });
 
+test('a filter that finds nothing does not pass over a change whose sites are only sampled', async () => {
+  const rewrite = finding('generator-rewrite', 'warning', 'SDK-wide type change', { count: 900, sites: [siteAt({})] });
+  const compared = await compare(npmPackage('1.0.0'), npmPackage('1.1.0'));
+  await site.store(ids, { ...compared, report: { ...compared.report, findings: [rewrite] } });
+  const page = await site.text(`${REPORT}?q=Bucket`);
+  expect(page).toContain('match “Bucket”. An SDK-wide change may apply too');
+  expect(page).toContain('None match.');
+});
+
 describe('lists', () => {
   test('give each release its verdict, and each package its last poll', async () => {
     await store({}, { 'a.js': 'require("child_process").exec("id")\n' });
@@ -265,6 +274,17 @@ describe('lists', () => {
       expect(page).toMatch(/polled <time[^>]*>3 min ago/);
       expect(page).not.toContain('ops@example.com');
     }
+  });
+
+  test('leave out what only a pattern matched and is no provider', async () => {
+    const library = (version) => npmPackage(version, {}, { name: '@acme/library', pulumi: undefined });
+    const libraryIds = await site.watch('npm', '@acme/library', ['1.0.0', '1.1.0']);
+    await site.store(libraryIds, await compare(library('1.0.0'), library('1.1.0')));
+    await store({}, {});
+    const listed = async () => (await site.text('/')).match(/(?<=nofollow"><b>)[^<]+/g);
+    expect(await listed()).toEqual(['@acme/widget', '@acme/library']);
+    await site.db.updateTable('watches').set({ by_pattern: 1 }).execute();
+    expect(await listed()).toEqual(['@acme/widget']);
   });
 
   test('say when polling fails', async () => {

@@ -50,10 +50,15 @@ export function reportPage(
   const { contents, filter, href, pruned } = served;
   const { report, findings, files } = contents;
   const from = (bytes: number) => ({ start: 0, bytes });
-  const matches = html`<p class="empty" role="status">${counted(findings.length, 'finding')} and ${counted(files.length, 'file')} of ${formatCount(report.files.length)} match “${filter}”. <a href="${href}">Show everything</a></p>`;
+  const sampled =
+    report.findings.some(({ count, sites }) => count > sites.length) &&
+    ' An SDK-wide change may apply too: only a sample of its sites is searched.';
+  const matches = html`<p class="empty" role="status">${counted(findings.length, 'finding')} and ${counted(files.length, 'file')} of ${formatCount(report.files.length)} match “${filter}”.${sampled} <a href="${href}">Show everything</a></p>`;
+  const found =
+    findings.length > 0 ? findingsPart(served, from(BUDGET.findings)) : html`<p class="muted">None match.</p>`;
   const body = html`${overviewHtml(report, surroundings)}${reportToolbar(filter, 'server')}
 <div id="results">${filter && matches}
-${findingsSection(report, findingsPart(served, from(BUDGET.findings)), unanalysedPart(served, from(BUDGET.unanalysed)))}
+${findingsSection(report, found, unanalysedPart(served, from(BUDGET.unanalysed)))}
 <h2 id="files">Diff</h2>
 ${pruned && html`<p class="empty">The lines of this diff are no longer stored. This prints them: ${command(`${served.command} --format patch`)}</p>`}
 ${fileList(files, entriesPart(served, from(BUDGET.entries)))}

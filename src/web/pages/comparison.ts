@@ -8,11 +8,11 @@ import {
   type KnownPackage,
   type KnownRelease,
   REQUEST_LIMIT,
-  releaseByKey,
   requestComparison,
   retryableAt,
 } from '../../store/browsing.js';
 import { type ComparisonRow, findComparison } from '../../store/comparisons.js';
+import { findRelease } from '../../store/releases.js';
 import { formatDuration, SECOND } from '../../support/units.js';
 import { parseAnyVersion, parseVersion } from '../../versions/version.js';
 import { formOf } from './address.js';
@@ -24,9 +24,9 @@ import type { Visit } from './visit.js';
 
 const RELOAD_SECONDS = 2;
 
-async function findRelease({ service }: Visit, known: KnownPackage, text: string): Promise<KnownRelease | undefined> {
+async function releaseNamed({ service }: Visit, known: KnownPackage, text: string): Promise<KnownRelease | undefined> {
   const version = parseVersion(known.registry, text) ?? parseAnyVersion(text);
-  return version ? releaseByKey(service.db, known.id, version.key) : undefined;
+  return version ? findRelease(service.db, known.id, version.key) : undefined;
 }
 
 export async function showComparison(
@@ -36,7 +36,7 @@ export async function showComparison(
   [fromText, toText]: [string, string],
 ): Promise<Response> {
   const { service, root } = visit;
-  const [from, to] = await Promise.all([findRelease(visit, known, fromText), findRelease(visit, known, toText)]);
+  const [from, to] = await Promise.all([releaseNamed(visit, known, fromText), releaseNamed(visit, known, toText)]);
   if (!from) return noSuchVersion(visit, known, fromText, (version) => reportHref(root, known, version, toText));
   if (!to) return noSuchVersion(visit, known, toText, (version) => reportHref(root, known, fromText, version));
 

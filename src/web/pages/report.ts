@@ -6,8 +6,9 @@ import type { Surroundings } from '../../render/page/overview.js';
 import { packageHref, reportHref } from '../../render/page/releases.js';
 import { filePage, type LinesRequest, listPage, openingFiles, reportPage } from '../../render/page/report.js';
 import { promotionLabel } from '../../render/wording.js';
-import { findTwin, type KnownPackage, type KnownRelease, releaseById, releaseByKey } from '../../store/browsing.js';
+import { findTwin, type KnownPackage, type KnownRelease } from '../../store/browsing.js';
 import { type ComparisonRow, loadPatches } from '../../store/comparisons.js';
+import { findRelease, loadRelease } from '../../store/releases.js';
 import { compareVersions, parseVersion } from '../../versions/version.js';
 import { formOf } from './address.js';
 import { answer } from './answers.js';
@@ -77,7 +78,7 @@ function lineParameter(visit: Visit): LinesRequest['line'] {
 
 async function surroundingsOf(visit: Visit, pair: Pair, href: string): Promise<Surroundings> {
   const { known, from, to } = pair;
-  const prerelease = to.prerelease_id === null ? null : await releaseById(visit.service.db, to.prerelease_id);
+  const prerelease = to.prerelease_id === null ? null : await loadRelease(visit.service.db, to.prerelease_id);
   const promoted =
     prerelease && compareVersions(known.registry, from.version, prerelease.version) < 0 ? prerelease : null;
   const cautions = [to, from].flatMap(({ version, withdrawn, withdrawal_reason: reason }) =>
@@ -109,7 +110,7 @@ async function twinLink({ service: { db }, root }: Visit, { known, from, to }: P
   const twin = await findTwin(db, known);
   if (!twin) return [];
   const counterpart = ({ version }: KnownRelease) =>
-    releaseByKey(db, twin.id, parseVersion(known.registry, version)?.key ?? '');
+    findRelease(db, twin.id, parseVersion(known.registry, version)?.key ?? '');
   const [twinFrom, twinTo] = await Promise.all([counterpart(from), counterpart(to)]);
   if (!twinTo) return [];
   const href = twinFrom
