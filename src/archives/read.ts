@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { type ArchiveFile, type Entry, withoutTopFolder } from './entry.js';
-import { Shelf, type Shelved } from './shelf.js';
+import { MEMORY_BUDGETS, Shelf, type Shelved } from './shelf.js';
 import { loadSource, type Source } from './source.js';
 import type { Keeper } from './tar.js';
 
@@ -17,10 +17,11 @@ type Wanted = (path: string) => boolean;
 
 /** Reads one archive, keeping the content of the wanted files. */
 export async function readArchive(file: ArchiveFile, wanted: Wanted): Promise<Archive> {
-  const shelf = new Shelf();
+  const source = await loadSource(file);
+  const shelf = new Shelf(MEMORY_BUDGETS[source.format]);
   const keep: Keeper = (path, pieces, size) =>
     wanted(path) ? shelf.put(pieces, size) : { size, read: () => undefined };
-  return read(await loadSource(file), shelf, keep);
+  return read(source, shelf, keep);
 }
 
 /**
@@ -37,7 +38,7 @@ export async function readArchivePair(from: ArchiveFile, to: ArchiveFile, wanted
 }
 
 async function join(sources: [Source, Source], wanted: Wanted) {
-  const shelf = new Shelf();
+  const shelf = new Shelf(MEMORY_BUDGETS[sources[1].format]);
   const firstSeen = new Map<string, { side: number; path: string; content: Shelved; met: boolean }>();
   let repeats = false;
 

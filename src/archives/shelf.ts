@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { messageOf, OutageError } from '../support/errors.js';
 import type { Content } from './entry.js';
 
-/** Enough for any release against its neighbour; a major upgrade of the largest providers goes past it. */
-const MEMORY_BUDGET = 160 * 2 ** 20;
+/**
+ * Enough for any release against its neighbour; a major upgrade of the largest providers goes past it.
+ * A zip gets more, since to inflate a file again costs more than to read it back.
+ */
+export const MEMORY_BUDGETS = { tar: 96 * 2 ** 20, zip: 160 * 2 ** 20 };
 
 /** Small files go to disk together. */
 const WRITE_SIZE = 256 * 1024;
@@ -24,7 +27,7 @@ export class Shelf {
   private written = 0;
   private readonly unwritten: Buffer[] = [];
 
-  constructor(private room = MEMORY_BUDGET) {}
+  constructor(private room: number) {}
 
   /** Claims memory for `size` bytes, if there is any left. */
   reserve(size: number): boolean {

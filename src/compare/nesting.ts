@@ -6,7 +6,7 @@ const BRACKET_DEPTH = 5;
 
 /** A comment, a string, or something that nests or ends nesting. Its last character tells which. */
 const TOKEN =
-  /\/\*(?:[\s\S]*?\*\/|[\s\S]*)|\/\/.*\n?|(["']).*?(?:(?<!\\)\1|\n|$)|[-()[\]{}<>;,!~?:=+*]|\b(?:keyof|typeof|new|void|delete|await|yield|do)\b/g;
+  /\/\*(?:[\s\S]*?\*\/|[\s\S]*)|\/\/[^\n]*\n?|(["'])[^\n]*?(?:(?<!\\)\1|\n|$)|[-()[\]{}<>;,!~?:=+*]|\b(?:keyof|typeof|new|void|delete|await|yield|do)\b/g;
 
 /**
  * Estimates how deep a parser of JavaScript or TypeScript would go. Besides brackets, it counts the operators of an

@@ -66,7 +66,7 @@ export interface Owner {
   /** A Python function's inputs, in the order that positional calls rely on. */
   positional: string[];
   /** An enum's constants, under the language's names for them. */
-  constants: Map<string, EnumConstant>;
+  constants: ReadonlyMap<string, EnumConstant>;
   /** Declarations that the model has no place for. Where one changes or goes, the effect is unknown. */
   unread: string[];
   /** Null where the code is not at hand, which means that it is unchanged. */
@@ -129,6 +129,10 @@ export function ifReadable<T>(read: () => T): T | undefined {
   }
 }
 
+// Shared, as a major release makes tens of thousands of owners.
+const NO_CONSTANTS: Owner['constants'] = new Map();
+const unknown = () => null;
+
 export function createOwner(
   facts: Pick<Owner, 'kind' | 'module' | 'name' | 'file' | 'offset' | 'lineAt'> & Partial<Owner>,
 ): Owner {
@@ -139,10 +143,10 @@ export function createOwner(
     hasState: false,
     methods: [],
     positional: [],
-    constants: new Map(),
+    constants: NO_CONSTANTS,
     unread: [],
-    behaviour: () => null,
-    code: () => null,
+    behaviour: unknown,
+    code: unknown,
     ...facts,
   };
 }

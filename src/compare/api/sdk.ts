@@ -3,7 +3,6 @@ import type { RegistryName } from '../../packages/package.js';
 import type { Side } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
 import { ifReadable, type NestedDeclaration, type Owner, type Reader, type SourceFile } from './model.js';
-import { undecoded } from './text.js';
 import { type NamedType, type Type, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
@@ -14,6 +13,7 @@ const READERS = {
 
 /** Aliases can be recursive. */
 const MAX_ALIAS_DEPTH = 3;
+const PIECE_SIZE = 64 * 1024;
 
 export async function openSdk(registry: RegistryName, tree: PackageTree): Promise<Sdk> {
   return new Sdk(tree, (await READERS[registry]())(tree));
@@ -102,13 +102,19 @@ export class Sdk {
   }
 
   mentionsInFile({ path }: SourceFile): Set<string> {
-    return this.mentionsIn(undecoded(this.tree.read(path)).raw);
+    const bytes = this.tree.read(path) ?? Buffer.alloc(0);
+    const stems = new Set<string>();
+    // In pieces, so that a file of 50 MB is not in memory twice.
+    for (let start = 0, end = 0; start < bytes.length; start = end) {
+      end = bytes.indexOf('\n', start + PIECE_SIZE) + 1 || bytes.length;
+      this.mentionsIn(bytes.toString('latin1', start, end), stems);
+    }
+    return stems;
   }
 
   /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */
-  mentionsIn(text: string): Set<string> {
+  mentionsIn(text: string, stems = new Set<string>()): Set<string> {
     const { references } = this.reader;
-    const stems = new Set<string>();
     // `matchAll` would copy the pattern for each of many short texts.
     for (let match = references.exec(text); match; match = references.exec(text)) stems.add(stemOf(match[1] ?? ''));
     return stems;

@@ -27,6 +27,7 @@ describe('a file that cannot be read is listed, and nothing in it counts as remo
     ['npm', node, 'box.d.ts', 'Input<string>', nested('(/* ) */', 'string', ')')],
     ['npm', node, 'box.d.ts', 'Input<string>', nested('Map<string, ', 'string', '>')],
     ['npm', node, 'types/input.d.ts', 'Input<string>', `Input<${nested('keyof ', 'string', '')}>`],
+    ['npm', node, 'types/input.d.ts', /$/, nested('namespace a {', '', '}')],
     ['npm', node, 'box.js', /$/, nested('a => ', '1', '')],
     ['npm', node, 'box.js', /$/, nested('if (a) ', ';', '')],
     ['pypi', python, 'pulumi_demo/box.py', '_builtins.str', nested('List[', 'str', ']')],

@@ -14,6 +14,7 @@ interface InterfaceSpan {
 }
 
 const MAX_NAME = 1000;
+const MAX_NAMESPACES = 20;
 
 /** One thing that the generator writes between interfaces, or the opening of an interface. */
 const GENERATED =
@@ -44,6 +45,7 @@ function locateByLayout(text: string): InterfaceSpan[] | null {
     } else if (keyword || closing) {
       if (keyword) namespaces.push(name);
       else if (namespaces.pop() === undefined) return null;
+      if (namespaces.length > MAX_NAMESPACES) return null;
       module = moduleName(namespaces);
       indentation = `\n${'    '.repeat(namespaces.length)}`;
     }
