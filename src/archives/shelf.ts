@@ -6,10 +6,10 @@ import { messageOf, OutageError } from '../support/errors.js';
 import type { Content } from './entry.js';
 
 /**
- * Enough for any release against its neighbour; a major upgrade of the largest providers goes past it.
+ * Only the largest providers go past these.
  * A zip gets more, since to inflate a file again costs more than to read it back.
  */
-export const MEMORY_BUDGETS = { tar: 96 * 2 ** 20, zip: 160 * 2 ** 20 };
+export const MEMORY_BUDGETS = { tar: 64 * 2 ** 20, zip: 160 * 2 ** 20 };
 
 /** Small files go to disk together. */
 const WRITE_SIZE = 256 * 1024;

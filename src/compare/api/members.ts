@@ -21,6 +21,7 @@ export function diffMembers(before: Owner, after: Owner, side: Side, sdks: SdkPa
   }
   for (const [property, member] of newMembers) {
     const old = oldMembers.get(property);
+    if (old && isUnchanged(old, member)) continue;
     const judgements = old ? judgeMember(old, member, after, side, sdks) : [judgeAddition(member, side)];
     for (const judgement of judgements) {
       changes.push({ ...judgement, owner: after, side, property, offset: member.offset });
@@ -30,6 +31,16 @@ export function diffMembers(before: Owner, after: Owner, side: Side, sdks: SdkPa
     }
   }
   return changes;
+}
+
+/** A quick answer for most properties: readers share one spelling among equal annotations. */
+function isUnchanged(before: Member, after: Member): boolean {
+  return (
+    before.spelling === after.spelling &&
+    before.optional === after.optional &&
+    before.deprecation === after.deprecation &&
+    isSameType(before.type, after.type)
+  );
 }
 
 function judgeAddition({ optional }: Member, side: Side): Judgement {

@@ -15,6 +15,9 @@ const PASS_THROUGH =
 /** The declarations say what is required. */
 const REQUIRED_CHECK =
   /\n +if \([\w!?.|=() ]+ && !opts\.urn\) \{\n +throw new Error\("Missing required property '\w+'"\);\n +\}/g;
+/** The two static methods of every resource. */
+const STATICS =
+  /\n {4}static (?:get\(name, id, (?:state, )?opts\) \{\n {8}return new \w+\([\w ,.(){}:]+\);|isInstance\(obj\) \{\n {8}if \(obj === undefined \|\| obj === null\) \{\n {12}return false;\n {8}\}\n {8}return obj\['__pulumiType'\] === \w+\.__pulumiType;)\n {4}\}/g;
 const ALIASES =
   /\n +const aliasOpts = \{ aliases: \[(?:\{ type: "[\w:/.-]+" \}(?:, )?)*\] \};\n +opts = pulumi\.mergeOptions\(opts, aliasOpts\);/;
 
@@ -25,6 +28,7 @@ export function essenceOf(source: string): string {
   const bare = code.replace(DOC_COMMENT, (comment) => (comment.endsWith('*/') ? '\n/**/' : comment));
   return (STRING_OVER_LINES.test(bare) ? code : bare)
     .replace(HELPER, (helper) => (TELLING.test(helper) ? helper : ''))
+    .replace(STATICS, '')
     .replace(PASS_THROUGH, '')
     .replace(REQUIRED_CHECK, '');
 }
