@@ -11,20 +11,25 @@ export interface Filtered<F> {
   leftOut: number;
 }
 
+/** Keeps whatever any of the subscriptions keeps, since a destination gets one alert for them all. */
 export function applyFilters<F extends Finding>(
   findings: readonly F[],
-  subscription: Subscription,
+  subscriptions: readonly Subscription[],
   now: number,
 ): Filtered<F> {
-  const ignores = subscription.ignore.filter(({ until }) => !until || dayIn(subscription.timezone, now) <= until);
+  const filters = subscriptions.map(({ modules, ignore, timezone }) => ({
+    modules,
+    ignore: ignore.filter(({ until }) => !until || dayIn(timezone, now) <= until),
+  }));
   const narrowed = findings.map((finding) => {
-    const applicable = ignores.filter(({ rule }) => !rule || rule === finding.rule);
-    if (applicable.some(({ symbol }) => !symbol)) return null;
+    const applicable = filters
+      .map(({ modules, ignore }) => ({ modules, ignore: ignore.filter(({ rule }) => !rule || rule === finding.rule) }))
+      .filter(({ ignore }) => ignore.every(({ symbol }) => symbol));
+    if (applicable.length === 0) return null;
     // Packaging concerns every module, and a rewrite's sites are only a sample: neither can be narrowed.
     if (RULES[finding.rule].area === 'packaging' || finding.rule === 'generator-rewrite') return finding;
-    return keepSites(
-      finding,
-      (site) => inModules(site, subscription.modules) && !applicable.some((rule) => ignored(site, rule)),
+    return keepSites(finding, (site) =>
+      applicable.some(({ modules, ignore }) => inModules(site, modules) && !ignore.some((rule) => ignored(site, rule))),
     );
   });
   return {

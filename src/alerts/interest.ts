@@ -18,8 +18,9 @@ export function pinOf({ pins }: Subscription, ref: PackageRef, twins: Twins): Ve
   return pin === undefined ? null : parseAnyVersion(pin);
 }
 
-/** Whether the version is in the subscription's range, and ahead of its pin. */
+/** Whether the subscription takes versions of this maturity, and this one is in its range and ahead of its pin. */
 export function isFollowed(subscription: Subscription, ref: PackageRef, version: Version, twins: Twins): boolean {
+  if (version.stage !== null && !subscription.prereleases) return false;
   const range = entryFor(subscription.ranges, ref, twins);
   if (range !== undefined && !satisfies(version.numbers.join('.'), range)) return false;
   const pin = pinOf(subscription, ref, twins);

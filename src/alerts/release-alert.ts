@@ -25,7 +25,7 @@ export interface ReleaseFacts {
 }
 
 interface Reader {
-  subscription: Subscription;
+  subscriptions: readonly Subscription[];
   now: number;
   publicUrl: string | undefined;
 }
@@ -62,7 +62,7 @@ function reportsIn(results: readonly Result[]): Report[] {
 
 function analysisOf(
   results: readonly Result[],
-  { subscription, now, publicUrl }: Reader,
+  { subscriptions, now, publicUrl }: Reader,
   alreadyTold: Finding[] | null = null,
 ): { analysis: Analysis | null; leftOut: number } {
   const lead = results.find((result) => 'report' in result) ?? results[0];
@@ -73,7 +73,7 @@ function analysisOf(
   const [, ...twins] = reportsIn(results);
   const merged = mergeFindings(lead.report, twins);
   const untold = alreadyTold ? notAmong(merged, alreadyTold).filter(({ severity }) => severity !== 'info') : merged;
-  const { findings, leftOut } = applyFilters(untold, subscription, now);
+  const { findings, leftOut } = applyFilters(untold, subscriptions, now);
   const complete = results.every((result) => 'report' in result);
   return { analysis: { ...pointers, ...changesOf([lead.report, ...twins], findings, complete) }, leftOut };
 }
@@ -86,7 +86,7 @@ export function isWanted({ kind, analysis, promotion }: ReleaseAlert, { minSever
   const matters = (candidate: Analysis | null | undefined) =>
     candidate?.state === 'compared' &&
     (candidate.problematic || candidate.findings.some(({ severity }) => isAtLeast(severity, minSeverity)));
-  if (kind === 'late-twin') return matters(analysis);
+  if (kind === 'late-twin') return analysis?.state === 'failed' || matters(analysis);
   if (minSeverity === 'info') return true;
   const uncertain =
     analysis?.state === 'failed' || analysis?.verdict === 'unknown' || Boolean(analysis?.unanalysedFiles);

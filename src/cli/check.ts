@@ -9,6 +9,7 @@ import { parsePackageSpec } from '../packages/spec.js';
 import { type Configured, configure } from '../pipeline/service.js';
 import { describeStore, openStore } from '../store/open.js';
 import { reasonOf } from '../store/work.js';
+import { optedOut } from '../subscriptions/opt-out.js';
 import { listSubscriptions } from '../subscriptions/subscriptions.js';
 import { requirePackage } from '../subscriptions/verify.js';
 import { InputError, OutageError } from '../support/errors.js';
@@ -29,10 +30,17 @@ export async function check(options: CommonOptions & { sendTest?: boolean }): Pr
   requireChannels(file, config);
   const configured = configure(config);
   let subscriptions = config.subscriptions;
+  // With --json, stdout is for the JSON alone.
+  const spared = new Set(options.json ? ['console'] : []);
 
   const store = await attempt('database', async () => {
     const db = await openStore(config);
-    subscriptions = await listSubscriptions(db, subscriptions).finally(() => db.destroy());
+    try {
+      subscriptions = await listSubscriptions(db, subscriptions);
+      for (const destination of await optedOut(db)) spared.add(destination);
+    } finally {
+      await db.destroy();
+    }
     return describeStore(config);
   });
   const results = await withProgress('Checking', () =>
@@ -47,7 +55,7 @@ export async function check(options: CommonOptions & { sendTest?: boolean }): Pr
         attempt(spec, () => checkPackage(configured, spec)),
       ),
       ...destinationsOf({ ...config, subscriptions }).map((to) =>
-        attempt(to, () => checkDestination(configured, to, options.sendTest)),
+        attempt(to, () => checkDestination(configured, to, options.sendTest && !spared.has(to))),
       ),
     ]),
   );

@@ -27,7 +27,6 @@ export async function diff(operands: string[], options: DiffOptions): Promise<vo
     compareArchives(from, to),
   );
   if (project) comparison.report = await traced(comparison, project, options);
-  // Set before printing, since a reader that closes the pipe ends the process.
   if (options.failOn) process.exitCode = gate(comparison.report, options.failOn);
   await printPieces(await FORMATS[options.format](comparison));
 }

@@ -5,10 +5,9 @@ import { EXIT } from './exit-codes.js';
 import { createProgram } from './program.js';
 import { printError } from './terminal.js';
 
-// `provider-watch diff … | head` closes the pipe early, which is no failure.
+// A reader may close the pipe early, as `head` does. Whoever was writing finds out, and the rest carries on.
 process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
-  process.exit();
 });
 
 try {

@@ -17,7 +17,10 @@ export function status(options: CommonOptions): Promise<void> {
   });
 }
 
-function statusLines({ schedulerRunning, packages, waiting, digests, problems }: Status, now: number): string[] {
+function statusLines(
+  { schedulerRunning, packages, patterns, waiting, digests, problems }: Status,
+  now: number,
+): string[] {
   const ago = (time: string | null) => `${formatDuration(now - Date.parse(time ?? ''))} ago`;
   const when = (time: string | null) =>
     Date.parse(time ?? '') > now ? `in ${formatDuration(Date.parse(time ?? '') - now)}` : 'now';
@@ -31,6 +34,10 @@ function statusLines({ schedulerRunning, packages, waiting, digests, problems }:
   return [
     `Scheduler  ${schedulerRunning ? 'running' : 'not running'}`,
     `Watching   ${counted(packages.filter(({ listed }) => listed !== false).length, 'package')}, ${lastPoll ? `last polled ${ago(lastPoll)}` : 'never polled'}`,
+    ...patterns.map(
+      ({ pattern, matches, watched }) =>
+        `Pattern    ${pattern} matches ${counted(matches, 'package')}; ${watched} watched`,
+    ),
     `Waiting    ${queued || 'nothing'}`,
     ...digests.map(
       ({ destination, digest, dueAt, alerts }) =>

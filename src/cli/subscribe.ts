@@ -5,9 +5,10 @@ import { canonicalSpec, keyAppliesTo, type Subscription } from '../config/subscr
 import { packageId } from '../packages/package.js';
 import { readManifest } from '../projects/manifests/manifests.js';
 import { createRegistries } from '../registries/registries.js';
+import type { Registries } from '../registries/registry.js';
 import type { Db } from '../store/tables.js';
 import { describeSettings } from '../subscriptions/describe.js';
-import { parseSubscription, sameScope, suggestedName } from '../subscriptions/draft.js';
+import { parseSubscription, suggestedName } from '../subscriptions/draft.js';
 import { listSubscriptions, saveSubscription, unusedName } from '../subscriptions/subscriptions.js';
 import { requirePackage } from '../subscriptions/verify.js';
 import { InputError, messageOf } from '../support/errors.js';
@@ -35,7 +36,8 @@ export function subscribe(operands: string[], options: SubscribeOptions): Promis
     throw new InputError('Name a package, or give --from FILE. See provider-watch subscribe --help.');
 
   return withStore(options, async (db, config) => {
-    const imported = from ? await importFrom(from, config) : [];
+    const registries = createRegistries(config.registries);
+    const imported = from ? await importFrom(from, registries) : [];
     const packages = [...new Set([...named, ...imported.map(({ ref }) => packageId(ref))])];
     const pins = byPackage('--pin', pin, packages);
     for (const { ref, pin: version } of imported) {
@@ -53,17 +55,12 @@ export function subscribe(operands: string[], options: SubscribeOptions): Promis
       config.twins,
       flagOf,
     );
-    const registries = createRegistries(config.registries);
     await withProgress('Looking up the packages', () =>
       Promise.all(named.map((spec) => requirePackage(registries, spec))),
     );
 
-    const subscription = name ? draft : { ...draft, name: await freeName(db, config, draft) };
-    const result = await saveSubscription(db, subscription, {
-      source: 'command',
-      fromFile: config.subscriptions,
-      now: Date.now(),
-    });
+    const subscription = name ? draft : { ...draft, name: await freeName(db, config, draft, from !== undefined) };
+    const result = await saveSubscription(db, subscription, 'command', config.subscriptions);
     const { to } = subscription;
     printLine(
       `${result === 'added' ? 'Added' : 'Replaced'} "${subscription.name}": ${packages.join(', ')} → ${to.join(', ')}`,
@@ -77,8 +74,7 @@ export function subscribe(operands: string[], options: SubscribeOptions): Promis
 }
 
 /** Each provider of a project that its registry has, with its pin. */
-async function importFrom(file: string, config: Config): ReturnType<typeof readManifest> {
-  const registries = createRegistries(config.registries);
+async function importFrom(file: string, registries: Registries): ReturnType<typeof readManifest> {
   const found = [];
   for (const { ref, pin } of await readManifest(file)) {
     try {
@@ -98,16 +94,22 @@ function byPackage(flag: string, entries: string[], packages: string[]): Record<
   return Object.fromEntries(
     entries.map((entry) => {
       const [, name = packages.length === 1 ? packages[0] : undefined, value = ''] =
-        /^(?:([^<>=]+?)(?:==?|@))?(.*)$/.exec(entry) ?? [];
+        /^(?:([^<>=~]+?)(?:==?|(?<!:)@))?(.*)$/.exec(entry) ?? [];
       if (!name) throw new InputError(`${flag} ${entry}: say which package, as in ${flag} ${packages[0]}=${entry}.`);
       return [canonicalSpec(name), value];
     }),
   );
 }
 
-/** Repeating a command replaces its subscription; a different one never does. */
-async function freeName(db: Db, config: Config, draft: Subscription): Promise<string> {
+/** Repeating a command replaces its subscription; a different one never does. A project's packages may change. */
+async function freeName(db: Db, config: Config, draft: Subscription, ofProject: boolean): Promise<string> {
   const existing = await listSubscriptions(db, config.subscriptions);
-  const same = existing.find((other) => other.source === 'command' && sameScope(other, draft));
+  const sameList = (a: string[], b: string[]) => `${a.toSorted()}` === `${b.toSorted()}`;
+  const same = existing.find(
+    ({ source, name, packages, to }) =>
+      source === 'command' &&
+      sameList(to, draft.to) &&
+      (sameList(packages, draft.packages) || (ofProject && name === draft.name)),
+  );
   return same?.name ?? unusedName(draft.name, new Set(existing.map(({ name }) => name)));
 }

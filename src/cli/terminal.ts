@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { redact } from '../support/secrets.js';
 
 export function wantsColour(stream: NodeJS.WriteStream): boolean {
@@ -35,10 +34,10 @@ export function printTable(rows: string[][]): void {
     );
 }
 
-/** Writes output of any size without holding it all in memory. */
+/** Writes output of any size without holding it all in memory, until the reader stops reading. */
 export async function printPieces(pieces: Iterable<string | Buffer>): Promise<void> {
   for (const piece of pieces) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+    if (await new Promise((resolve) => process.stdout.write(piece, resolve))) return;
   }
 }
 

@@ -117,6 +117,7 @@ function explainSyntax({ code, message }: YAMLError, line: string): string {
   if (code === 'TAB_AS_INDENT') return 'YAML is indented with spaces. Replace the tab.';
   if (code === 'DUPLICATE_KEY') return 'this key appears twice. Remove one of them.';
   if (code === 'MULTIPLE_DOCS') return 'a second YAML document starts here. Remove the --- line.';
+  if (line.includes('\u00a0')) return 'this line has a no-break space, as copied from a web page. Type a space.';
   if (/(^|[\s[{,])@/.test(line)) return needsQuotes('starts with @', '@pulumi/aws');
   if (/(:\s|-\s|[[{,])\s*\*/.test(line)) return needsQuotes('starts with *', '*/5 * * * *');
   if (/(:\s)\s*>=?\d/.test(line)) return needsQuotes('starts with >', '>=6.5 <7');

@@ -39,10 +39,14 @@ export function reject(message: string): never {
   throw new InputError(message);
 }
 
-/** A list, or a single item standing for a list of one. */
+/** A list; a single item stands for a list of one, and text with commas for a list of its parts. */
 export function list<Item extends z.ZodType>(item: Item, minimum = 0) {
   const items = z.array(item, 'is required').min(minimum, 'needs at least one entry');
-  return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), items);
+  return z.preprocess((value) => (value === undefined ? value : [value].flat().flatMap(splitAtCommas)), items);
+}
+
+function splitAtCommas(item: unknown): unknown[] {
+  return typeof item === 'string' ? item.split(',').filter((part) => part.trim()) : [item];
 }
 
 export function mapping<Key extends z.ZodType<string, string>, Value extends z.ZodType>(key: Key, value: Value) {

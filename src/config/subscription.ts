@@ -21,15 +21,21 @@ function parsePin(written: string): string {
   return parseAnyVersion(written) ? written : reject(`"${written}" is not a version. Write it like 4.5.5.`);
 }
 
-/** npm's range syntax; the commas and `==` of a Python requirement mean the same. */
+/** npm's range syntax; a Python requirement's commas, `==` and `~=` are translated. */
 function parseRange(written: string): string {
-  const range = written.replaceAll(',', ' ').replaceAll('==', '=');
+  const range = written
+    .replaceAll(',', ' ')
+    .replaceAll('==', '=')
+    .replace(/~=\s*(\d+)\.(\d+)(?![\d.])/g, '>=$1.$2 $1.x')
+    .replaceAll('~=', '~');
   return validRange(range) ? range : reject(`"${written}" is not a version range. Write it like 6.x or ">=6.5 <7".`);
 }
 
 function parseDay(written: string): string {
   return z.iso.date().safeParse(written).data ?? reject(`"${written}" is not a date. Write it like 2027-03-01.`);
 }
+
+const word = text.toLowerCase().regex(/^[\w./-]+$/, 'expected a name, without spaces or *');
 
 const packageSpec = parsed(canonicalSpec);
 
@@ -42,10 +48,10 @@ const ignoreRule = section({
 }).refine(({ rule, symbol }) => rule ?? symbol, 'needs a rule, a symbol or both');
 
 export const subscriptionSchema = section({
-  name: text.regex(/^[^\p{C}]{1,100}$/u, 'expected one line of at most 100 characters'),
+  name: text.regex(/^[^\p{Cc}]{1,100}$/u, 'expected one line of at most 100 characters'),
   packages: list(packageSpec, 1).describe('Packages, providers or patterns: aws, npm:@pulumi/aws, pypi:pulumi-*.'),
   exclude: list(packageSpec).default([]).describe('Packages, providers or patterns to leave out.'),
-  pypiOwners: list(text.toLowerCase()).default([]).describe('PyPI patterns match only what these accounts own.'),
+  pypiOwners: list(word).default([]).describe('PyPI patterns match only what these accounts own.'),
   to: list(destination, 1).describe('slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console.'),
   digest: parsed(parseDigest).prefault(IMMEDIATE).describe('immediate, hourly, daily, weekly or a cron expression.'),
   timezone: parsed(parseTimezone).default('UTC').describe('The IANA time zone of the schedule.'),
@@ -54,7 +60,7 @@ export const subscriptionSchema = section({
   backfill: wholeNumber(0, 100).default(0).describe('Also report this many of the newest existing stable releases.'),
   pins: mapping(packageSpec, parsed(parsePin)).default({}).describe('The version in use, by package.'),
   ranges: mapping(packageSpec, parsed(parseRange)).default({}).describe('The versions to follow, by package.'),
-  modules: list(text.toLowerCase()).default([]).describe('Keep only API findings in these modules.'),
+  modules: list(word).default([]).describe('Keep only API findings in these modules.'),
   ignore: list(ignoreRule).default([]).describe('Findings to leave out.'),
 });
 

@@ -10,6 +10,7 @@ import { pause } from '../support/abort.js';
 import { OutageError } from '../support/errors.js';
 import { SECOND } from '../support/units.js';
 import { persistently, type Service } from './service.js';
+import { due, dueAndUntried } from './sweep.js';
 
 type Delivery = Row<'deliveries'>;
 
@@ -20,17 +21,19 @@ const SHORT_WAITS = 3;
 export async function deliver(service: Service, destination: string): Promise<void> {
   const { db, now, stopping } = service;
   while (!stopping.aborted) {
-    // Not sorted in SQL, where `order by id` would walk every delivery ever sent instead of using the index.
-    const due = await db
+    // By when they fell due, so that one that keeps failing goes to the back of the line.
+    const next = await db
       .selectFrom('deliveries')
       .select('id')
       .where('destination', '=', destination)
-      .where('next_try_at', '<=', now())
-      .execute();
-    if (due.length === 0) return;
-    const oldest = due.reduce((lowest, { id }) => Math.min(lowest, id), Number.POSITIVE_INFINITY);
-    const outcome = await withClaim(service, 'deliveries', oldest, (claim) => attempt(service, claim));
-    // The sweep comes back for the rest, so a message that always fails does not block them.
+      .where(service.singlePass ? dueAndUntried(now()) : due(now()))
+      .orderBy('next_try_at')
+      .orderBy('id')
+      .limit(1)
+      .executeTakeFirst();
+    if (!next) return;
+    const outcome = await withClaim(service, 'deliveries', next.id, (claim) => attempt(service, claim));
+    // After a failure the sweep comes back for the rest.
     if (!outcome || outcome.result === 'retry') return;
   }
 }

@@ -23,6 +23,7 @@ export async function closeDigests(service: Service): Promise<void> {
         .selectFrom('alerts')
         .select('destination')
         .where('schedule', 'is not', null)
+        .where('destination', 'in', db.selectFrom('watches').select('destination'))
         .where(({ not, exists, selectFrom }) =>
           not(
             exists(
@@ -73,7 +74,7 @@ async function close(trx: Db, service: Service, destination: string): Promise<vo
   const from = [...closing.map(({ opened_at }) => opened_at), ...rows.map(({ created_at }) => created_at)].reduce(
     (a, b) => Math.min(a, b),
   );
-  const { timezone } = scheduleFromId((closing[0] ?? schedules[0])?.schedule ?? 'UTC');
+  const [timezone = 'UTC'] = [...closing, ...schedules].map(({ schedule }) => scheduleFromId(schedule).timezone);
   const prereleases = leftOut.filter(({ prerelease }) => prerelease).length;
   const findings = alerts.reduce((sum, alert) => sum + (alert.kind === 'withdrawal' ? 0 : alert.leftOut), 0);
   const uid = randomUUID();

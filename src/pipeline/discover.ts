@@ -1,7 +1,7 @@
 // Lists what a pattern matches. The scheduler then turns the matches into watches.
 import { batches } from '../store/batches.js';
 import { touchSubscriptions } from '../store/settings.js';
-import type { Db, Row } from '../store/tables.js';
+import { type Db, flag, type Row } from '../store/tables.js';
 import { handBack, postponed, reasonOf, settle, succeeded, withClaim } from '../store/work.js';
 import { unlessAborted } from '../support/abort.js';
 import { InputError, OutageError } from '../support/errors.js';
@@ -11,6 +11,8 @@ import type { Service } from './service.js';
 
 /** A slip such as `pypi:*` must not set out to poll a whole registry. */
 const MAX_MATCHES = 5000;
+
+const GONE_AFTER = 30 * DAY;
 
 interface Listed {
   name: string;
@@ -25,12 +27,13 @@ export async function discover(service: Service, id: number): Promise<void> {
     const row = await db.selectFrom('patterns').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
     const pattern = `${row.registry}:${row.pattern}`;
     try {
+      const url = service.registries[row.registry].urlFor(row.pattern);
       const listed = await unlessAborted(service.stopping, list(service, row));
       const failure = ownersFailure(listed);
       await db.transaction().execute(async (trx) => {
         await touchSubscriptions(trx);
         const ending = failure ? postponed(row, failure, now(), HOUR) : succeeded(now(), now() + DAY);
-        if (await settle(trx, claim, ending)) await recordMatches(trx, row, listed, now());
+        if (await settle(trx, claim, ending)) await recordMatches(trx, row, url, listed, now());
       });
       if (failure) log.warn({ pattern, reason: failure.message }, 'Could not list a pattern in full');
       else log.info({ pattern, packages: listed.length }, 'Listed a pattern');
@@ -69,8 +72,9 @@ function ownersFailure(listed: Listed[]): OutageError | null {
   );
 }
 
-async function recordMatches(trx: Db, row: Row<'patterns'>, listed: Listed[], now: number): Promise<void> {
-  const found_at = row.listed_at === null ? null : now;
+async function recordMatches(trx: Db, row: Row<'patterns'>, url: string, listed: Listed[], now: number): Promise<void> {
+  // What a registry lists the first time is history.
+  const is_new = flag(row.source_url === url);
   for (const batch of batches(listed)) {
     await trx
       .insertInto('matches')
@@ -78,7 +82,7 @@ async function recordMatches(trx: Db, row: Row<'patterns'>, listed: Listed[], no
         batch.map(({ name, owners }) => ({
           pattern_id: row.id,
           name,
-          found_at,
+          is_new,
           owners: owners && JSON.stringify(owners),
         })),
       )
@@ -89,16 +93,17 @@ async function recordMatches(trx: Db, row: Row<'patterns'>, listed: Listed[], no
       )
       .execute();
   }
-  // Searches leave out deprecated packages and can be stale, so a name is only dropped once its polls fail too.
+  // Searches leave out deprecated packages, and a lapsed token hides private ones. So a name is dropped only once its
+  // polls agree that it is gone.
   const names = new Set(listed.map(({ name }) => name));
   const failing = await trx
     .selectFrom('packages')
     .select('name')
     .where('registry', '=', row.registry)
-    .where((eb) => eb('error', 'is not', null).or('state', '!=', 'listed'))
+    .where((eb) => eb('failing_since', '<', now - GONE_AFTER).or('state', '!=', 'listed'))
     .execute();
   for (const batch of batches(failing.map(({ name }) => name).filter((name) => !names.has(name)))) {
     await trx.deleteFrom('matches').where('pattern_id', '=', row.id).where('name', 'in', batch).execute();
   }
-  await trx.updateTable('patterns').set({ listed_at: now }).where('id', '=', row.id).execute();
+  await trx.updateTable('patterns').set({ source_url: url }).where('id', '=', row.id).execute();
 }

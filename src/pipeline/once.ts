@@ -18,7 +18,7 @@ const RECHECK_MS = 50;
 
 /** Returns what failed in this run, or is still failing. */
 export async function runOnce(given: Service): Promise<Trouble[]> {
-  const service = { ...given, config: { ...given.config, twinWait: 0 } };
+  const service: Service = { ...given, singlePass: true, config: { ...given.config, twinWait: 0 } };
   const { db, now, config } = service;
   const started = now();
   const scheduler = createScheduler(service);
@@ -77,8 +77,8 @@ async function leadUnlessLed({ db, log, stopping }: Service, scheduler: Schedule
 
 async function makeEverythingDue({ db, now }: Service): Promise<void> {
   for (const table of WORK_TABLES) {
-    const pending = db.updateTable(table).set({ tried_at: null }).where('next_try_at', 'is not', null);
-    await pending.execute();
+    const pending = db.updateTable(table).where('next_try_at', 'is not', null);
+    await pending.set({ tried_at: null }).execute();
     await pending.set({ next_try_at: now() }).where('claimed_by', 'is', null).execute();
   }
   await db.updateTable('news').set({ tried_at: null }).execute();

@@ -21,13 +21,16 @@ const NEEDS_RESTART: Record<string, (config: Config) => unknown> = {
  * it, and Kubernetes swaps a symlink two levels above it.
  */
 export async function followConfig(service: Service, file: string): Promise<void> {
-  let [seen, handled]: (string | null | undefined)[] = [];
+  let seen: string | null | undefined;
+  let handled: string | null | undefined;
   do {
     const text = contentOf(file);
     // Only what reads the same twice, since a half-written file can be valid and would drop subscriptions.
     if (text === seen && text !== handled) {
       handled = text;
-      reload(service, file);
+      if (text?.trim() === '')
+        service.log.error({ file }, 'The config file is empty, so the previous one stays in force');
+      else reload(service, file);
     }
     seen = text;
   } while (await pause(SECOND / 2, service.stopping));

@@ -1,5 +1,5 @@
 import { freshStart } from '../store/comparisons.js';
-import { addNews, wakeNews } from '../store/news.js';
+import { followUp, wakeNews } from '../store/news.js';
 import type { Db } from '../store/tables.js';
 import { WORK_TABLES } from '../store/work.js';
 
@@ -42,27 +42,4 @@ export function retryFailures(db: Db, now: number): Promise<Retried> {
     await wakeNews(trx, now);
     return retried;
   });
-}
-
-/** Whoever was told that the release could not be analysed hears the result, if there is one this time. */
-async function followUp(trx: Db, releaseId: number, now: number): Promise<void> {
-  const told = await trx
-    .selectFrom('releases')
-    .innerJoin('packages', 'packages.id', 'releases.package_id')
-    .innerJoin('watches', 'watches.package_id', 'packages.id')
-    .innerJoin('alerts', (join) =>
-      join
-        .onRef('alerts.family', '=', 'packages.family')
-        .onRef('alerts.destination', '=', 'watches.destination')
-        .onRef('alerts.version_key', '=', 'releases.version_key'),
-    )
-    .select('alerts.destination')
-    .where('releases.id', '=', releaseId)
-    .where('alerts.kind', '=', 'release')
-    .execute();
-  await addNews(
-    trx,
-    told.map(({ destination }) => ({ destination, release_id: releaseId, kind: 'reanalysis' })),
-    now,
-  );
 }

@@ -39,7 +39,12 @@ export function createScheduler(service: Service): Scheduler {
       }
       const { config } = service;
       if (applied?.config !== config || applied.revision !== (await readSetting(db, 'subscriptions-revision'))) {
-        applied = { config, revision: await reconcile(db, config, time) };
+        const { revision, cancelled } = await reconcile(db, config, time);
+        applied = { config, revision };
+        if (cancelled.length > 0) {
+          const details = { destinations: [...new Set(cancelled)], messages: cancelled.length };
+          service.log.warn(details, 'Dropped unsent messages to destinations that are no longer subscribed');
+        }
       }
       return true;
     },
@@ -61,8 +66,10 @@ export async function runScheduler(service: Service): Promise<void> {
     }
     term ??= { began: now(), caughtUp: false };
     term.caughtUp ||= await hasCaughtUp(service, term.began);
-    if (term.caughtUp) await closeDigests(service);
-    await tellOperator(service, service.config.poll);
+    if (term.caughtUp) {
+      await closeDigests(service);
+      await tellOperator(service, service.config.poll);
+    }
     await sweep(service, STAGES, due(now()));
     await prunePatches(db, now() - service.config.retention);
   }

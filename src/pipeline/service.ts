@@ -31,6 +31,8 @@ export interface Service extends Configured {
   now(): number;
   /** Aborted when the process is asked to stop. */
   stopping: AbortSignal;
+  /** In `run --once`, where nothing is tried twice. */
+  singlePass?: true;
 }
 
 export function configure(config: Config): Configured {

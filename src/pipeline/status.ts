@@ -15,6 +15,7 @@ export async function readStatus(db: Db, poll: number, now: number) {
   return {
     schedulerRunning: (await leaseExpiry(db)) > now,
     packages: await watchedPackages(db, now - patienceFor(poll)),
+    patterns: await patternCounts(db),
     waiting: await waitingWork(db),
     digests: await openDigests(db),
     problems: troubles.map(({ kind, subject, problem, reason, since, nextTryAt }) => ({
@@ -42,6 +43,27 @@ async function watchedPackages(db: Db, staleBefore: number) {
     listed: row.state === null ? null : row.state === 'listed',
     polledAt: iso(row.polled_at),
     stale: row.polled_at !== null && row.polled_at < staleBefore,
+  }));
+}
+
+async function patternCounts(db: Db) {
+  const rows = await db
+    .selectFrom('patterns')
+    .leftJoin('matches', 'matches.pattern_id', 'patterns.id')
+    .leftJoin('packages', (join) =>
+      join.onRef('packages.registry', '=', 'patterns.registry').onRef('packages.name', '=', 'matches.name'),
+    )
+    .select(['patterns.registry', 'pattern'])
+    .select(({ fn }) => [
+      fn.count<number>('matches.name').as('matches'),
+      fn.count<number>('packages.next_try_at').as('watched'),
+    ])
+    .groupBy(['patterns.registry', 'pattern'])
+    .execute();
+  return rows.map(({ registry, pattern, matches, watched }) => ({
+    pattern: `${registry}:${pattern}`,
+    matches,
+    watched,
   }));
 }
 

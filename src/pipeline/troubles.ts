@@ -5,7 +5,7 @@ import { groupBy } from '../support/collections.js';
 import { DAY, HOUR } from '../support/units.js';
 import { counted } from '../support/words.js';
 
-export const TROUBLE_KINDS = ['package', 'pattern', 'comparison', 'routing', 'destination'] as const;
+export const TROUBLE_KINDS = ['package', 'pattern', 'comparison', 'routing', 'destination', 'backlog'] as const;
 
 export interface Trouble {
   kind: (typeof TROUBLE_KINDS)[number];
@@ -39,6 +39,7 @@ export async function findTroubles(db: Db, poll: number, now: number): Promise<T
     ...(await failingComparisons(db, now)),
     ...(await failingRoutes(db)),
     ...(await failingDestinations(db)),
+    ...(await neglectedWork(db, now)),
   ];
   return troubles.map((trouble) => ({
     ...trouble,
@@ -79,6 +80,12 @@ async function unknownPackages(db: Db): Promise<Trouble[]> {
   const rows = await db
     .selectFrom('packages')
     .selectAll()
+    .select(({ selectFrom }) =>
+      selectFrom('watches')
+        .select(({ fn }) => fn.min('started_at').as('first'))
+        .whereRef('package_id', '=', 'packages.id')
+        .as('watchedSince'),
+    )
     .where('state', '!=', 'listed')
     .where('failing_since', 'is', null)
     .where('id', 'in', db.selectFrom('watches').select('package_id').where('by_pattern', '=', 0))
@@ -96,7 +103,7 @@ async function unknownPackages(db: Db): Promise<Trouble[]> {
     subject: packageId(row),
     problem: row.state === 'unknown' ? 'was not found' : `has been ${row.state}`,
     reason: `${REGISTRY_LABELS[row.registry]} (${row.source_url}) has no release of it. Check the name and the registry's credentials.`,
-    since: row.polled_at ?? 0,
+    since: row.watchedSince ?? row.polled_at ?? 0,
     triedAt: row.polled_at ?? 0,
     nextTryAt: row.next_try_at,
     serious: true,
@@ -178,4 +185,30 @@ async function failingDestinations(db: Db): Promise<Trouble[]> {
       ...failure({ ...(group.at(-1) ?? oldest), failing_since: oldest.failing_since }),
     };
   });
+}
+
+const WORKED_ON_BY = [
+  ['comparisons', 'comparisons', 'worker'],
+  ['news', 'alerts', 'notifier'],
+  ['deliveries', 'messages', 'notifier'],
+] as const;
+
+/** Nothing fails when a role is simply not running. */
+async function neglectedWork(db: Db, now: number): Promise<Trouble[]> {
+  const troubles: Trouble[] = [];
+  for (const [table, subject, role] of WORKED_ON_BY) {
+    const oldest = db
+      .selectFrom(table)
+      .select('next_try_at')
+      .where('next_try_at', '<', now - HOUR)
+      .orderBy('next_try_at');
+    const since = (await oldest.limit(1).executeTakeFirst())?.next_try_at;
+    if (!since) continue;
+    const [problem, reason] = [
+      'have waited for over an hour',
+      `Check that a process with the ${role} role is running.`,
+    ];
+    troubles.push({ kind: 'backlog', subject, problem, reason, since, triedAt: since, nextTryAt: now, serious: true });
+  }
+  return troubles;
 }

@@ -7,9 +7,6 @@ import { type HttpClient, type HttpRequest, type Reply, webUrl } from '../suppor
 import { displayUrl } from '../support/http-body.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
 
-/** A listed file is not there. Registries list a file minutes before they serve it, so waiting can help. */
-export class FileMissingError extends OutageError {}
-
 /** What a package's document says. `serial` rises with each change, where the registry keeps one. */
 export type Contents =
   | { state: 'unpublished' | 'quarantined'; reason: string | null; serial?: number | undefined }
@@ -70,9 +67,8 @@ export async function openFile(
   if (!url) throw new InputError(`The link to ${file.filename} is not a web address.`);
   const body = await http.get({ url, authorize, accept: '*/*', raw: true }, async (reply) => reply.body);
   if (body) return body;
-  throw new FileMissingError(
-    `${displayUrl(url)} is listed but not served. A new file can take some minutes to appear.`,
-  );
+  // Registries list a file minutes before they serve it, so waiting can help.
+  throw new OutageError(`${displayUrl(url)} is listed but not served. A new file can take some minutes to appear.`);
 }
 
 export async function collect({ body }: Reply): Promise<Buffer> {

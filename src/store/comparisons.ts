@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { FilePatch } from '../report/patch.js';
 import type { Report } from '../report/report.js';
+import { HOUR } from '../support/units.js';
 import type { Db, Row } from './tables.js';
 
 export type ComparisonRow = Row<'comparisons'>;
@@ -43,6 +44,11 @@ export async function ensureComparison(
       .execute();
   }
   return ensureComparison(db, [fromId, toId], purpose, now);
+}
+
+/** After failing for this long, a release is announced as not analysed. Trying goes on, and the result follows. */
+export function isLongOverdue({ purpose, failing_since }: ComparisonRow, now: number): boolean {
+  return purpose === 'release' && failing_since !== null && now - failing_since >= 6 * HOUR;
 }
 
 /** The columns that put a failed comparison back in line. */

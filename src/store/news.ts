@@ -33,3 +33,30 @@ export async function wakeNews(db: Db, now: number, family?: string): Promise<bo
     .executeTakeFirst();
   return numUpdatedRows > 0n;
 }
+
+/** Whoever was told, or is being told, that the release could not be analysed hears the result if there is one. */
+export async function followUp(trx: Db, releaseId: number, now: number): Promise<void> {
+  const told = await trx
+    .selectFrom('releases')
+    .innerJoin('packages', 'packages.id', 'releases.package_id')
+    .innerJoin('watches', 'watches.package_id', 'packages.id')
+    .innerJoin('alerts', (join) =>
+      join
+        .onRef('alerts.family', '=', 'packages.family')
+        .onRef('alerts.destination', '=', 'watches.destination')
+        .onRef('alerts.version_key', '=', 'releases.version_key'),
+    )
+    .select('alerts.destination')
+    .where('releases.id', '=', releaseId)
+    .where('alerts.kind', '=', 'release')
+    .union(
+      trx
+        .selectFrom('news')
+        .select('destination')
+        .where('release_id', '=', releaseId)
+        .where('kind', '!=', 'withdrawal'),
+    )
+    .execute();
+  const items = told.map(({ destination }): NewsItem => ({ destination, release_id: releaseId, kind: 'reanalysis' }));
+  await addNews(trx, items, now);
+}

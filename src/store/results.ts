@@ -2,6 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Comparison } from '../compare/compare.js';
 import type { FileCategory, Verdict } from '../report/report.js';
+import { isSuspicious } from '../report/verdict.js';
 import { MEBIBYTE } from '../support/units.js';
 import { batches, storable } from './batches.js';
 import { type Db, flag } from './tables.js';
@@ -43,7 +44,7 @@ export function packComparison({ report, hunks }: Comparison, budget = PATCH_BUD
     compared: {
       verdict,
       problematic,
-      headline: findings[0]?.summary ?? null,
+      headline: (findings.find(isSuspicious) ?? findings[0])?.summary ?? null,
       report: pack(JSON.stringify(report)),
       patches,
     },

@@ -23,13 +23,13 @@ export interface WorkColumns {
 export interface Tables {
   settings: { key: string; value: string };
   leases: { name: string; holder: string; expires_at: number };
-  subscriptions: { name: string; source: 'file' | 'command' | 'slack'; spec: string; created_at: number };
+  subscriptions: { name: string; source: 'file' | 'command' | 'slack'; spec: string };
   /** Addresses that used an email's unsubscribe link. */
   opt_outs: { destination: string; created_at: number };
 
-  patterns: WorkColumns & { registry: RegistryName; pattern: string; needs_owners: Flag; listed_at: number | null };
-  /** `found_at` is null for what a pattern's first listing held. */
-  matches: { pattern_id: number; name: string; found_at: number | null; owners: string | null };
+  patterns: WorkColumns & { registry: RegistryName; pattern: string; needs_owners: Flag; source_url: string | null };
+  /** `is_new`: absent from the pattern's first listing, and not yet turned into watches. */
+  matches: { pattern_id: number; name: string; is_new: Flag; owners: string | null };
 
   packages: WorkColumns & {
     registry: RegistryName;
@@ -106,7 +106,7 @@ export interface Tables {
     provider: string | null;
     verdict: Verdict | null;
     problematic: Flag | null;
-    /** The worst finding's summary. */
+    /** The summary of what makes it problematic, else of the worst finding. */
     headline: string | null;
     has_patches: Generated<Flag>;
   };

@@ -33,9 +33,3 @@ export function suggestedName(packages: readonly string[]): string {
       .replace(/^-|-$/g, '') || 'all'
   );
 }
-
-/** Whether two subscriptions send the same packages to the same places, so that one is meant to replace the other. */
-export function sameScope(a: Subscription, b: Subscription): boolean {
-  const scope = ({ packages, to }: Subscription) => JSON.stringify([packages.toSorted(), to.toSorted()]);
-  return scope(a) === scope(b);
-}

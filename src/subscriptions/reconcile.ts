@@ -1,4 +1,5 @@
 // Brings the patterns, packages and watches in the store into line with the subscriptions.
+
 import { IMMEDIATE, nextDigestTime, scheduleId } from '../config/schedule.js';
 import type { Config } from '../config/schema.js';
 import { packageId } from '../packages/package.js';
@@ -9,26 +10,35 @@ import { touchSubscriptions } from '../store/settings.js';
 import { type Db, flag } from '../store/tables.js';
 import { optedOut } from './opt-out.js';
 import { copyFileSubscriptions, type StoredSubscription, storedSubscriptions } from './subscriptions.js';
+import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './unwanted.js';
 import { type Match, type PlannedPackage, planPackages, planPatterns } from './watch-plan.js';
 
-/** Only for the scheduler that holds the lease. Returns the revision of the subscriptions that it has applied. */
-export function reconcile(db: Db, config: Config, now: number): Promise<string> {
+export interface Reconciled {
+  /** Of the subscriptions that were applied. */
+  revision: string;
+  /** The destination of each unsent message that nobody wants any more. */
+  cancelled: string[];
+}
+
+/** Only for the scheduler that holds the lease. */
+export function reconcile(db: Db, config: Config, now: number): Promise<Reconciled> {
   return db.transaction().execute(async (trx) => {
     const revision = await touchSubscriptions(trx);
-    await copyFileSubscriptions(trx, config.subscriptions, now);
+    await copyFileSubscriptions(trx, config.subscriptions);
     const silenced = await optedOut(trx);
     const subscriptions = (await storedSubscriptions(trx))
       .map((subscription) => ({ ...subscription, to: subscription.to.filter((to) => !silenced.has(to)) }))
       .filter(({ to }) => to.length > 0);
 
+    await dropOldOrphans(trx, now);
     await applyPatterns(trx, subscriptions, now);
-    const planned = planPackages(subscriptions, await storedMatches(trx));
+    const planned = planPackages(subscriptions, await takeMatches(trx));
     await applyWatches(trx, planned, await applyPackages(trx, planned, config), now);
     await schedulePolls(trx, config, now);
     await applyDigests(trx, subscriptions, now);
-    await dropUnwanted(trx, [...new Set(subscriptions.flatMap(({ to }) => to))]);
+    await dropUnwatchedNews(trx);
     await wakeNews(trx, now);
-    return revision;
+    return { revision, cancelled: await cancelDeliveries(trx, subscriptions, config.operator) };
   });
 }
 
@@ -50,13 +60,21 @@ async function applyPatterns(trx: Db, subscriptions: StoredSubscription[], now: 
   await trx.deleteFrom('patterns').where('id', 'not in', kept).execute();
 }
 
-async function storedMatches(trx: Db): Promise<Match[]> {
+/** A match is new once, for the destinations of that moment. One whose owners are not known yet stays new. */
+async function takeMatches(trx: Db): Promise<Match[]> {
   const rows = await trx
     .selectFrom('matches')
     .innerJoin('patterns', 'patterns.id', 'matches.pattern_id')
-    .select(['registry', 'pattern', 'name', 'found_at as foundAt', 'owners'])
+    .select(['registry', 'pattern', 'name', 'is_new', 'owners'])
     .execute();
-  return rows.map((row) => ({ ...row, owners: JSON.parse(row.owners ?? 'null') }));
+  const ownerless = trx.selectFrom('patterns').select('id').where('needs_owners', '=', 0);
+  await trx
+    .updateTable('matches')
+    .set({ is_new: 0 })
+    .where('is_new', '=', 1)
+    .where((eb) => eb('owners', 'is not', null).or('pattern_id', 'in', ownerless))
+    .execute();
+  return rows.map((row) => ({ ...row, isNew: row.is_new === 1, owners: JSON.parse(row.owners ?? 'null') }));
 }
 
 /** Returns each planned package's row id, in order. */
@@ -170,36 +188,4 @@ async function applyDigests(trx: Db, subscriptions: StoredSubscription[], now: n
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-}
-
-/** Whatever was still on its way to a destination that no longer wants it. */
-async function dropUnwanted(trx: Db, subscribed: string[]): Promise<void> {
-  const destinations = ['', ...subscribed];
-  await trx
-    .deleteFrom('news')
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('watches')
-            .innerJoin('releases', 'releases.package_id', 'watches.package_id')
-            .select('releases.id')
-            .whereRef('releases.id', '=', 'news.release_id')
-            .whereRef('watches.destination', '=', 'news.destination'),
-        ),
-      ),
-    )
-    .execute();
-  await trx
-    .deleteFrom('alerts')
-    .where('schedule', 'is not', null)
-    .where('destination', 'not in', destinations)
-    .execute();
-  await trx.deleteFrom('left_out').where('destination', 'not in', destinations).execute();
-  await trx
-    .updateTable('deliveries')
-    .set({ state: 'cancelled', next_try_at: null, claimed_by: null, error: null, failing_since: null })
-    .where((eb) => eb('next_try_at', 'is not', null).or('failing_since', 'is not', null))
-    .where('kind', '!=', 'notice')
-    .where('destination', 'not in', destinations)
-    .execute();
 }

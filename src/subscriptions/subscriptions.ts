@@ -11,22 +11,18 @@ type Source = Row<'subscriptions'>['source'];
 
 export interface StoredSubscription extends Subscription {
   source: Source;
-  createdAt: number;
 }
 
 export async function storedSubscriptions(db: Db): Promise<StoredSubscription[]> {
-  const rows = await db.selectFrom('subscriptions').selectAll().orderBy('created_at').orderBy('name').execute();
-  return rows.map(({ spec, source, created_at }) => ({ ...JSON.parse(spec), source, createdAt: created_at }));
+  const rows = await db.selectFrom('subscriptions').selectAll().orderBy('name').execute();
+  return rows.map(({ name, spec, source }) => ({ ...JSON.parse(spec), name, source }));
 }
 
 /** The file's subscriptions as it stands now, which the scheduler may not have copied yet, then the others. */
-export async function listSubscriptions(
-  db: Db,
-  fromFile: Subscription[],
-): Promise<(Subscription & { source: Source })[]> {
-  const added = (await storedSubscriptions(db))
-    .filter(({ source, name }) => source !== 'file' && !fromFile.some((other) => other.name === name))
-    .map(({ createdAt: _, ...subscription }) => subscription);
+export async function listSubscriptions(db: Db, fromFile: Subscription[]): Promise<StoredSubscription[]> {
+  const added = (await storedSubscriptions(db)).filter(
+    ({ source, name }) => source !== 'file' && !fromFile.some((other) => other.name === name),
+  );
   return [...fromFile.map((subscription) => ({ ...subscription, source: 'file' as const })), ...added];
 }
 
@@ -40,7 +36,8 @@ function refuseIfInFile(name: string, fromFile: Subscription[], remedy: string):
 export async function saveSubscription(
   db: Db,
   subscription: Subscription,
-  { source, fromFile, now }: { source: Exclude<Source, 'file'>; fromFile: Subscription[]; now: number },
+  source: Exclude<Source, 'file'>,
+  fromFile: Subscription[],
 ): Promise<'added' | 'replaced'> {
   refuseIfInFile(subscription.name, fromFile, 'Change it there, or choose another name.');
   return durably(db, async (trx) => {
@@ -49,7 +46,7 @@ export async function saveSubscription(
     const { numDeletedRows } = await trx.deleteFrom('subscriptions').where('name', '=', name).executeTakeFirst();
     await trx
       .insertInto('subscriptions')
-      .values({ name, source, spec: JSON.stringify(subscription), created_at: now })
+      .values({ name, source, spec: JSON.stringify(subscription) })
       .execute();
     await trx.deleteFrom('opt_outs').where('destination', 'in', to).execute();
     return numDeletedRows > 0n ? 'replaced' : 'added';
@@ -75,22 +72,21 @@ export async function removeSubscription(db: Db, name: string, fromFile: Subscri
  * Makes the store's copy of the file's subscriptions equal to the file. One that was added under the same name by
  * other means is kept, under a new name.
  */
-export async function copyFileSubscriptions(trx: Db, fromFile: Subscription[], now: number): Promise<void> {
-  const stored = await storedSubscriptions(trx);
-  const taken = new Set([...stored, ...fromFile].map(({ name }) => name));
+export async function copyFileSubscriptions(trx: Db, fromFile: Subscription[]): Promise<void> {
   await trx.deleteFrom('subscriptions').where('source', '=', 'file').execute();
+  const added = (await storedSubscriptions(trx)).map(({ name }) => name);
+  const taken = new Set([...added, ...fromFile.map(({ name }) => name)]);
   for (const subscription of fromFile) {
-    const namesake = stored.find(({ name }) => name === subscription.name);
-    if (namesake && namesake.source !== 'file') {
-      const { source: _, createdAt: __, ...spec } = namesake;
-      const name = unusedName(spec.name, taken);
-      taken.add(name);
-      const renamed = { name, spec: JSON.stringify({ ...spec, name }) };
-      await trx.updateTable('subscriptions').set(renamed).where('name', '=', spec.name).execute();
+    const { name } = subscription;
+    if (added.includes(name)) {
+      const renamed = unusedName(name, taken);
+      taken.add(renamed);
+      await trx.updateTable('subscriptions').set({ name: renamed }).where('name', '=', name).execute();
     }
-    const created_at = namesake?.source === 'file' ? namesake.createdAt : now;
-    const row = { name: subscription.name, source: 'file' as const, spec: JSON.stringify(subscription), created_at };
-    await trx.insertInto('subscriptions').values(row).execute();
+    await trx
+      .insertInto('subscriptions')
+      .values({ name, source: 'file', spec: JSON.stringify(subscription) })
+      .execute();
   }
 }
 

@@ -1,12 +1,11 @@
 // Who should be watching what, given the subscriptions and what their patterns have matched.
+import type { Subscription } from '../config/subscription.js';
 import { type PackageRef, packageId, type RegistryName } from '../packages/package.js';
 import { type PackageSpec, parsePackageSpec, specCovers } from '../packages/spec.js';
-import type { StoredSubscription } from './subscriptions.js';
 
 export interface Match extends PackageRef {
   pattern: string;
-  /** Null for what the pattern's first listing held. */
-  foundAt: number | null;
+  isNew: boolean;
   owners: string[] | null;
 }
 
@@ -29,7 +28,7 @@ export interface PlannedPattern {
   needsOwners: boolean;
 }
 
-export function planPatterns(subscriptions: readonly StoredSubscription[]): PlannedPattern[] {
+export function planPatterns(subscriptions: readonly Subscription[]): PlannedPattern[] {
   const planned = new Map<string, PlannedPattern>();
   for (const { packages, pypiOwners } of subscriptions) {
     for (const written of packages) {
@@ -42,14 +41,11 @@ export function planPatterns(subscriptions: readonly StoredSubscription[]): Plan
   return [...planned.values()];
 }
 
-export function planPackages(
-  subscriptions: readonly StoredSubscription[],
-  matches: readonly Match[],
-): PlannedPackage[] {
+export function planPackages(subscriptions: readonly Subscription[], matches: readonly Match[]): PlannedPackage[] {
   const planned = new Map<string, PlannedPackage>();
   for (const subscription of subscriptions) {
     for (const candidate of candidatesOf(subscription, matches)) {
-      const { registry, name, foundAt, via } = candidate;
+      const { registry, name, isNew, via } = candidate;
       const entry: PlannedPackage = planned.get(packageId(candidate)) ?? {
         registry,
         name,
@@ -58,7 +54,6 @@ export function planPackages(
       };
       planned.set(packageId(candidate), entry);
       entry.required ||= via === 'package';
-      const isNew = foundAt !== null && foundAt > subscription.createdAt;
       for (const destination of subscription.to) {
         const earlier = entry.watches.get(destination);
         entry.watches.set(destination, {
@@ -75,17 +70,17 @@ export function planPackages(
 
 interface Candidate extends PackageRef {
   via: PackageSpec['kind'];
-  foundAt: number | null;
+  isNew: boolean;
 }
 
-function candidatesOf({ packages, exclude, pypiOwners }: StoredSubscription, matches: readonly Match[]): Candidate[] {
+function candidatesOf({ packages, exclude, pypiOwners }: Subscription, matches: readonly Match[]): Candidate[] {
   const excluded = exclude.map(parsePackageSpec);
   const isTrusted = ({ registry, owners }: Match) =>
     registry !== 'pypi' || pypiOwners.length === 0 || pypiOwners.some((owner) => owners?.includes(owner));
   return packages
     .map(parsePackageSpec)
     .flatMap((spec): Candidate[] => {
-      if (spec.kind !== 'pattern') return spec.refs.map((ref) => ({ ...ref, via: spec.kind, foundAt: null }));
+      if (spec.kind !== 'pattern') return spec.refs.map((ref) => ({ ...ref, via: spec.kind, isNew: false }));
       return matches
         .filter((match) => match.registry === spec.registry && match.pattern === spec.pattern && isTrusted(match))
         .map((match) => ({ ...match, via: spec.kind }));

@@ -10,6 +10,10 @@ interface Sighting {
 /** A release can be listed minutes after its publication time, and clocks differ. */
 const LISTING_DELAY = HOUR;
 
+export function predates({ publishedAt }: Sighting, watchedSince: number): boolean {
+  return publishedAt !== null && publishedAt < watchedSince - LISTING_DELAY;
+}
+
 /**
  * Whether a release that has just appeared is an old one that a mirror lists late, for someone watching since
  * `watchedSince`. `ordered` holds every known release, lowest first, this one included.
@@ -17,9 +21,7 @@ const LISTING_DELAY = HOUR;
 export function isListedLate<T extends Sighting>(release: T, ordered: readonly T[], watchedSince: number): boolean {
   const { publishedAt, parsed } = release;
   if (publishedAt !== null) {
-    return (
-      publishedAt < watchedSince - LISTING_DELAY && ordered.some((other) => (other.publishedAt ?? 0) > publishedAt)
-    );
+    return predates(release, watchedSince) && ordered.some((other) => (other.publishedAt ?? 0) > publishedAt);
   }
   // Without times, position has to tell: a backport extends its line, while an old version fills a gap in one.
   return ordered

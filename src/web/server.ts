@@ -42,7 +42,7 @@ export async function listen({ host, port }: Config['web']['listen'], log: Logge
     });
 
   const server = createServer(getRequestListener(app.fetch));
-  const address = `${host.includes(':') ? `[${host}]` : host}`;
+  const address = host.includes(':') ? `[${host}]` : host;
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw new InputError(
       `Cannot listen on ${address}:${port} (${messageOf(error)}). Set web.listen or PROVIDER_WATCH_LISTEN.`,

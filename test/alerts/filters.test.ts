@@ -36,7 +36,7 @@ const FINDINGS = [
 ];
 
 const filtered = (settings) =>
-  applyFilters(FINDINGS, subscriptionSchema.parse({ name: 'a', packages: 'a', to: 'console', ...settings }), 0);
+  applyFilters(FINDINGS, [subscriptionSchema.parse({ name: 'a', packages: 'a', to: 'console', ...settings })], 0);
 
 const dropped = (settings) => {
   const kept = filtered(settings).findings.flatMap(({ sites }) => sites);

@@ -142,3 +142,9 @@ test('the shipped JSON Schema is the generated one (npm run schema writes it)', 
   expect(shipped).toEqual(JSON.parse(JSON.stringify(editorSchema())));
   expect(shipped.properties.subscriptions.anyOf[0].items.required).toEqual(['name', 'packages', 'to']);
 });
+
+test('commas make a list, and a Python range keeps its meaning', () => {
+  const [subscription] = load(team('modules: s3, IAM\n    ranges: { docker: ~=4.1 }')).subscriptions;
+  expect(subscription).toMatchObject({ modules: ['s3', 'iam'], ranges: { docker: '>=4.1 4.x' } });
+  expect(() => load(team('modules: s3 iam'))).toThrow('without spaces');
+});

@@ -4,7 +4,6 @@ import { hostname } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { createArchiveCache, HashMismatchError } from '../../src/registries/archive-cache.js';
-import { FileMissingError } from '../../src/registries/documents.js';
 import { OutageError } from '../../src/support/errors.js';
 import { scratchFolder } from '../support/scratch.js';
 import { ARCHIVE, failureOf, oneRelease } from './peers.js';
@@ -33,7 +32,7 @@ test('an archive wanted by many at once is downloaded once, and again only if th
 
 test.each([
   ['wrong-hash', HashMismatchError],
-  ['missing-file', FileMissingError],
+  ['missing-file', OutageError],
   ['cut', OutageError],
   ['login-page', OutageError],
 ])('a bad download (%s) leaves nothing behind, and the next try works', async (fault, kind) => {

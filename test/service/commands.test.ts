@@ -78,6 +78,16 @@ test('subscribe --from takes providers and pins from a project', async () => {
   ]);
 });
 
+test("subscribe --from again replaces the project's subscription, and --pin wins over the file", async () => {
+  const world = await withAcme('embedded');
+  world.publish('@pulumi/bolt', '1.0.0');
+  for (const dependencies of [{ '@pulumi/acme': '0.8.0' }, { '@pulumi/acme': '0.9.0', '@pulumi/bolt': '0.9.0' }]) {
+    writeFileSync(join(world.folder, 'package.json'), JSON.stringify({ dependencies }));
+    await world.cli('subscribe', '--from', 'package.json', '--to', 'console', '--pin', 'npm:@pulumi/acme=1.0.0');
+  }
+  expect(await listed(world)).toMatchObject([{ pins: { 'npm:@pulumi/acme': '1.0.0', 'npm:@pulumi/bolt': '0.9.0' } }]);
+});
+
 test.each([
   [['subscribe', 'acne', '--to', 'console'], 'Did you mean @pulumi/acme?'],
   [['subscribe', 'acme', '--to', 'ops@example.com'], '--to: "ops@example.com" is not a destination'],

@@ -93,3 +93,16 @@ test('the running service sends a missed digest once, with the releases of the d
   await service.stop();
   expect(world.headlines()).toEqual(['Digest · 2 releases, no SDK breaks found']);
 });
+
+test('a subscription that is removed by a slip comes back with its digest', async () => {
+  const world = await watching('embedded', [subscription()]);
+  world.publish(NPM, '1.1.0');
+  await world.settle(HOUR);
+  for (const subscriptions of [[], [subscription()]]) {
+    world.configure({ subscriptions });
+    await world.settle(MINUTE);
+  }
+  expect(world.posts()).toEqual([]);
+  await world.settle(DAY);
+  expect(world.headlines()).toEqual(['Digest · 1 release, no SDK breaks found']);
+});

@@ -1,6 +1,9 @@
 // Whatever fails is kept, shown, and holds up nothing else.
 import { describe, expect, test } from 'vitest';
+import { runOnce } from '../../src/pipeline/once.js';
+import { addDelivery } from '../../src/store/deliveries.js';
 import { DAY, HOUR, MINUTE } from '../../src/support/units.js';
+import { launch } from '../support/cli.js';
 import { memoryHog } from '../support/providers.js';
 import { install, SETUPS } from '../support/service.js';
 import { visibleText } from '../support/slack.js';
@@ -144,4 +147,46 @@ test.each([
     expect(stdout + stderr).toContain(named);
     expect(stdout + stderr).not.toMatch(/hunter2|\n\s+at /);
   }
+});
+
+test('a download that keeps failing is announced after six hours, and its result when it comes', async () => {
+  const world = await watching('embedded');
+  world.publish(ACME, '1.1.0');
+  const recover = world.registry.fail('wrong-hash');
+  await world.settle(5 * MINUTE);
+  await world.settle(5 * HOUR);
+  expect(world.posts()).toEqual([]);
+  for (const _hour of [1, 2]) await world.settle(HOUR);
+  recover();
+  await world.settle(HOUR);
+  expect(world.headlines()).toEqual(['acme 1.1.0: could not be analysed', 'acme 1.1.0: no SDK breaks found']);
+});
+
+test('run --once tries each message once, however slowly they fail', async () => {
+  const world = await watching('embedded', 'slack-webhook:hook');
+  for (const version of ['1.1.0', '1.2.0', '1.3.0']) world.publish(ACME, version);
+  world.slack.fail({ status: 500, accept: true, channel: 'webhook:hook', times: Infinity });
+  const start = Date.now();
+  const slowed = { now: () => start + world.posts('webhook:hook').length * MINUTE };
+  await world.withService((service) => runOnce({ ...service, ...slowed }));
+  expect(world.headlines('webhook:hook').map((line) => line.slice(5, 10))).toEqual(['1.1.0', '1.2.0', '1.3.0']);
+});
+
+test('work that no process takes shows as trouble, and a former operator address does not', async () => {
+  const world = await watching('embedded');
+  const notice = { kind: 'notice', title: 'Test', lines: [] };
+  await world.withService(({ db }) =>
+    addDelivery(db, { destination: 'slack:CFORMER', message: notice }, Date.now() - DAY),
+  );
+  expect((await world.cli('status')).stdout).toContain('messages have waited for over an hour');
+  expect(await world.once()).toEqual([]);
+  expect(world.slack.messages).toEqual([]);
+});
+
+test('a closed stdout holds up no other destination, and is a failure', async () => {
+  const world = await watching('embedded', ['console', 'slack:C01']);
+  world.publish(ACME, '1.1.0');
+  const running = launch(['run', '--once'], { cwd: world.folder });
+  running.child.stdout.destroy();
+  expect([await running.exited, world.posts().length]).toEqual([3, 1]);
 });

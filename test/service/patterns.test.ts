@@ -55,3 +55,29 @@ test.each(['search', 'owners'])('a registry that cannot answer for %s says so in
   expect(await world.once()).toEqual([]);
   expect(world.posts()).toEqual([]);
 });
+
+test('a package that an outage hides from its pattern stays watched', async () => {
+  const world = await install('embedded', subscribed({ packages: 'pypi:corp-*' }));
+  for (const name of ['corp-acme', 'corp-bolt']) world.publish(name, '1.0.0');
+  await world.once();
+  world.registry.remove('pypi', 'corp-acme');
+  for (const _run of [1, 2]) expect(await world.once()).toEqual(['pypi:corp-acme could not be polled']);
+  for (const version of ['1.0.0', '1.1.0']) world.publish('corp-acme', version);
+  await world.once();
+  expect(world.headlines()).toEqual(['corp-acme 1.1.0: no SDK breaks found']);
+});
+
+test('a provider is new only to those who had the pattern, and only on the same registry', async () => {
+  const packages = 'npm:@corp/*';
+  const world = await install('embedded', subscribed({ packages }));
+  for (const name of ['@corp/acme', '@corp/bolt']) {
+    world.publish(name, '1.0.0');
+    await world.once();
+  }
+  world.publish('@corp/cog', '1.0.0');
+  const registries = { npm: { url: world.registry.npmUrl.replace('127.0.0.1', 'localhost') } };
+  world.configure({ ...subscribed({ packages, to: ['slack:C01', 'slack:C02'] }), registries });
+  expect(await world.once()).toEqual([]);
+  expect([world.headlines(), world.headlines('C02')]).toEqual([['@corp/bolt 1.0.0: new provider'], []]);
+  expect((await world.cli('status')).stdout).toContain('npm:@corp/* matches 3 packages; 3 watched');
+});

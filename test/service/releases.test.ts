@@ -10,10 +10,10 @@ const NPM = '@pulumi/acme';
 const BROKEN = { inputs: { size: 'boolean' } };
 const subscription = (settings) => ({ name: 'team', packages: NPM, to: 'slack:C01', ...settings });
 
-async function watching(setup, versions, settings) {
+async function watching(setup, versions, settings, failures = 0) {
   const world = await install(setup, { subscriptions: [subscription(settings)] });
   for (const version of versions) world.publish(NPM, version);
-  expect(await world.once()).toEqual([]);
+  expect(await world.once()).toHaveLength(failures);
   return world;
 }
 
@@ -197,4 +197,35 @@ describe('relevance', () => {
     ]);
     expect(visibleText(world.posts()[0])).toContain('Left out: 1 finding');
   });
+});
+
+test('overlapping subscriptions get all that either keeps, at the sooner of their times', async () => {
+  const world = await install('embedded', {
+    subscriptions: [
+      subscription({ name: 'a', digest: 'weekly', ignore: { symbol: 'Widget.size' } }),
+      subscription({ name: 'b', digest: 'hourly', minSeverity: 'breaking', ignore: { rule: 'property-added' } }),
+    ],
+  });
+  world.clock = Date.parse('2030-01-08T10:01Z');
+  world.publish(NPM, '1.0.0');
+  await world.settle();
+  world.publish(NPM, '1.1.0', { inputs: { other: 'string' } });
+  await world.settle(60 * MINUTE);
+  expect(world.headlines()).toEqual(['Digest · acme 1.1.0: breaking changes in a minor']);
+  expect(visibleText(world.posts()[0])).not.toContain('Left out');
+});
+
+test('a package that a missing token hid has a history, which is backfilled as asked', async () => {
+  const world = await watching('embedded', [], { packages: 'acme', backfill: 2 }, 2);
+  for (const version of ['1.0.0', '1.1.0', '1.2.0', '1.3.0'])
+    world.publish(NPM, version, { publishedAt: Date.now() - 300 * DAY });
+  await world.once();
+  expect(pairsOf(world)).toEqual(['1.1.0 → 1.2.0', '1.2.0 → 1.3.0']);
+});
+
+test('a backport is not compared with a pinned prerelease of the next major', async () => {
+  const world = await watching('embedded', ['1.0.0', '2.0.0-alpha.1'], { pins: { acme: '2.0.0-alpha.1' } });
+  world.publish(NPM, '1.1.0');
+  await world.once();
+  expect(world.headlines()).toEqual(['acme 1.1.0: no SDK breaks found']);
 });

@@ -103,3 +103,15 @@ test.each([
   const files = world.registry.requests.filter(({ kind }) => kind === 'file');
   expect(files.map(({ path }) => path.split('.').at(-1)).sort()).toEqual(downloads);
 });
+
+test('twins that an outage held up are still one alert', async () => {
+  const world = await watching('embedded');
+  world.publish(NPM, '1.1.0', { inputs });
+  world.publish(PYPI, '1.1.0', SIZE_GONE);
+  const recover = world.registry.fail('missing-file');
+  await world.once();
+  recover();
+  world.configure({ limits: { comparisons: 1 } });
+  await world.once();
+  expect(world.headlines()).toEqual(['acme 1.1.0: breaking changes in a minor']);
+});

@@ -86,3 +86,12 @@ test('a version that stays missing for longer than any stale reply was unpublish
   await world.settle(30 * MINUTE);
   expect(world.headlines()).toEqual(['acme 1.1.0: unpublished from npm']);
 });
+
+test('a release that waits for its digest takes its withdrawal along, whatever minSeverity says', async () => {
+  const world = await watching('embedded', PYPI, ['1.0.0'], { digest: 'hourly', minSeverity: 'breaking' });
+  world.publish(PYPI, '1.1.0', { inputs: { size: 'boolean' } });
+  await world.once();
+  world.registry.withdraw('pypi', PYPI, '1.1.0', 'Malware');
+  await world.settle(HOUR);
+  expect(world.posts().map(visibleText)).toEqual([expect.stringContaining('Malware')]);
+});

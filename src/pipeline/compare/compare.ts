@@ -1,8 +1,9 @@
 import type { ArchiveFile } from '../../compare/compare.js';
 import { packageId, REGISTRY_LABELS } from '../../packages/package.js';
+import { HashMismatchError } from '../../registries/archive-cache.js';
 import { chooseFiles } from '../../registries/artifacts.js';
-import type { ComparisonRow } from '../../store/comparisons.js';
-import { wakeNews } from '../../store/news.js';
+import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
+import { followUp, wakeNews } from '../../store/news.js';
 import { filesOf, hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
 import { saveResult } from '../../store/results.js';
 import type { Db } from '../../store/tables.js';
@@ -17,6 +18,8 @@ import {
   withClaim,
 } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
+import { InputError } from '../../support/errors.js';
+import { AccessDeniedError } from '../../support/http.js';
 import { enqueue, persistently, type Service } from '../service.js';
 import { type Outcome, runIsolated, type Task } from './isolate.js';
 
@@ -68,7 +71,7 @@ async function attempt(
   } catch (cause) {
     if (stopping.aborted) return { state: 'stopped' };
     const gone = [from, to].find((release) => release && hasVanished(release));
-    if (!gone) return { state: 'outage', cause };
+    if (!gone) return { state: isFinal(cause) ? 'refused' : 'outage', cause };
     return { state: 'refused', cause: `${gone.version} is no longer on ${REGISTRY_LABELS[gone.registry]}.` };
   }
   // Counted first, since an analysis that takes the whole worker down cannot report back.
@@ -78,6 +81,11 @@ async function attempt(
     .where('id', '=', row.id)
     .execute();
   return runIsolated(task, config.limits, stopping);
+}
+
+/** A file that is too large stays so, while a token can be renewed and a mirror's damaged copy replaced. */
+function isFinal(error: unknown): boolean {
+  return error instanceof InputError && !(error instanceof AccessDeniedError || error instanceof HashMismatchError);
 }
 
 async function download({ registries, cache }: Service, from: StoredRelease | null, to: StoredRelease): Promise<Task> {
@@ -93,7 +101,9 @@ async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: Outcom
     await update.set({ crashes: row.crashes }).where('claimed_by', '=', claim.token).execute();
   if (outcome.state === 'stopped') return handBack(trx, claim, now);
   if (outcome.state === 'done') {
-    if (await settle(trx, claim, succeeded(now))) await saveResult(trx, row.id, outcome.result, now);
+    if (!(await settle(trx, claim, succeeded(now)))) return;
+    await saveResult(trx, row.id, outcome.result, now);
+    if (isLongOverdue(row, now)) await followUp(trx, row.to_id, now);
     return;
   }
   // Read again, since an alert may have come to depend on it meanwhile.

@@ -4,7 +4,7 @@ import type { Twins } from '../../packages/twins.js';
 import { addNews, type NewsItem } from '../../store/news.js';
 import type { Db, Row } from '../../store/tables.js';
 import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
-import { isListedLate } from '../../versions/history.js';
+import { isListedLate, predates } from '../../versions/history.js';
 import { fixBaselines, type KnownRelease, knownReleases } from './baselines.js';
 import type { ReleaseChanges } from './releases.js';
 
@@ -55,7 +55,7 @@ export async function spreadNews(
     }
     await trx
       .updateTable('watches')
-      .set({ started_at: watch.started_at ?? now, backfilled: watch.backfill })
+      .set({ started_at: watch.started_at ?? now, backfilled: ordered.length > 0 ? watch.backfill : 0 })
       .where((eb) => eb.and({ package_id: pkg.id, destination: watch.destination }))
       .execute();
   }
@@ -69,7 +69,9 @@ function newSince(watchedSince: number, ordered: KnownRelease[], discoveredIds: 
   const fresh = ordered.filter(
     (release) => discoveredIds.has(release.id) && !isListedLate(release, ordered, watchedSince),
   );
-  const undated = fresh.every(({ publishedAt }) => publishedAt === null);
-  if (fresh.length < ordered.length || fresh.length <= PLAUSIBLE_DEBUT || !undated) return fresh;
-  return fresh.filter(({ parsed }) => parsed.stage === null).slice(-1);
+  if (discoveredIds.size < ordered.length) return fresh;
+  // The package had no releases. It may be new, or have been hidden by a missing token.
+  const recent = fresh.filter((release) => !predates(release, watchedSince));
+  if (recent.length <= PLAUSIBLE_DEBUT || recent.some(({ publishedAt }) => publishedAt !== null)) return recent;
+  return recent.filter(({ parsed }) => parsed.stage === null).slice(-1);
 }

@@ -1,18 +1,19 @@
 // Asks for the comparisons that an alert needs, and collects their results.
 import type { Result } from '../../alerts/release-alert.js';
-import { type ComparisonRow, ensureComparison } from '../../store/comparisons.js';
+import { type ComparisonRow, ensureComparison, findComparison } from '../../store/comparisons.js';
 import { loadRelease, type StoredRelease } from '../../store/releases.js';
 import { enqueue } from '../service.js';
 import type { Routing, Watch } from './routing.js';
 
-export async function requestComparison(
+export async function needComparison(
   { service }: Routing,
   pair: [fromId: number | null, toId: number],
   purpose: ComparisonRow['purpose'],
 ): Promise<ComparisonRow> {
-  const now = service.now();
-  const comparison = await ensureComparison(service.db, pair, purpose, now);
-  if (comparison.created_at === now) await enqueue(service, 'compare', [comparison.id]);
+  const known = await findComparison(service.db, ...pair);
+  if (known?.purpose === purpose) return known;
+  const comparison = await ensureComparison(service.db, pair, purpose, service.now());
+  if (comparison.state === 'waiting') await enqueue(service, 'compare', [comparison.id]);
   return comparison;
 }
 

@@ -5,7 +5,7 @@ import type { Subscription } from '../../config/subscription.js';
 import { REGISTRY_LABELS } from '../../packages/package.js';
 import { findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
 import { parseVersion, type Version } from '../../versions/version.js';
-import { requestComparison, resultOf } from './comparisons.js';
+import { needComparison, resultOf } from './comparisons.js';
 import { type Member, twinNotes } from './readiness.js';
 import { type Routing, Wait } from './routing.js';
 
@@ -59,7 +59,9 @@ export async function sideFacts(
 ): Promise<Pick<ReleaseFacts, 'promotion' | 'sincePin'> | Wait> {
   const { db, config } = routing.service;
   const [{ release }] = members;
-  const pin = pinOf(subscription, release, config.twins);
+  const pinned = pinOf(subscription, release, config.twins);
+  // From a prerelease of the next major, a backport would be a downgrade.
+  const pin = pinned && pinned.numbers[0] <= majorOf(release) ? pinned : null;
   const pinnedPrerelease = release.stage === null && pin?.stage ? pin : null;
   const prereleaseId = members.find((member) => member.release.prerelease_id !== null)?.release.prerelease_id;
   const last = prereleaseId ? await loadRelease(db, prereleaseId) : null;
@@ -71,10 +73,13 @@ export async function sideFacts(
   if (!prerelease?.stage) return { promotion: null, sincePin };
 
   const baseline = release.baseline_id === null ? null : await loadRelease(db, release.baseline_id);
-  const majorOf = ({ registry, version }: StoredRelease) => parseVersion(registry, version)?.numbers[0];
   const notable = pinnedPrerelease !== null || baseline?.stage !== null || majorOf(baseline) !== majorOf(release);
   const spelled = (await findRelease(db, release.package_id, prerelease.key))?.version ?? prerelease.key;
   return { promotion: { stage: prerelease.stage, prerelease: spelled, notable, since }, sincePin };
+}
+
+function majorOf({ registry, version }: StoredRelease): number {
+  return parseVersion(registry, version)?.numbers[0] ?? 0;
 }
 
 /** Empty where `version` is the baseline, since the alert's own comparison then says it all. */
@@ -86,7 +91,7 @@ async function comparedFrom(routing: Routing, members: Members, version: Version
     if (!from) continue;
     found = true;
     if (from.id === release.baseline_id) continue;
-    const comparison = await requestComparison(routing, [from.id, release.id], 'extra');
+    const comparison = await needComparison(routing, [from.id, release.id], 'extra');
     if (comparison.state === 'waiting' && comparison.error === null) waiting = true;
     else results.push(...(await resultOf(routing, comparison, release)));
   }

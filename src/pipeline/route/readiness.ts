@@ -1,8 +1,8 @@
 // Whether a release can be announced yet: it may be waiting for its wheel, its comparison or its twin.
 import { REGISTRY_LABELS } from '../../packages/package.js';
-import type { ComparisonRow } from '../../store/comparisons.js';
+import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
 import { filesOf, findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
-import { requestComparison } from './comparisons.js';
+import { needComparison } from './comparisons.js';
 import { type Item, type Routing, Wait, type Watch } from './routing.js';
 
 /** A release on one registry, with its finished comparison against the baseline. */
@@ -26,7 +26,8 @@ export async function readyMembers(routing: Routing, items: Item[]): Promise<(It
     }
     const comparison = await baselineComparison(routing, item);
     if (comparison.state !== 'waiting') ready.push({ ...item, comparison });
-    else if (comparison.error === null) comparing = true;
+    else if (isUnderWay(comparison)) comparing = true;
+    else if (isLongOverdue(comparison, now()) && item.kind !== 'reanalysis') ready.push({ ...item, comparison });
     else delayed = true;
   }
   if (comparing) return new Wait('comparing');
@@ -34,8 +35,13 @@ export async function readyMembers(routing: Routing, items: Item[]): Promise<(It
   return ready.length > 0 ? ready : new Wait('other');
 }
 
+/** Running, or in line for its first try since it was made due. */
+function isUnderWay({ claimed_by, tried_at }: ComparisonRow): boolean {
+  return claimed_by !== null || tried_at === null;
+}
+
 function baselineComparison(routing: Routing, { kind, release }: Item): Promise<ComparisonRow> {
-  return requestComparison(routing, [kind === 'new-provider' ? null : release.baseline_id, release.id], 'release');
+  return needComparison(routing, [kind === 'new-provider' ? null : release.baseline_id, release.id], 'release');
 }
 
 /** A package that has never shipped a wheel is not waited for. */

@@ -1,7 +1,9 @@
 // Routes one version of one family to one destination.
+
 import { isFollowed } from '../../alerts/interest.js';
 import type { ReleaseAlert } from '../../alerts/message.js';
 import { isWanted, type ReleaseFacts, releaseAlert } from '../../alerts/release-alert.js';
+import { IMMEDIATE } from '../../config/schedule.js';
 import type { Subscription } from '../../config/subscription.js';
 import { findComparison } from '../../store/comparisons.js';
 import { loadRelease } from '../../store/releases.js';
@@ -10,7 +12,7 @@ import { parseVersion } from '../../versions/version.js';
 import { isProvider } from './comparisons.js';
 import { type Members, plainFacts, sideFacts } from './facts.js';
 import { type Member, readyMembers } from './readiness.js';
-import { addAlert, conclude, findAlert, type Item, LostRace, type Routing, scheduleOf, Wait } from './routing.js';
+import { addAlert, conclude, findAlert, type Item, LostRace, type Routing, soonestSchedule, Wait } from './routing.js';
 
 type EarlierAlert = NonNullable<Awaited<ReturnType<typeof findAlert>>>;
 
@@ -42,10 +44,7 @@ function followersOf({ service }: Routing, { kind, release, watch }: Item): Subs
   const version = parseVersion(release.registry, release.version);
   return watch.subscriptions.filter(
     (subscription) =>
-      kind === 'new-provider' ||
-      (version !== null &&
-        (version.stage === null || subscription.prereleases) &&
-        isFollowed(subscription, release, version, service.config.twins)),
+      kind === 'new-provider' || (version !== null && isFollowed(subscription, release, version, service.config.twins)),
   );
 }
 
@@ -66,7 +65,7 @@ async function announce(routing: Routing, versionKey: string, items: (Item & Mem
   const earlier = await findAlert(routing, versionKey, 'release');
   const told = earlier ? await membersOf(routing, earlier) : [];
   const isTold = ({ release }: Member) => told.some((member) => member.release.id === release.id);
-  const kind = kindOf(earlier, items.every(isTold), items.some(isReanalysed));
+  const kind = kindOf(earlier, items.every(isTold), items.every(isReanalysed));
   if (!kind || (kind !== 'release' && (await findAlert(routing, versionKey, kind)))) {
     await conclude(routing, items);
     return undefined;
@@ -82,7 +81,7 @@ async function announce(routing: Routing, versionKey: string, items: (Item & Mem
   }
 
   const subscriptions = [...new Set(items.flatMap((item) => followersOf(routing, item)))];
-  const choice = await bestAlert(routing, members, facts, subscriptions);
+  const choice = await sharedAlert(routing, members, facts, subscriptions);
   if (choice instanceof Wait) return choice;
   await conclude(routing, items, async (trx) => {
     if (!choice) return earlier ? undefined : countAsLeftOut(trx, routing, items);
@@ -105,8 +104,8 @@ function kindOf(
   reanalysed: boolean,
 ): Row<'alerts'>['kind'] | null {
   if (!earlier || earlier.schedule !== null) return 'release';
-  if (!allTold) return 'late-twin';
-  return reanalysed ? 'reanalysis' : null;
+  if (reanalysed) return 'reanalysis';
+  return allTold ? null : 'late-twin';
 }
 
 function isReanalysed({ kind, comparison }: Item & Member): boolean {
@@ -141,35 +140,38 @@ async function withdrawFromDigest(trx: Db, { id }: EarlierAlert): Promise<void> 
   if (numDeletedRows === 0n) throw new LostRace();
 }
 
-/** Where subscriptions overlap, the destination gets the soonest alert, and of those the fullest. */
-async function bestAlert(
+/** The one alert for all the subscriptions that want it: as soon as any of them asks, with all that any keeps. */
+async function sharedAlert(
   routing: Routing,
   members: Members,
   facts: ReleaseFacts,
-  subscriptions: Subscription[],
+  followers: Subscription[],
 ): Promise<{ message: ReleaseAlert; schedule: string | null } | null | Wait> {
-  const { now, config } = routing.service;
-  const choices = [];
-  for (const subscription of subscriptions) {
+  const now = routing.service.now();
+  const { publicUrl } = routing.service.config.web;
+  const wanting = [];
+  for (const subscription of followers) {
     const sides = facts.alreadyTold || facts.newProvider ? {} : await sideFacts(routing, members, subscription);
     if (sides instanceof Wait) return sides;
-    const message = releaseAlert({ ...facts, ...sides }, { subscription, now: now(), publicUrl: config.web.publicUrl });
-    const urgent = message.analysis?.state === 'compared' && message.analysis.problematic;
-    if (isWanted(message, subscription)) choices.push({ message, schedule: urgent ? null : scheduleOf(subscription) });
+    const own = { ...facts, ...sides };
+    const alone = releaseAlert(own, { subscriptions: [subscription], now, publicUrl });
+    if (isWanted(alone, subscription)) wanting.push({ subscription, facts: own });
   }
-  choices.sort(
-    (a, b) =>
-      Number(a.schedule !== null) - Number(b.schedule !== null) ||
-      a.message.leftOut - b.message.leftOut ||
-      Number(!a.message.sincePin) - Number(!b.message.sincePin),
-  );
-  return choices[0] ?? null;
+  const lead = wanting.find((entry) => entry.facts.sincePin.length > 0 || entry.facts.promotion?.notable) ?? wanting[0];
+  if (!lead) return null;
+  const subscriptions = wanting.map(({ subscription }) => subscription);
+  const message = releaseAlert(lead.facts, { subscriptions, now, publicUrl });
+  const urgent = message.analysis?.state === 'compared' && message.analysis.problematic;
+  return { message, schedule: urgent ? null : soonestSchedule(subscriptions, now) };
 }
 
 /** For the footer of the destination's next digest, if it has one. */
-async function countAsLeftOut(trx: Db, { destination, family }: Routing, items: Item[]): Promise<undefined> {
+async function countAsLeftOut(trx: Db, { destination, family, service }: Routing, items: Item[]): Promise<undefined> {
   for (const { release, watch } of items) {
-    const schedule = watch.subscriptions.map(scheduleOf).find((candidate) => candidate !== null);
+    const schedule = soonestSchedule(
+      watch.subscriptions.filter(({ digest }) => digest !== IMMEDIATE),
+      service.now(),
+    );
     if (!schedule) continue;
     await trx
       .insertInto('left_out')

@@ -1,6 +1,6 @@
 // What the steps of routing share: a family's state, read once, and the way a decision is committed.
 import type { Alert } from '../../alerts/message.js';
-import { IMMEDIATE, scheduleId } from '../../config/schedule.js';
+import { IMMEDIATE, nextDigestTime, scheduleId } from '../../config/schedule.js';
 import type { Subscription } from '../../config/subscription.js';
 import type { PackageRef } from '../../packages/package.js';
 import type { Report } from '../../report/report.js';
@@ -107,6 +107,9 @@ export async function addAlert(
   return { sendNow };
 }
 
-export function scheduleOf(subscription: Subscription): string | null {
-  return subscription.digest === IMMEDIATE ? null : scheduleId(subscription);
+/** The schedule whose digest comes first; null where any of the subscriptions is immediate, or there is none. */
+export function soonestSchedule(subscriptions: readonly Subscription[], now: number): string | null {
+  if (subscriptions.some(({ digest }) => digest === IMMEDIATE)) return null;
+  const [soonest] = subscriptions.toSorted((a, b) => nextDigestTime(a, now) - nextDigestTime(b, now));
+  return soonest ? scheduleId(soonest) : null;
 }

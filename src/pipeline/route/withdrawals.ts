@@ -1,12 +1,11 @@
 // Routes a family's withdrawals to one destination. Versions that went together share one message.
 import { isFollowed, pinOf } from '../../alerts/interest.js';
 import type { WithdrawalAlert } from '../../alerts/message.js';
-import type { Subscription } from '../../config/subscription.js';
 import { shortName } from '../../packages/package.js';
 import { groupBy } from '../../support/collections.js';
 import { compareVersions, parseVersion } from '../../versions/version.js';
 import { isProvider } from './comparisons.js';
-import { addAlert, conclude, findAlert, type Item, type Routing, scheduleOf } from './routing.js';
+import { addAlert, conclude, findAlert, type Item, type Routing, soonestSchedule } from './routing.js';
 
 /** One version's withdrawal, from one registry or both. */
 interface Withdrawal {
@@ -67,21 +66,22 @@ async function assess(routing: Routing, versionKey: string, items: Item[]): Prom
   const purged = release.stage !== null && how === 'unpublished';
   if (!version || (purged && !pinned) || (await findAlert(routing, versionKey, 'withdrawal'))) return null;
 
-  const announced = (await findAlert(routing, versionKey, 'release'))?.schedule === null;
-  const follows = (subscription: Subscription) =>
-    subscription.minSeverity !== 'breaking' &&
-    (version.stage === null || subscription.prereleases) &&
-    isFollowed(subscription, release, version, twins);
-  const schedules = pinned || announced ? [null] : subscriptions.filter(follows).map(scheduleOf);
-  if (schedules.length === 0) return null;
-  // Of what only a pattern matches, and nobody has heard of, it has to be known that it is a provider.
-  if (watch.byPattern && !pinned && !announced && !(await isProvider(routing, watch))) return null;
+  const alert = await findAlert(routing, versionKey, 'release');
+  const announced = alert?.schedule === null;
+  const following = subscriptions.filter(
+    (subscription) => subscription.minSeverity !== 'breaking' && isFollowed(subscription, release, version, twins),
+  );
+  // A version that nobody has heard of needs a follower; and if only a pattern matches it, to be a provider's.
+  if (!pinned && !alert && (following.length === 0 || (watch.byPattern && !(await isProvider(routing, watch)))))
+    return null;
+  // One whose own alert waits for a digest goes with it.
+  const schedule = alert ? alert.schedule : soonestSchedule(following, routing.service.now());
 
   return {
     versionKey,
     items,
     announced,
-    schedule: schedules.includes(null) ? null : (schedules[0] ?? null),
+    schedule: pinned ? null : schedule,
     message: {
       kind: 'withdrawal',
       name: shortName(release),

@@ -14,15 +14,15 @@ export const initial: Migration = async (db, { id, blob }) => {
     'create table settings (key text primary key, value text not null)',
     'create table leases (name text primary key, holder text not null, expires_at bigint not null)',
     `create table subscriptions (
-      name text primary key, source text not null, spec text not null, created_at bigint not null)`,
+      name text primary key, source text not null, spec text not null)`,
     'create table opt_outs (destination text primary key, created_at bigint not null)',
 
     `create table patterns (${work},
-      registry text not null, pattern text not null, needs_owners integer not null, listed_at bigint,
+      registry text not null, pattern text not null, needs_owners integer not null, source_url text,
       unique (registry, pattern))`,
     `create table matches (
       pattern_id bigint not null references patterns on delete cascade, name text not null,
-      found_at bigint, owners text, primary key (pattern_id, name))`,
+      is_new integer not null, owners text, primary key (pattern_id, name))`,
 
     `create table packages (${work},
       registry text not null, name text not null, family text not null, required integer not null,

@@ -63,11 +63,7 @@ export async function runCommand(service: Service, channel: string, text: string
   }
 }
 
-async function subscribe(
-  { db, config, registries, now }: Service,
-  destination: string,
-  words: string[],
-): Promise<Reply> {
+async function subscribe({ db, config, registries }: Service, destination: string, words: string[]): Promise<Reply> {
   const { packages, settings } = parseWords(words);
   if (packages.some((spec) => parsePackageSpec(spec).kind === 'pattern')) {
     throw new InputError(
@@ -78,7 +74,7 @@ async function subscribe(
 
   const existing = await listSubscriptions(db, config.subscriptions);
   const taken = new Set(existing.map(({ name }) => name));
-  const { pin, range, modules, ...simple } = settings;
+  const { pin, range, ...simple } = settings;
   const drafts = packages.map((spec) => {
     const same = existing.find(
       (other) => other.source === 'slack' && `${other.to} ${other.packages}` === `${destination} ${spec}`,
@@ -88,14 +84,12 @@ async function subscribe(
       name: same?.name ?? unusedName(`${destination} ${spec}`.slice(0, 90), taken),
       packages: spec,
       to: destination,
-      modules: modules?.split(','),
       pins: pin ? { [spec]: pin } : {},
       ranges: range ? { [spec]: range } : {},
     };
     return parseSubscription(fields, config.twins, (key) => key);
   });
-  for (const draft of drafts)
-    await saveSubscription(db, draft, { source: 'slack', fromFile: config.subscriptions, now: now() });
+  for (const draft of drafts) await saveSubscription(db, draft, 'slack', config.subscriptions);
   return { message: notice(`Subscribed to ${packages.join(', ')}`, ...drafts.map(lineFor)), shared: true };
 }
 

@@ -1,0 +1,53 @@
+// Clears away what was on its way to a destination that no longer wants it.
+import type { Subscription } from '../config/subscription.js';
+import type { Db } from '../store/tables.js';
+import { DAY } from '../support/units.js';
+
+/** Longer than a monthly digest's period, so that a subscription removed by a slip comes back with its digest. */
+const ORPHANS_KEPT = 40 * DAY;
+
+export async function dropOldOrphans(trx: Db, now: number): Promise<void> {
+  const watching = trx.selectFrom('watches').select('destination');
+  await trx
+    .deleteFrom('alerts')
+    .where('schedule', 'is not', null)
+    .where('destination', 'not in', watching)
+    .where('created_at', '<', now - ORPHANS_KEPT)
+    .execute();
+  await trx.deleteFrom('left_out').where('destination', 'not in', watching).execute();
+}
+
+export async function dropUnwatchedNews(trx: Db): Promise<void> {
+  await trx
+    .deleteFrom('news')
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('watches')
+            .innerJoin('releases', 'releases.package_id', 'watches.package_id')
+            .select('releases.id')
+            .whereRef('releases.id', '=', 'news.release_id')
+            .whereRef('watches.destination', '=', 'news.destination'),
+        ),
+      ),
+    )
+    .execute();
+}
+
+/** Returns the destination of each. */
+export async function cancelDeliveries(trx: Db, subscriptions: Subscription[], operator = ''): Promise<string[]> {
+  const subscribed = ['', ...new Set(subscriptions.flatMap(({ to }) => to))];
+  const cancelled = await trx
+    .updateTable('deliveries')
+    .set({ state: 'cancelled', next_try_at: null, claimed_by: null, error: null, failing_since: null })
+    .where('state', 'in', ['waiting', 'refused'])
+    .where((eb) =>
+      eb.or([
+        eb('kind', '=', 'notice').and('destination', '!=', operator),
+        eb('kind', '!=', 'notice').and('destination', 'not in', subscribed),
+      ]),
+    )
+    .returning('destination')
+    .execute();
+  return cancelled.map(({ destination }) => destination);
+}
