@@ -5,7 +5,7 @@ import type { Finding, Report } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
-import { type ListedUsage, listedUsages, PROJECT_GAPS, usageLabel } from '../impact.js';
+import { type ListedUsage, listedUsages, PROJECT_GAPS, unanalysedUse, usageLabel } from '../impact.js';
 import { toneOf } from '../tone.js';
 import { adviceOf, locationOf, pathOf } from '../wording.js';
 import type { Gap, ListedFinding, Place, PlacedSite } from './contents.js';
@@ -62,9 +62,10 @@ function usagesHtml(usages: ListedUsage[]): Html {
   return html`<ul class="usages" aria-label="Uses in your project">${entries}</ul>`;
 }
 
-export function gapEntry({ file, reason, place }: Gap, hrefOf?: (place: Place) => string): Html {
+export function gapEntry({ place, ...gap }: Gap, hrefOf?: (place: Place) => string): Html {
+  const { file, reason } = gap;
   const name = place && hrefOf ? html`<a href="${hrefOf(place)}">${word(file)}</a>` : html`<code>${word(file)}</code>`;
-  return html`<div class="site">${name}<small>${word(reason)}</small></div>\n`;
+  return html`<div class="site">${name}<small>${word(reason)}${word(unanalysedUse(gap))}</small></div>\n`;
 }
 
 /** What could not be analysed comes first only where nothing worse is known. */
