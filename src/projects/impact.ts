@@ -59,10 +59,10 @@ export async function withUsages({ report, trees }: Comparison, project: Project
       ...finding,
       usages: usagesOf([...ledger.hitsOf(finding), ...(concernsEveryUser(finding) ? anyUse : [])]),
     })),
-    unanalysed: report.unanalysed.map((entry) => ({
-      ...entry,
-      usages: usagesOf(ledger.unanalysed.usesOf(entry) ?? anyUse),
-    })),
+    // An empty list would read as "no use found".
+    unanalysed: report.unanalysed.map((entry) =>
+      imports.length > 0 ? { ...entry, usages: usagesOf(ledger.unanalysed.usesOf(entry) ?? anyUse) } : entry,
+    ),
     project: { files, unanalysed },
   };
 }

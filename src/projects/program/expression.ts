@@ -20,6 +20,8 @@ export type Expression =
   | { kind: 'assign'; target: Name | Member; value: Expression }
   /** A value of the type. With `partial`, required properties may be missing. */
   | { kind: 'instance'; type: Expression; partial?: boolean }
+  /** What a function returns, without calling it. */
+  | { kind: 'returned'; callee: Expression }
   /** A value that the program declares to be like `declared`. */
   | { kind: 'annotated'; at: Place; value: Expression; declared: Expression };
 
@@ -46,6 +48,8 @@ export interface Literal {
   at: Place;
   role: 'data' | 'class' | 'shape';
   entries: Entry[];
+  /** What its methods call `this` or `self`. */
+  self?: Name;
 }
 
 export const SPREAD = Symbol('spread');
@@ -57,11 +61,13 @@ export interface Entry {
   value: Expression;
   /** Set on a spread that brings no positions: Python's `**`. */
   keywords?: boolean;
+  /** The keys that a spread leaves behind: `a` in `const { a, ...rest } = value`. */
+  without?: string[];
 }
 
 export interface Lambda {
   kind: 'lambda';
-  /** A `rest` parameter receives all the arguments. */
+  /** A `rest` parameter receives the arguments that no other takes. */
   parameters: { target: Name; keyword?: string; rest?: boolean }[];
   body: Expression[];
   result: Name;
@@ -132,6 +138,11 @@ export function literal(at: Place, entries: Entry[], role: Literal['role'] = 'da
 /** A list or a map of which only the elements are known. */
 export function collection(at: Place, element: Expression, role: Literal['role']): Literal {
   return literal(at, [{ at, key: null, value: element }], role);
+}
+
+/** A copy of an object, or of a list whose elements may now be at any position. */
+export function spread(at: Place, value: Expression, without?: string[]): Literal {
+  return literal(at, [{ at, key: SPREAD, value, without }]);
 }
 
 /** Numbers the entries that have no key. After a spread, positions are unknown. */

@@ -34,7 +34,8 @@ export function importResolver(registry: RegistryName, files: string[]) {
     const from = (folder: string) => stemOf(posix.join(folder, path));
     let folder = importerFolder;
     if (path.startsWith('.')) return stems.has(from(folder)) ? [{ stem: from(folder), guessed: false }] : [];
-    if (/^@?pulumi(?:verse)?[/_]|^pulumi$/.test(path)) return [];
+    // Many repositories have a folder named `pulumi` or after a provider.
+    if (/^@pulumi(?:verse)?\/|^pulumi(?:\/|$)/.test(path)) return [];
     while (registry === 'pypi') {
       if (stems.has(from(folder))) return [{ stem: from(folder), guessed: false }];
       if (folder === '.') break;

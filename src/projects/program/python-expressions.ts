@@ -14,6 +14,7 @@ import {
   numbered,
   type Place,
   SPREAD,
+  spread,
   subscript,
 } from './expression.js';
 import { PythonScope } from './python-scope.js';
@@ -88,8 +89,13 @@ export function read(node: SyntaxNode | undefined, context: Context): Expression
     case 'LambdaExpression':
       return readFunction(node, context, (inner) => [assign(inner.names.read(RESULT), read(parts.at(-1), inner))]);
     case 'YieldStatement':
-    case 'YieldExpression':
-      return effects(assign(names.read(RESULT), collection(at(node), child(parts.at(-1)), 'data')));
+    case 'YieldExpression': {
+      const yielded =
+        second?.name === 'from'
+          ? spread(at(node), child(third))
+          : collection(at(node), readSeries(parts.slice(1), context), 'data');
+      return effects(assign(names.read(RESULT), yielded));
+    }
     case 'FormatString':
     case 'ContinuedString':
     case 'UnaryExpression':
@@ -107,7 +113,14 @@ export function readSeries(nodes: SyntaxNode[], context: Context): Expression {
 function readSubscript(object: Expression, brackets: SyntaxNode, context: Context): Expression {
   const indices = childrenOf(brackets);
   const index = readSeries(indices, context);
-  return indices[0]?.name === 'Slice' ? after(index, object) : subscript(context.at(brackets), object, index);
+  const at = context.at(brackets);
+  return indices[0]?.name === 'Slice' ? after(index, shifted(at, object, context)) : subscript(at, object, index);
+}
+
+/** A string or a number as it is, or a list whose elements have moved. */
+function shifted(at: Place, value: Expression, { names }: Context): Expression {
+  const held = names.scope.temporary();
+  return either(assign(held, value), { ...spread(at, held), role: 'shape' });
 }
 
 function readOperation(node: SyntaxNode, [left, operator, ...rest]: SyntaxNode[], context: Context): Expression {
@@ -115,9 +128,10 @@ function readOperation(node: SyntaxNode, [left, operator, ...rest]: SyntaxNode[]
   const sign = operator ? context.text(operator) : '';
   if (sign === 'or') return either(a, b);
   if (sign === 'and') return either(after(a, b), read(undefined, context));
-  if (sign === '+' || sign === '*') return either(a, b);
-  if (sign !== '|') return { kind: 'scalar', parts: [a, b] };
   const at = context.at(node);
+  if (sign === '+') return either(a, shifted(at, b, context));
+  if (sign === '*') return either(shifted(at, a, context), b);
+  if (sign !== '|') return { kind: 'scalar', parts: [a, b] };
   return literal(
     at,
     [a, b].map((value): Entry => ({ at, key: SPREAD, value })),
@@ -163,9 +177,13 @@ export function bind(targets: SyntaxNode[], value: Expression, context: Context)
   if (!target) return value;
   if (targets.length > 1) {
     const whole = context.names.scope.temporary();
-    const parts = split(targets, ',').map((part, index) =>
-      bind(part.slice(-1), part.length > 1 ? whole : member(context.at(target), whole, String(index)), context),
-    );
+    const at = context.at(target);
+    const items = split(targets, ',');
+    const star = items.findIndex(({ length }) => length > 1);
+    const parts = items.map((item, index) => {
+      const position = star >= 0 && index > star ? null : String(index);
+      return bind(item.slice(-1), index === star ? spread(at, whole) : member(at, whole, position), context);
+    });
     return effects(assign(whole, value), ...parts);
   }
   if (target.name === 'VariableName') return context.names.write(context.text(target), value);

@@ -1,6 +1,5 @@
 // Python's statements, read into expressions.
-import type { SyntaxNode, Tree } from '@lezer/common';
-import { parser } from '@lezer/python';
+import type { SyntaxNode } from '@lezer/common';
 import { lineFinder } from '../../compare/api/text.js';
 import {
   after,
@@ -13,6 +12,8 @@ import {
   literal,
   type Module,
   member,
+  type Name,
+  type Place,
   SPREAD,
   STAR,
 } from './expression.js';
@@ -28,11 +29,10 @@ import {
   split,
 } from './python-expressions.js';
 import { PythonScope } from './python-scope.js';
+import { parsePython } from './python-syntax.js';
 
 export function readPython(file: string, text: string): Module {
-  // Respells two things that Python takes and the grammar does not: `20.` and `case Empty():`.
-  const source = text.replace(/(?<![\w.'"])(\d+)\.(?![\w.])/g, '$1').replace(/^( +case [\w.]+)\(\)/gm, '$1');
-  const tree = parser.parse(`${source}\n`);
+  const { source, tree, error } = parsePython(text);
   const lineAt = lineFinder(source);
   const names = new PythonScope();
   const context: Context = {
@@ -46,17 +46,7 @@ export function readPython(file: string, text: string): Module {
   const at = { file, line: 1 };
   const entries = names.names().map((name): Entry => ({ at, key: name, value: names.read(name) }));
   body.push(assign(exports, either(literal(at, entries), star)));
-  const error = firstError(tree);
   return { file, exports, body, problem: error === undefined ? undefined : `Does not parse at line ${lineAt(error)}` };
-}
-
-function firstError(tree: Tree): number | undefined {
-  const cursor = tree.cursor();
-  do {
-    // The grammar wants a value after every `yield`, and Python does not.
-    if (cursor.type.isError && cursor.node.prevSibling?.name !== 'yield') return cursor.from;
-  } while (cursor.next());
-  return undefined;
 }
 
 function readBlock(block: SyntaxNode | null, context: Context): Expression[] {
@@ -105,19 +95,22 @@ function readStatement(node: SyntaxNode, context: Context): Expression {
       return bind(parts, effects(), context);
     case 'MatchStatement':
       // What a pattern takes from the subject is not followed.
-      return effects(handedOver(parts[1] ?? node, context), ...parts.slice(2).map(statement));
+      return effects(handedOver(at(node), read(parts[1], context)), ...parts.slice(2).map(statement));
   }
   if (!/(?<!Yield)Statement$|Group$|^Match|Pattern/.test(node.name)) return read(node, context);
   return effects(
-    ...parts.map((part, index) =>
-      parts[index - 1]?.name === 'as' ? bind([part], effects(), context) : statement(part),
-    ),
+    ...parts.map((part, index) => {
+      if (parts[index - 1]?.name === 'as') return bind([part], effects(), context);
+      // Nor is what a context manager gives to its block.
+      return node.name === 'WithStatement' && part.name !== 'Body'
+        ? handedOver(at(part), read(part, context))
+        : statement(part);
+    }),
   );
 }
 
-function handedOver(node: SyntaxNode, context: Context): Expression {
-  const at = context.at(node);
-  return { kind: 'call', at, callee: effects(), args: literal(at, [{ at, key: '0', value: read(node, context) }]) };
+function handedOver(at: Place, value: Expression): Expression {
+  return { kind: 'call', at, callee: effects(), args: literal(at, [{ at, key: '0', value }]) };
 }
 
 function readImport(parts: SyntaxNode[], { names, at, text }: Context): Expression {
@@ -176,6 +169,7 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
       setUp.push(readStatement(statement, ofBody));
       continue;
     }
+    setUp.push(...statement.getChildren('Decorator').map((decorator) => read(decorator, ofBody)));
     const decorators = statement.getChildren('Decorator').map(text).join();
     const readBody = (inner: Context) => readBlock(method.getChild('Body'), inner);
     const callee = readFunction(method, ofMethods, readBody, decorators.includes('staticmethod') ? undefined : self);
@@ -185,6 +179,23 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
     entries.push({ at, key: text(name) === '__init__' ? CONSTRUCTOR : text(name), value });
   }
   for (const name of ofBody.names.names()) entries.push({ at, key: name, value: ofBody.names.read(name) });
-  if (!entries.some(({ key }) => key === CONSTRUCTOR)) entries.push({ at, key: CONSTRUCTOR, value: base });
-  return after(effects(...setUp), assign(self, literal(at, [...entries, ...inherited.slice(1)], 'class')));
+  if (!entries.some(({ key }) => key === CONSTRUCTOR)) {
+    entries.push({ at, key: CONSTRUCTOR, value: bases.length > 0 ? base : fieldSetter(node, self, ofMethods) });
+  }
+  return after(effects(...setUp), assign(self, { ...literal(at, [...entries, ...inherited.slice(1)], 'class'), self }));
+}
+
+/** The constructor that `@dataclass` writes. Other arguments are a subclass's fields, which are not followed. */
+function fieldSetter(node: SyntaxNode, self: Name, { names: { scope }, at, text }: Context): Expression {
+  const fields = (node.getChild('Body')?.getChildren('AssignStatement') ?? [])
+    .flatMap((statement) => (statement.getChild('TypeDef') && statement.firstChild) ?? [])
+    .map((field) => ({ target: scope.temporary(), keyword: text(field) }));
+  const others = scope.temporary();
+  const body = fields.map(({ target, keyword }) => assign(member(at(node), self, keyword), target));
+  return {
+    kind: 'lambda',
+    parameters: [...fields, { target: others, rest: true }],
+    body: [...body, handedOver(at(node), others)],
+    result: scope.temporary(),
+  };
 }

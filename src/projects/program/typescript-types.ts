@@ -69,6 +69,8 @@ function readReference(name: Node, parameters: Node[], context: Context): Expres
   const types = parameters.map((parameter) => readType(parameter, context));
   const [first] = types;
   if (first && WRAPPERS.test(generic)) return first;
+  if (first && generic === 'InstanceType') return { kind: 'instance', type: first };
+  if (first && generic === 'ReturnType') return { kind: 'returned', callee: first };
   if (first && COLLECTIONS.test(generic)) return collection(at, types.at(-1) ?? first, 'shape');
   if (first && SUBSETS.test(generic)) {
     const picked = generic === 'Pick' ? keysIn(parameters[1]).map((key) => member(at, first, key)) : [];

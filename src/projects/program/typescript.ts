@@ -3,6 +3,7 @@ import {
   type Class,
   type ClassElement,
   type Node,
+  type ObjectExpression,
   type ObjectPropertyKind,
   type ParamPattern,
   parseSync,
@@ -28,6 +29,7 @@ import {
   type Place,
   Scope,
   SPREAD,
+  spread,
   subscript,
 } from './expression.js';
 import { readModuleStatement } from './typescript-modules.js';
@@ -73,18 +75,22 @@ export function read(node: Node | null | undefined, context: Context): Expressio
     case 'TemplateLiteral':
       if (node.expressions.length === 0) return { kind: 'constant', value: node.quasis[0]?.value.cooked ?? '' };
       return { kind: 'scalar', parts: node.expressions.map(child) };
-    case 'TaggedTemplateExpression':
     case 'BinaryExpression':
+      if (node.operator !== 'instanceof') return { kind: 'scalar', parts: [child(node.left), child(node.right)] };
+      return {
+        kind: 'call',
+        at,
+        callee: member(at, child(node.right), 'isInstance'),
+        args: readList(node, [node.left], context),
+      };
+    case 'TaggedTemplateExpression':
     case 'UnaryExpression':
       return { kind: 'scalar', parts: childrenOf(node).map(child) };
     case 'MemberExpression':
       if (nameOf(node) === 'module.exports') return { kind: 'name', scope, name: 'exports' };
       return subscript(context.at(node.property), child(node.object), keyOf(node.property, node.computed, context));
     case 'ObjectExpression':
-      return literal(
-        at,
-        node.properties.map((property) => readEntry(property, context)),
-      );
+      return readObject(node, context);
     case 'ArrayExpression':
       return readList(node, node.elements, context);
     case 'CallExpression':
@@ -129,8 +135,10 @@ export function read(node: Node | null | undefined, context: Context): Expressio
     }
     case 'ReturnStatement':
       return assign({ kind: 'name', scope, name: RESULT }, child(node.argument));
-    case 'YieldExpression':
-      return effects(assign({ kind: 'name', scope, name: RESULT }, collection(at, child(node.argument), 'data')));
+    case 'YieldExpression': {
+      const yielded = node.delegate ? spread(at, child(node.argument)) : collection(at, child(node.argument), 'data');
+      return effects(assign({ kind: 'name', scope, name: RESULT }, yielded));
+    }
     case 'FunctionDeclaration':
       return bind(node.id, readFunction(node, context), context, true);
     case 'FunctionExpression':
@@ -143,6 +151,10 @@ export function read(node: Node | null | undefined, context: Context): Expressio
     case 'TSInterfaceDeclaration':
     case 'TSTypeAliasDeclaration':
       return bind(node.id, readType(node, context), context, true);
+    case 'TSTypeParameterDeclaration':
+      return effects(
+        ...node.params.map(({ name, constraint }) => bind(name, readType(constraint, context), context, true)),
+      );
     case 'CatchClause': {
       const inner = nested(context);
       return effects(bind(node.param, effects(), inner, true), read(node.body, inner));
@@ -190,6 +202,17 @@ function readList(node: Node, items: (Node | null)[], context: Context) {
   return literal(context.at(node), numbered(entries));
 }
 
+function readObject(node: ObjectExpression, context: Context): Expression {
+  const ofMethods = nested(context);
+  const isMethod = (entry: ObjectPropertyKind) =>
+    entry.type === 'Property' && entry.value.type === 'FunctionExpression';
+  const object = literal(
+    context.at(node),
+    node.properties.map((entry) => readEntry(entry, isMethod(entry) ? ofMethods : context)),
+  );
+  return node.properties.some(isMethod) ? assign(ofMethods.scope.declare('this'), object) : object;
+}
+
 function readEntry(node: ObjectPropertyKind | Extract<ClassElement, { key: unknown }>, context: Context): Entry {
   const at = context.at(node);
   if (node.type === 'SpreadElement') return { at, key: SPREAD, value: read(node.argument, context) };
@@ -209,8 +232,11 @@ function bind(target: Node | null | undefined, given: Expression, context: Conte
   if (target.type === 'RestElement') return into(target.argument, value);
   if (target.type === 'ObjectPattern' || target.type === 'ArrayPattern') {
     const whole = context.scope.temporary();
-    const parts = (target.type === 'ObjectPattern' ? target.properties : target.elements).map((part, index) => {
-      if (!part || part.type === 'RestElement') return into(part, whole);
+    const items = target.type === 'ObjectPattern' ? target.properties : target.elements;
+    const taken = items.flatMap((part) => (part?.type === 'Property' && !part.computed ? nameOf(part.key) : []));
+    const parts = items.map((part, index) => {
+      if (!part) return whole;
+      if (part.type === 'RestElement') return into(part, spread(context.at(part), whole, taken));
       if (part.type !== 'Property') return into(part, member(context.at(part), whole, String(index)));
       return into(part.value, subscript(context.at(part), whole, keyOf(part.key, part.computed, context)));
     });
@@ -222,12 +248,12 @@ function bind(target: Node | null | undefined, given: Expression, context: Conte
 }
 
 function readFunction(
-  node: { params: ParamPattern[]; body: Node | null; returnType?: Node | null },
+  node: { params: ParamPattern[]; body: Node | null; returnType?: Node | null; typeParameters?: Node | null },
   outer: Context,
 ): Lambda {
   const context = nested(outer);
   const result = context.scope.declare(RESULT);
-  const body: Expression[] = [];
+  const body = [read(node.typeParameters, context)];
   const parameters = node.params
     .filter((param) => nameOf(param) !== 'this')
     .map((param) => {
@@ -253,8 +279,13 @@ function readClass(node: Class, outer: Context): Expression {
   const entries = node.body.body.map((element): Entry => {
     return 'key' in element ? readEntry(element, context) : { at, key: '', value: read(element, context) };
   });
-  if (!node.superClass) return assign(self, literal(at, entries, 'class'));
+  const decorators = [node, ...node.body.body].flatMap((part) => ('decorators' in part ? part.decorators : []));
+  const definition = after(
+    effects(...[node.typeParameters, ...decorators].map((part) => read(part, context))),
+    assign(self, { ...literal(at, entries, 'class'), self }),
+  );
+  if (!node.superClass) return definition;
   if (!entries.some(({ key }) => key === CONSTRUCTOR)) entries.push({ at, key: CONSTRUCTOR, value: base });
   entries.push({ at, key: SPREAD, value: { kind: 'instance', type: base } });
-  return after(assign(base, read(node.superClass, outer)), assign(self, literal(at, entries, 'class')));
+  return after(assign(base, read(node.superClass, outer)), definition);
 }

@@ -18,7 +18,7 @@ import {
   type Values,
 } from './values.js';
 
-const READ_ONLY = /^(?:console|JSON|json|pulumi|Object|print|sorted|zip)\b/;
+const READ_ONLY = /^(?:console|JSON|json|pulumi|Object|print|sorted)\b/;
 
 export function callMethod(receivers: Values, key: string, at: Place, site: CallSite): Values {
   const { heap, args } = site;
@@ -46,6 +46,7 @@ export function callMethod(receivers: Values, key: string, at: Place, site: Call
 
 function hasMember(value: Value, key: string): boolean {
   if (value.kind === 'bag') return slotAt(value, key) !== undefined || (value.role === 'class' && !METHODS.has(key));
+  if (value.kind === 'lambda') return false;
   if (value.kind === 'foreign' && FUNCTIONS.has(`${value.name}.${key}`)) return true;
   return value.kind === 'sdk-module' || value.kind === 'module' || !METHODS.has(key);
 }
@@ -76,8 +77,9 @@ function runModel(model: Model, subject: Values, site: CallSite): Values {
     const passed = heap.bag(args, call.at);
     heap.fill(passed, args, { at: call.at, key: '0' }, value);
     heap.fill(passed, call, { at: call.at, key: '1' }, [UNKNOWN]);
+    heap.fill(passed, call.callee, { at: call.at, key: '2' }, subject);
     const inner = { ...site, args: passed };
-    return gather(argument(args, '0'), (callee) => {
+    return gather(union(argument(args, '0'), argument(args, 'func')), (callee) => {
       if (callee.kind === 'lambda') return enter(callee, inner);
       heap.handOver(value, call.at);
       return only(UNKNOWN);
@@ -106,16 +108,16 @@ function enter(callee: Lambda, { heap, args, resume }: CallSite, passedAt?: Plac
   const passed = (value: Value) =>
     passedAt && value.kind === 'sdk-object' ? heap.use.passedAt(value, passedAt) : value;
   const rests = parameters.filter(({ rest }) => rest).map(({ target }) => target);
+  const firstRest = parameters.findIndex(({ rest }) => rest);
+  const takes = (key: Slot['key'], index: number) => key === String(index) && (firstRest < 0 || index < firstRest);
   const receivers = ({ key }: Slot) =>
-    parameters.filter(
-      ({ keyword, rest }, index) => !rest && (key === null || key === keyword || key === String(index)),
-    );
+    parameters.filter(({ keyword, rest }, index) => !rest && (key === null || key === keyword || takes(key, index)));
 
   for (const slot of flatten(args)) {
     const targets = receivers(slot);
     for (const { target } of targets) heap.assign(target, [...slot.values].map(passed));
     if (slot.key === SPREAD) heap.handOver(slot.values, slot.at);
-    if (targets.length > 0 || slot.key === SPREAD) continue;
+    if ((targets.length > 0 && slot.key !== null) || slot.key === SPREAD) continue;
     const facts = { at: slot.at, key: isPosition(slot.key) ? null : slot.key, added: true };
     for (const target of rests) heap.fill(heap.bag(target, args.at), slot.at, facts, slot.values);
   }

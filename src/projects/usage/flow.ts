@@ -79,13 +79,18 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
       case 'assign': {
         const { target } = expression;
         const values = evaluate(expression.value);
+        if (target.kind === 'member' && target.index) evaluate(target.index);
         if (target.kind === 'member') heap.store(evaluate(target.object), target, target, values);
         else if (heap.variable(target)) heap.assign(target, values);
         else if (target.at) heap.handOver(values, target.at);
         return values;
       }
       case 'instance':
-        return gather(evaluate(expression.type), (type) => instanceOf(type, expression.partial));
+        return gather(evaluate(expression.type), (type) => use.instanceOf(type, expression.partial));
+      case 'returned':
+        return gather(evaluate(expression.callee), (callee) =>
+          callee.kind === 'lambda' ? evaluate(callee.result) : use.instanceOf(callee),
+        );
       case 'annotated': {
         const [values, declared] = [evaluate(expression.value), evaluate(expression.declared)];
         if (ledger.isOpen) expect(values, declared, expression.at, new Set());
@@ -130,18 +135,20 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
   function build(literal: Literal): Bag {
     const bag = heap.bag(literal, literal.at, literal.role);
     for (const entry of literal.entries) {
-      const { at, key, keywords, value } = entry;
+      const { at, key, keywords, without, value } = entry;
       if (value.kind === 'constant' && bag.slots.has(entry)) continue;
-      heap.fill(bag, entry, { at, key, keywords, inline: value.kind === 'literal' }, evaluate(value));
+      heap.fill(bag, entry, { at, key, keywords, without, inline: value.kind === 'literal' }, evaluate(value));
     }
+    if (literal.self) inherit(bag, literal.self);
     return bag;
   }
 
-  function instanceOf(type: Value, partial = false): Value[] {
-    if (type.kind === 'bag') return [type];
-    if ((type.kind !== 'sdk-name' && type.kind !== 'sdk-object') || type.owner.kind === 'enum') return [];
-    const form = partial || (type.kind === 'sdk-object' && type.form === 'partial') ? 'partial' : undefined;
-    return [use.object({ owner: type.owner, side: type.side ?? 'output', form })];
+  /** The methods of a base class also run on the instances of its subclasses. */
+  function inherit(subclass: Bag, self: Name): void {
+    subclass.self = self;
+    for (const base of gather(subclass.slots.values(), ({ key, values }) => (key === SPREAD ? values : NOTHING))) {
+      if (base.kind === 'bag' && base.self) heap.assign(base.self, evaluate(self));
+    }
   }
 
   /** Checks values against the SDK types that are anywhere in their declared type. */

@@ -19,7 +19,8 @@ import {
 
 /** Resource options, which use a resource without reading its outputs. */
 const OPTIONS = /^(?:parent|depends_?on|providers?|deleted_?with)$/i;
-const WELL_KNOWN = /^(?:pulumi(?:\.Output|\.ResourceOptions)?|console|JSON|json|Object|Array|Promise|copy|asyncio)$/;
+const WELL_KNOWN =
+  /^(?:pulumi(?:\.Output|\.ResourceOptions)?|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
 
 export class Heap {
   /** Counts changes. */

@@ -1,7 +1,18 @@
 // The functions and methods of Pulumi and of the two languages that programs pass values through.
 import { type Call, type Lambda, SPREAD } from '../program/expression.js';
 import type { Heap } from './heap.js';
-import { argument, type Bag, gather, isPosition, NOTHING, only, SCALAR, union, type Values } from './values.js';
+import {
+  argument,
+  type Bag,
+  gather,
+  isLiteral,
+  isPosition,
+  NOTHING,
+  only,
+  SCALAR,
+  union,
+  type Values,
+} from './values.js';
 
 export interface CallSite {
   heap: Heap;
@@ -40,6 +51,22 @@ const pairs: Model = (invocation) => {
   heap.fill(pair, call, { at: call.at, key: '1' }, elements(invocation));
   return listOf(invocation, only(pair));
 };
+
+const zip: Model = (invocation) => {
+  const { heap, call, args } = invocation;
+  const row = heap.bag(call.callee, call.at);
+  for (const [origin, { at, key, values }] of args.slots) {
+    if (isPosition(key)) heap.fill(row, origin, { at, key }, heap.member(values, null, at));
+    else heap.handOver(values, at);
+  }
+  return listOf(invocation, only(row));
+};
+
+const cast: Model = ({ heap, subject, args }) =>
+  union(
+    argument(args, '1'),
+    gather(subject, (type) => heap.use.instanceOf(type)),
+  );
 
 const visit: Model = (invocation) => invocation.callBack(elements(invocation));
 const visiting =
@@ -92,6 +119,16 @@ const put: Model = (invocation) => {
   return lookUp(0)(invocation);
 };
 
+/** A variable that is tested for a class may hold an instance of it, wherever its value came from. */
+function narrow({ heap, call }: Invocation, classes: Values): Values {
+  const tested = call.args.entries[0]?.value;
+  const options = gather(classes, (type) => (isLiteral(type) ? heap.member(only(type), null, call.at) : [type]));
+  const instances = gather(options, (type) => heap.use.instanceOf(type));
+  if (tested?.kind === 'name') heap.assign(tested, instances);
+  else heap.handOver(instances, call.at);
+  return only(SCALAR);
+}
+
 function table(rows: [names: string, model: Model][]): ReadonlyMap<string, Model> {
   return new Map(rows.flatMap(([names, model]) => names.split(' ').map((name) => [name, model] as const)));
 }
@@ -104,15 +141,20 @@ export const FUNCTIONS = table([
   ['Object.values list tuple set reversed', copy],
   ['Object.entries enumerate', pairs],
   ['Object.assign', (invocation) => merge(invocation, invocation.subject, '0')],
+  ['zip', zip],
+  ['typing.cast', cast],
   ['dict', dictionary],
   ['getattr', lookUp(1)],
-  ['len str int bool isinstance String Number Boolean Object.keys Array.isArray pulumi.concat', scalar],
+  ['isinstance', (invocation) => narrow(invocation, argument(invocation.args, '1'))],
+  ['len str int bool String Number Boolean Object.keys Array.isArray pulumi.concat', scalar],
   ['pulumi.Output.concat pulumi.Output.format pulumi.ResourceOptions pulumi.ResourceOptions.merge', scalar],
 ]);
 
 export const METHODS = table([
   ['apply then', ({ subject, callBack }) => callBack(subject)],
-  ['catch finally future promise copy', same],
+  ['catch', ({ subject, callBack }) => union(subject, callBack(NOTHING))],
+  ['isInstance', (invocation) => narrow(invocation, invocation.subject)],
+  ['finally future promise copy', same],
   ['map', (invocation) => listOf(invocation, visit(invocation))],
   ['forEach some every findIndex', visiting(scalar)],
   ['filter', visiting(copy)],
@@ -124,5 +166,5 @@ export const METHODS = table([
   ['set setdefault', put],
   ['push unshift append', append],
   ['extend update', (invocation) => merge(invocation, invocation.subject)],
-  ['keys includes require requireSecret require_secret registerOutputs register_outputs', scalar],
+  ['keys includes indexOf require requireSecret require_secret registerOutputs register_outputs', scalar],
 ]);

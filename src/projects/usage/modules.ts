@@ -42,7 +42,7 @@ export class Modules {
 
   /** A Python package's members include its files. */
   member(stem: string, key: string | null, importer: string): Values {
-    return key === null ? NOTHING : this.#imported(posix.join(stem, key), importer);
+    return key === null ? NOTHING : this.#imported(stemOf(posix.join(stem, key)), importer);
   }
 
   /** The modules that can exchange values with the files, by the imports seen so far. Each follows its imports. */

@@ -45,6 +45,14 @@ export class SdkUse {
     return remember(objects, `${side} ${form}`, () => ({ kind: 'sdk-object', owner, side, form }));
   }
 
+  /** A value of the class or type, which may be the program's own. */
+  instanceOf(type: Value, partial = false): Value[] {
+    if (type.kind === 'bag') return [type];
+    if ((type.kind !== 'sdk-name' && type.kind !== 'sdk-object') || type.owner.kind === 'enum') return [];
+    const form = partial || (type.kind === 'sdk-object' && type.form === 'partial') ? 'partial' : undefined;
+    return [this.object({ owner: type.owner, side: type.side ?? 'output', form })];
+  }
+
   passedAt(object: SdkObject, at: Place): SdkObject {
     if (object.passed) return object;
     const copies = remember(this.#passed, object, () => new Map<Place, SdkObject>());

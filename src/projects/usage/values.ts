@@ -22,7 +22,7 @@ export type Value =
 export type Values = ReadonlySet<Value>;
 
 /** The one value that stands for everything that a `Literal` creates. */
-export interface Bag extends Pick<Literal, 'at' | 'role'> {
+export interface Bag extends Pick<Literal, 'at' | 'role' | 'self'> {
   kind: 'bag';
   /** By the entry or statement that fills each. */
   slots: Map<object, Slot>;
@@ -106,6 +106,7 @@ function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
   const opened = values
     .filter(isLiteral)
     .flatMap((bag) => (seen.has(bag) ? [] : flatten(bag, seen)))
+    .filter(({ key }) => typeof key !== 'string' || !spread.without?.includes(key))
     .map(
       (slot): FlatSlot => ({
         ...slot,

@@ -55,11 +55,25 @@ test.each([
   expect(project.unanalysed.map(({ file, reason }) => `${file}: ${reason}`)).toEqual([expected]);
 });
 
+test('unusual but valid JavaScript is no gap', async () => {
+  const files = { 'a.ts': IMPORT, 'page.js': 'export const page = <p>hello</p>;', 'old.js': 'with (a) {}' };
+  expect((await reportOn('npm', files)).project.unanalysed).toEqual([]);
+});
+
 test.each([
-  ['npm', { 'a.ts': IMPORT, 'page.js': 'export const page = <p>hello</p>;', 'old.js': 'with (a) {}' }],
-  ['pypi', { 'a.py': 'import pulumi_demo\nx = 20.\nmatch x:\n    case int():\n        pass' }],
-])('unusual but valid code is no gap: %s', async (registry, files) => {
-  expect((await reportOn(registry, files)).project.unanalysed).toEqual([]);
+  'x = 1_000.',
+  'with f() as (a, b), g() as self.c, h() as d["e"]:\n    pass',
+  'with (folder / "a").open() as file:\n    pass',
+  'with (a if b else\n      c) as d:\n    pass',
+  'with (\n    open("http://a") as a,\n    f() as (b, c),\n):\n    pass',
+  'async def f():\n    async with (a as b, c as d):  # both\n        pass',
+  '[a for a, *b in c], [b for *a, b in c]',
+  'match a, b:\n    case (1, 2):\n        pass',
+  'match a:\n\tcase int() | str() | [] | {} | {"a": str()} if pulumi_demo.get_box():\n\t\tpass',
+])('valid Python that the grammar lacks is read, and keeps its lines: %j', async (code) => {
+  const text = `import pulumi_demo\n${code}\npulumi_demo.Barrel("a")`;
+  const { project, findings } = await reportOn('pypi', { 'a.py': text });
+  expect([project.unanalysed, placesIn(findings)]).toEqual([[], [`a.py:${text.split('\n').length}`]]);
 });
 
 test('lines count the same in a file from Windows', async () => {
@@ -89,4 +103,6 @@ test('an unanalysed file of the package concerns the lines that use it, or every
     'package/unused.d.ts': [],
     'package/broken.d.ts': ['a.ts:1'],
   });
+  const unrelated = await reportOn('npm', { 'a.ts': '' }, before, after);
+  expect(unrelated.unanalysed.map(({ usages }) => usages)).toEqual([undefined, undefined, undefined]);
 });

@@ -126,6 +126,56 @@ def create():
 create()
 shared.old_id # certain Box.oldId`,
 
+  'elements that move': `
+box = sdk.Box("a")
+([1] + [box])[1].old_id # certain Box.oldId
+[1, box][1:][0].old_id # certain Box.oldId
+first, *middle, last = 1, 2, 3, box
+last.old_id # certain Box.oldId
+first.old_id
+for name, each in zip(names, [box]):
+    each.old_id # certain Box.oldId
+    name.old_id
+def boxes():
+    yield from [box]
+[each.old_id for each in boxes()] # certain Box.oldId
+def second(*given, default=None):
+    return given[1].old_id # certain Box.oldId
+second(1, box)
+sdk.Box("a", lids=[{"name": "a"}] + [{"name": "b"}][:1])
+sdk.Box("a", lids=[{"name": "a"}] + [{"hinge": {"old_pin": "p"}}][:1]) # certain Hinge.oldPin`,
+
+  'outputs in less usual places': `
+from typing import cast
+box = sdk.Box("a")
+by_id[box.old_id] = 1 # certain Box.oldId
+box.lids.apply(func=lambda lids: lids[0].hinge.old_pin) # certain Hinge.oldPin
+cast(sdk.Box, given).old_id # certain Box.oldId
+def check(it):
+    return isinstance(it, (str, sdk.Box)) and it.old_id # certain Box.oldId
+def borrow():
+    yield box, 1
+with borrow() as (held, count): # possible ${ANY_OUTPUT}
+    box.old_id # certain Box.oldId
+class Base:
+    @tagged(box.old_id) # certain Box.oldId
+    def id(self):
+        return self.own.old_id # certain Box.oldId
+class Derived(Base):
+    own = sdk.Box("a")`,
+
+  'data classes': `
+@dataclass
+class Args:
+    name: str
+    box: object = None
+@dataclass
+class More(Args):
+    spare: object = None
+args = Args("a", box=sdk.Box("a")) # possible Box.oldId
+args.box.old_id # certain Box.oldId
+args.name.old_id`,
+
   'classes and annotations': `
 class Shelf(pulumi.ComponentResource):
     spare: "Optional[sdk.Box]"
@@ -160,8 +210,13 @@ args = {"old_size": "s"} # certain Box.oldSize`,
     'infra/lib/deep/user.py': `
 from .. import boxes
 boxes.box.old_id # certain Box.oldId`,
+    'infra/lib/index.py': 'from .boxes import box',
+    'infra/pulumi_helpers.py': 'from lib.boxes import box',
     'infra/__main__.py': `
-import lib.boxes
+import lib.boxes, pulumi_helpers
+from lib import index
+index.box.old_id # certain Box.oldId
+pulumi_helpers.box.old_id # certain Box.oldId
 from lib import args, sdk
 lib.boxes.box.old_id # certain Box.oldId
 sdk.Box("a", **args) # possible Box.oldSize`,

@@ -172,6 +172,40 @@ const CASES = {
     sdk.config.oldToken; // certain config.oldToken
     sdk.config.host;`,
 
+  'the rest of a pattern': `
+    const { oldSize, ...kept } = { name: 'n', oldSize: 's' };
+    new sdk.Box('a', kept);
+    const { zone, ...others } = { zone: 'z' }; // certain Crate.zone
+    new sdk.Crate('a', others); // possible Crate.zone
+    const [first, ...later] = [1, new sdk.Box('a')];
+    later[0].oldId; // certain Box.oldId`,
+
+  'outputs in less usual places': `
+    const box = new sdk.Box('a');
+    byId[box.oldId] = 1; // certain Box.oldId
+    const shelf = { box, id() { return this.box.oldId; } }; // certain Box.oldId
+    [box].map((_, index, all) => all[index].oldId); // certain Box.oldId
+    attempt().catch(() => sdk.getBox({})).then((found) => found.oldPath); // possible getBox.oldPath
+    function* boxes() { yield* [box]; }
+    for (const each of boxes()) each.oldId; // certain Box.oldId
+    function rest(first, ...more) { return more[0].oldId; } // certain Box.oldId
+    rest(...[1, box]);
+    (() => box).call(null); // possible ${ANY_OUTPUT}
+    @tagged(box.oldId) class Tagged {} // certain Box.oldId
+    class Base { id() { return this.box.oldId; } } // certain Box.oldId
+    class Derived extends Base { box = new sdk.Box('a'); }`,
+
+  'types that are inferred or tested': `
+    const make = () => new sdk.Box('a');
+    export const a = <T extends sdk.Box>(box: T) => box.oldId; // certain Box.oldId
+    export const b = (box: ReturnType<typeof make>) => box.oldId; // certain Box.oldId
+    export const c = (found: Awaited<ReturnType<typeof sdk.getBox>>) => found.oldPath; // certain getBox.oldPath
+    export const d = (box: InstanceType<typeof sdk.Box>) => box.oldId; // certain Box.oldId
+    export const e = (it) => it instanceof sdk.Box && it.oldId; // certain Box.oldId
+    export const f = (it) => sdk.Box.isInstance(it) && it.oldId; // certain Box.oldId
+    export const g = (it) => it instanceof sdk.Crate && it.oldId;
+    export const h = (event) => event.resource instanceof sdk.Box; // possible ${ANY_OUTPUT}`,
+
   cycles: `
     const a = { name: 'n', ...b }, b = { ...a };
     const hinge = { name: 'n' };
