@@ -65,7 +65,7 @@ services:
     healthcheck:
       <<: *health
       # Over TCP, because the server that sets up a new database listens on a socket only.
-      test: [CMD, pg_isready, --host, 127.0.0.1]
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, watch]
 
   redis:
     image: redis:8

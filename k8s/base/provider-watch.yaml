@@ -20,6 +20,6 @@ redisUrl: ${REDIS_URL:-}
 
 # A worker's memory limit must cover (comparisons + 1) × memory, and the worker itself. See docs/deploy.md.
 limits:
-  comparisons: 1
+  comparisons: 2 # so that a small release need not wait for a huge one
   memory: 1536MiB
   cache: 2GiB

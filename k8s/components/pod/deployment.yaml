@@ -4,6 +4,10 @@ metadata:
   name: every-role
 spec:
   template:
+    metadata:
+      annotations:
+        # Otherwise the scratch volumes keep a node from being scaled down.
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,archives
     spec:
       automountServiceAccountToken: false
       # They would add variables that start with PROVIDER_WATCH_.

@@ -35,7 +35,7 @@ spec:
           # Over TCP, because the server that sets up a new database listens on a socket only.
           # There is no liveness probe, which could cut short the recovery from a crash.
           readinessProbe:
-            exec: { command: [pg_isready, --host, 127.0.0.1] }
+            exec: { command: [pg_isready, --host, 127.0.0.1, --username, watch] }
             periodSeconds: 5
             timeoutSeconds: 5
           resources:

@@ -17,8 +17,8 @@ spec:
         - name: provider-watch
           args: [run, --role, worker]
           resources:
-            requests: { cpu: 500m, memory: 640Mi }
-            limits: { memory: 3584Mi }
+            requests: { cpu: 500m, memory: 640Mi, ephemeral-storage: 4Gi }
+            limits: { memory: 5Gi }
           volumeMounts:
             - { name: archives, mountPath: /data }
       volumes:
