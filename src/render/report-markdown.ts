@@ -109,6 +109,10 @@ function prose(text: string): string {
     .join('');
 }
 
+/** A code span ends at a run of backticks as long as its opening one, so the fence is longer than any inside. */
 function code(text: string): string {
-  return `\`${oneLine(text).replaceAll('`', "'") || ' '}\``;
+  const line = oneLine(text) || ' ';
+  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, padding] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
+  return `${fence}${padding}${line}${padding}${fence}`;
 }

@@ -174,6 +174,16 @@ describe('unexpected code', () => {
     ['require("child_" + "process")', 'evaluates code (a computed import)'],
     ['`${(0, eval)(x)}`', 'evaluates code (eval)'],
     ['new Function(x)', 'evaluates code (Function)'],
+    ...['require/**/', 'require?.', '(0, require)', 'module["require"]', 'r\\u0065quire'].map((loader) => [
+      `${loader}("child_process")`,
+      'starts processes (child_process)',
+    ]),
+    ['import a from "\\x63hild_process"', 'starts processes (child_process)'],
+    ['import a from /**/ "net"', 'opens connections (net)'],
+    ['import/**/("net")', 'opens connections (net)'],
+    ['eval/**/(x)', 'evaluates code (eval)'],
+    ['fetch?.(x)', 'opens connections (fetch)'],
+    ['process [ `binding` ] (x)', 'starts processes (process.binding)'],
   ])('flags the JavaScript %s', async (code, words) => {
     expect(await packaging(script(''), script(code))).toEqual([
       `warning unexpected-code package/a.js:2 New code ${words} in a.js`,

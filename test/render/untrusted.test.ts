@@ -44,13 +44,14 @@ test('no report can steer a terminal, or add a line to the file list', () => {
 });
 
 test('Markdown fits a comment, and has no markup, mention or address of a package outside code', () => {
+  const codeSpan = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g;
   const ownMarkup = /^#+ |^ *- |<\/?(?:details|summary|sub)>/gm;
   fc.assert(
     fc.property(awkwardReport, (report) => {
       const markdown = reportMarkdown(report);
       expect(markdown.length).toBeLessThan(65_536);
       expect(markdown).not.toMatch(UNPRINTABLE);
-      expect(markdown.replace(/`[^`\n]+`/g, 'code').replace(ownMarkup, '')).not.toMatch(
+      expect(markdown.replace(codeSpan, 'code').replace(ownMarkup, '')).not.toMatch(
         /[`<>[\]*_~@#&\\/$|]|planted\.\w|:fire:/,
       );
     }),

@@ -79,6 +79,15 @@ test('a wrong signature, or a timestamp that is old or ahead, changes nothing', 
   expect((await world.cli('subscriptions', '--json')).stdout).toBe('[]\n');
 });
 
+test('with a password, probes and metrics stay open, but metrics not through a proxy', async () => {
+  const { service } = await running('embedded');
+  const statusOf = async (path, headers) => (await fetch(`${service.url}${path}`, { headers })).status;
+  expect(await Promise.all(['/', '/healthz', '/readyz', '/metrics'].map((path) => statusOf(path)))).toEqual([
+    401, 200, 200, 200,
+  ]);
+  expect(await statusOf('/metrics', { 'x-forwarded-for': '127.0.0.1' })).toBe(404);
+});
+
 test('one click stops the mail to an address in the config file, and a GET or a forged token does not', async () => {
   const to = ['email:leaver@example.com', 'email:stayer@example.com'];
   const { world, service } = await running('embedded', [{ name: 'team', packages: '@pulumi/acme', to, backfill: 1 }]);

@@ -8,7 +8,8 @@ const STRING_OVER_LINES = /`|\\[\r\n]/;
 
 /** The functions that the compiler writes out in every file. */
 const HELPER = /\nvar __\w+ = \(this && this\.__\w+\) \|\| .*(?:\n[ }].*){1,30}/g;
-const TELLING = /class|pulumi|__config|\//;
+/** What no real helper has, and what would let a false one change the meaning of the rest. */
+const TELLING = /class|pulumi|__config|[iI]nputs|\b(?:args|opts)\b|[/`\\]/;
 /** Lines that pass a property along untouched. */
 const PASS_THROUGH =
   /\n +(?:resourceInputs|inputs)\["\w+"\] = (?:undefined \/\*out\*\/|(?:args|state)\?\.\w+|(args|state) \? \1\.\w+ : undefined);(?=\r?\n)/g;

@@ -18,7 +18,7 @@ const MAX_NAMESPACES = 20;
 
 /** One thing that the generator writes between interfaces, or the opening of an interface. */
 const GENERATED =
-  /\s*(?:(?:export )?(?:declare )?(?:(interface|namespace) (\w+) \{|function \w+ProvideDefaults\(.*;)|(\})|\/\*[\s\S]*?\*\/|\/\/.*|import .*;|export \{\};|$)/y;
+  /\s*(?:(?:export )?(?:declare )?(?:(interface|namespace) (\w+) \{|function \w+ProvideDefaults\([^;\n]*;)|(\})|\/\*[\s\S]*?\*\/|\/\/.*|import [^;\n]*;|export \{\};|$)/y;
 
 export function locateInterfaces(text: string): InterfaceSpan[] {
   return locateByLayout(text) ?? locateByParsing(parse(text, 'dts').body, [], text);

@@ -24,15 +24,26 @@ const GLOBALS = powersByName({
 const LOADER = /(?:^|\.)(?:require|getBuiltinModule)$/;
 const LOCATION_KEY = /^(?:pluginDownloadURL|downloadUrl)$/;
 
+const COMMENT = '/[*/]|<!--';
+/** What can stand between a name and its call, as in `(0, a["name"])(…)`. */
+const CLOSERS = String.raw`["'\x60\]\s]*`;
+
 /** Matches, in code or in a comment, wherever the parser might find something. */
 const SUSPECT = new RegExp(
   [
+    // An escape can spell any name.
+    String.raw`\\`,
     String.raw`\b(?:require|import|from)\s*(?:\(\s*)?["'](?:node:)?(?:${[...MODULES.keys()].join('|')})["'/]`,
     String.raw`\b(?:require|import)\s*\((?!["'][\w@./-]+["']\))`,
-    String.raw`\b(?:${[...GLOBALS.keys()].join('|')}|getBuiltinModule)["'\]]{0,2}\s*[()]`,
-    String.raw`(?:pluginDownloadURL|ownloadUrl)["']?\s*[:=(]\s*["'\x60]`,
+    String.raw`\b(?:require|import|from)${CLOSERS}(?:\?\.|${COMMENT})|\brequire["'\x60\s]*[\])]`,
+    String.raw`\b(?:${[...GLOBALS.keys(), 'getBuiltinModule'].map(lastName).join('|')})${CLOSERS}(?:[()]|\?\.|${COMMENT})`,
+    String.raw`(?:pluginDownloadURL|ownloadUrl)${CLOSERS}(?:[:=(][\s(]*["'\x60]|[:=(\s]*(?:${COMMENT}))`,
   ].join('|'),
 );
+
+function lastName(chain: string): string {
+  return chain.slice(chain.lastIndexOf('.') + 1);
+}
 
 const MARKS = [...Buffer.from('()"\'`')];
 const LONGEST_MODULE = 64;
