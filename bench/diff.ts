@@ -53,7 +53,7 @@ function race({ id, name, from, to }: Pair): Map<string, Outcome> {
 
 function standing({ targets }: Pair, outcomes: Map<string, Outcome>): string[] {
   const [own, git, npm] = ['provider-watch', 'git', 'npm'].map((id) => outcomes.get(id));
-  if (typeof own !== 'object') return ['', '', ''];
+  if (typeof own !== 'object') return [figures(own), '', ''];
   const judged = (text: string, target: string | undefined | 0, met: boolean) =>
     target ? `${text} (${met ? 'target' : '**misses**'} ${target})` : text;
   const share = typeof git === 'object' && own.wall / git.wall;

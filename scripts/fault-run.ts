@@ -9,6 +9,9 @@ const { values } = parseArgs({
     releases: { type: 'string', default: '500' },
   },
 });
+if (!['cluster', 'embedded'].includes(values.setup) || !/^\d+ \d+$/.test(`${values.seed} ${values.releases}`)) {
+  throw new Error('--setup is cluster or embedded; --seed and --releases are whole numbers.');
+}
 const run = await faultRun({
   setup: values.setup,
   seed: Number(values.seed),
@@ -19,7 +22,7 @@ const run = await faultRun({
 });
 
 const kills = run.faults.filter((name) => name.startsWith('kill')).length;
-console.log(`${values.releases} releases and ${run.faults.length} faults (${kills} kills) in ${run.seconds} s.`);
+console.log(`${run.releases} releases and ${run.faults.length} faults (${kills} kills) in ${run.seconds} s.`);
 console.log(`Faults: ${[...new Set(run.faults)].join(', ')}.`);
 console.log(`At rest ${run.recoverySeconds} s after the last release and fault.`);
 console.table(
@@ -37,7 +40,12 @@ console.table(
     'handles by quarter': handles.join(' '),
   })),
 );
-for (const promise of brokenPromises(run)) {
+// The first quarter is warming up, and the second is the mark.
+const grew = ([, mark, , last], slack) => !(last <= mark * 1.25 + slack);
+const leaks = run.footprints
+  .filter(({ mebibytes, handles }) => grew(mebibytes, 0) || grew(handles, 10))
+  .map(({ role }) => `the memory or the handles of the ${role} grew`);
+for (const promise of [...brokenPromises(run), ...leaks]) {
   console.error(`BROKEN: ${promise}`);
   process.exitCode = 1;
 }

@@ -24,6 +24,7 @@ export function startFleet(roles, cwd) {
   return {
     lives,
     isReady: () => current.every(({ running }) => running.stderr.includes('"msg":"Running"')),
+    logged: (pattern) => lives.flatMap(({ running }) => running.stderr.match(pattern) ?? []).length,
     async kill(index) {
       const life = current[index];
       life.killed = true;

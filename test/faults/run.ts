@@ -58,7 +58,9 @@ export async function faultRun({ setup, seed, releases, rounds, killRounds = rou
     const [npm, pypi] = [`@pulumi/${provider}`, `pulumi-${provider}`];
     if (!PYPI_ONLY.includes(provider)) registry.publish('npm', npm, version, npmProvider(npm, version, options));
     if (!NPM_ONLY.includes(provider)) registry.publish('pypi', pypi, version, wheelProvider(pypi, version, options));
-    return `${provider} ${version}`;
+    // The input's type flips on every third release and back on the next.
+    const verdict = minor % 3 === 2 ? 'no SDK breaks found' : 'breaking type changes in a minor';
+    return `${provider} ${version}: ${files ? 'could not be analysed' : verdict}`;
   }
   for (const provider of PROVIDERS) publish(provider, 0);
 
@@ -76,14 +78,15 @@ export async function faultRun({ setup, seed, releases, rounds, killRounds = rou
     // A provider of its own, since a comparison against the poisonous release would fail too.
     const [poisoned, ...healthy] = PROVIDERS;
     const expected = [publish(poisoned, 1, memoryHog())];
+    function provoke() {
+      const count = expected.length - 1;
+      expected.push(publish(healthy[count % healthy.length], 1 + Math.floor(count / healthy.length)));
+    }
     async function publishAll() {
-      for (let count = 0; count < releases - 1; count++) {
-        await sleep(pace);
-        expected.push(publish(healthy[count % healthy.length], 1 + Math.floor(count / healthy.length)));
-      }
+      for (await sleep(pace); expected.length < releases; await sleep(pace)) provoke();
     }
 
-    const faults = faultsOf({ fleet, roles, registry, slack, smtp, redis, postgres, disk, ledger });
+    const faults = faultsOf({ fleet, roles, registry, slack, smtp, redis, postgres, disk, ledger, provoke });
     const orders = fc.sample(fc.shuffledSubarray(faults, { minLength: faults.length }), { seed, numRuns: rounds });
     const plan = orders.flatMap((order, round) =>
       order.filter(([name]) => round < killRounds || !name.startsWith('kill')),
@@ -95,6 +98,7 @@ export async function faultRun({ setup, seed, releases, rounds, killRounds = rou
       }
     }
     await Promise.all([publishAll(), strikeAll()]);
+    provoke();
 
     const calm = Date.now();
     const isDone = async () => {
@@ -108,7 +112,9 @@ export async function faultRun({ setup, seed, releases, rounds, killRounds = rou
       seconds: Math.round((Date.now() - started) / 1000),
       recoverySeconds: Math.round((Date.now() - calm) / 1000),
       faults: plan.map(([name]) => name),
-      poisonous: expected[0],
+      releases: expected.length,
+      poisonous: expected[0].split(':')[0],
+      waiting: (await status()).waiting,
       channels: ledger.audit(expected),
       problems: (await status()).problems.map(({ subject, problem }) => `${subject} ${problem}`),
       violations: slack.violations,
@@ -127,16 +133,16 @@ export async function faultRun({ setup, seed, releases, rounds, killRounds = rou
 }
 
 /** The promises that a run broke, as sentences; none for a good run. */
-export function brokenPromises({ channels, poisonous, problems, violations, died }) {
+export function brokenPromises({ channels, poisonous, waiting, problems, violations, died }) {
   return [
-    ...channels.flatMap(({ channel, lost, unexpected, repeatedOutside, changedMessageIds, notAnalysed }) => [
+    ...channels.flatMap(({ channel, lost, unexpected, repeatedOutside, changedMessageIds }) => [
       lost.length > 0 && `${channel} lost ${lost.join(', ')}`,
       unexpected.length > 0 && `${channel} got ${unexpected.join(', ')}`,
       repeatedOutside > 0 && `${channel} got ${repeatedOutside} repeats outside the send-then-record window`,
       changedMessageIds > 0 && `${changedMessageIds} repeated emails changed their Message-ID`,
-      `${notAnalysed}` !== `${poisonous}: could not be analysed` && `${channel} was told: ${notAnalysed.join(', ')}`,
     ]),
     ...problems.filter((problem) => !problem.includes(poisonous)).map((problem) => `status still shows: ${problem}`),
+    ...Object.entries(waiting).map(([work, count]) => count > 0 && `${count} ${work} are still waiting`),
     ...violations,
     ...died.map((death) => `a process died by itself, ${death}`),
   ].filter(Boolean);

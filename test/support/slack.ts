@@ -12,7 +12,7 @@ const WEBHOOK_SECRET = 'standInWebhookSecret';
  * The `channel` of a webhook's message is `webhook:NAME`, and that of a reply to a slash command `response:NAME`.
  *
  * `fail(fault)` spoils the next post. A fault is `{ status, retryAfter?, body? }`, `{ error }` for `ok: false`, or
- * `{ hang: true }`, which accepts the message and never answers. It may add `accept: true` to keep the message all
+ * `{ hang: true }`, which accepts the message, marks it `unconfirmed` and never answers. It may add `accept: true` to keep the message all
  * the same, `times` (1; may be Infinity), `after` (matching requests to let through first), `channel`, and `method`
  * to spoil `conversations.history` or `auth.test` instead. `recover()` drops the faults that remain.
  */
@@ -122,7 +122,7 @@ export async function startSlack() {
         return;
       }
       if (fault.hang || fault.accept) run();
-      if (fault.hang) return;
+      if (fault.hang) return void Object.assign(messages.at(-1), { unconfirmed: true });
       response
         .writeHead(fault.status ?? 200, fault.retryAfter === undefined ? {} : { 'retry-after': fault.retryAfter })
         .end(fault.body ?? JSON.stringify({ ok: false, error: fault.error }));

@@ -40,8 +40,9 @@ export async function startSmtp({ login } = {}) {
       const raw = await buffer(stream);
       const recipients = envelope.rcptTo.map(({ address }) => address);
       const parsed = await simpleParser(raw, { skipTextToHtml: true, skipHtmlToText: true });
-      messages.push({ ...parsed, recipients, raw: raw.toString() });
-      if (takeFault('drop', recipients[0])) sockets.get(remotePort).destroy();
+      const unconfirmed = takeFault('drop', recipients[0]) !== undefined;
+      messages.push({ ...parsed, recipients, raw: raw.toString(), unconfirmed });
+      if (unconfirmed) sockets.get(remotePort).destroy();
       else done();
     },
   });
