@@ -87,6 +87,15 @@ describe('install scripts', () => {
     ]);
   });
 
+  it('takes a constant that holds only a version for that version', async () => {
+    const setup = (version, code) => sdistPackage(version, { 'setup.py': `${code}\n` });
+    const before = setup('1.0.0', "check_call(['get', '1.0.0'])");
+    const after = (constant) => setup('2.0.0', `${constant}\ncheck_call(['get', PLUGIN])`);
+    expect(await packaging(before, after('PLUGIN = "2.0.0"'))).toEqual([]);
+    expect(await packaging(before, after('PLUGIN = "other"'))).toHaveLength(1);
+    expect(await packaging(before, after('PLUGIN = "2.0.0"\nPLUGIN += " other"'))).toHaveLength(1);
+  });
+
   it('compares the lines of setup.py that act', async () => {
     const setup = (version, more) =>
       sdistPackage(version, {

@@ -90,7 +90,8 @@ function* missingFiles({ from, to }: Context): Generator<Finding> {
 /** pip runs an sdist's setup.py. Most of that file is metadata, so only the lines that act are compared. */
 function* changedBuild({ from, to }: Context): Generator<Finding> {
   const [before, after] = [buildSteps(from), buildSteps(to)];
-  const introduced = missingFrom(before, after, gist).sort((a, b) => Number(isImport(a)) - Number(isImport(b)));
+  const introduced = missingFrom(before, after, ({ effect }) => effect);
+  introduced.sort((a, b) => Number(isImport(a)) - Number(isImport(b)));
   const [step] = introduced;
   const [dropped] = before;
   if (step) {
@@ -105,12 +106,28 @@ const isImport = ({ value }: Stated) => /^\s*(?:import|from)\s/.test(value);
 const ACTING_LINE =
   /\bcmdclass\b|\b(?:check_call|check_output|Popen|urlopen)\s*\(|\b(?:subprocess|requests|socket)\.\w/;
 
-function buildSteps(release: ScannedRelease): Stated[] {
+function buildSteps(release: ScannedRelease): (Stated & { effect: string })[] {
   if (release.artifact !== 'sdist') return [];
   const powerful = new Set(release.factsOf('setup.py').uses.map(({ line }) => line));
+  const setup = codeLines(release, 'setup.py');
+  const versions = versionConstants(setup);
+  const spellAlike = (token: string) => (versions.has(token) || token === '"<version>"' ? "'<version>'" : token);
   return [
-    ...codeLines(release, 'setup.py').filter(({ value, line }) => powerful.has(line) || ACTING_LINE.test(value)),
+    ...setup.filter(({ value, line }) => powerful.has(line) || ACTING_LINE.test(value)),
     // This makes pip build with code from the sdist itself.
     ...codeLines(release, 'pyproject.toml').filter(({ value }) => /^\s*backend-path\b/.test(value)),
-  ];
+  ].map((step) => ({ ...step, effect: gist(step).replace(STRING_OR_NAME, spellAlike) }));
+}
+
+const STRING_OR_NAME = /"[^"]*"|'[^']*'|[\w.]+/g;
+
+/** The names that are given a version number at the top level, and never anything else. */
+function versionConstants(lines: Stated[]): Set<string> {
+  const [versions, others] = [new Set<string>(), new Set<string>()];
+  for (const { value } of lines) {
+    const constant = /^(\w+) *= *(["'])<version>\2\s*$/.exec(maskVersions(value))?.[1];
+    if (constant) versions.add(constant);
+    else for (const [, name = ''] of value.matchAll(/\b(\w+) *[+:]?=(?!=)/g)) others.add(name);
+  }
+  return new Set([...versions].filter((name) => !others.has(name)));
 }
