@@ -22,6 +22,7 @@ const TABLE = {
   'function-removed': { title: 'Function removed', area: 'api' },
   'token-changed': { title: 'Token changed', area: 'api' },
   'property-removed': { title: 'Property removed', area: 'api' },
+  'name-changed': { title: 'Renamed', area: 'api' },
   'enum-value-removed': { title: 'Enum value removed', area: 'api' },
   'type-changed': { title: 'Type changed', area: 'api', retypes: true },
   'became-required': { title: 'Now required', area: 'api' },

@@ -53,6 +53,8 @@ function subjectOf({ rule, severity, count, before, after, sites }: Facts): stri
     }
     case 'token-changed':
       return `${change} on ${listed(names)}, with no alias`;
+    case 'name-changed':
+      return `${change} on ${listed(names)}`;
     case 'type-changed':
     case 'default-changed':
       return `${change} on ${tallied(names, noun)}`;

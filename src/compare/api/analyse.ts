@@ -3,6 +3,7 @@ import type { RegistryName } from '../../packages/package.js';
 import type { Finding, Unanalysed } from '../../report/report.js';
 import { createDiffer } from './differ.js';
 import { FindingCollector } from './findings.js';
+import { narrowedIndexes } from './indexes.js';
 import { pairOwners } from './pairing.js';
 import { openSdk } from './sdk.js';
 
@@ -14,20 +15,23 @@ export async function analyseApi(
   const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
   const diff = createDiffer(sdks);
   const collector = new FindingCollector(trees);
-  const handWritten: Unanalysed[] = [];
+  const unjudged: Unanalysed[] = [];
 
   const unreadable = pairOwners(sdks, trees.changed, (pair) => {
     for (const change of diff(pair)) collector.add(change);
     const { before, after } = pair;
     if (before && after && !before.unread.every((text) => after.unread.includes(text))) {
       const reason = `The hand-written declaration of ${after.name} changed`;
-      handWritten.push({ file: trees.after.archivePath(after.file), reason });
+      unjudged.push({ file: trees.after.archivePath(after.file), reason });
+    } else if (before?.companion && after && !after.companion) {
+      unjudged.push({ file: trees.after.archivePath(after.file), reason: `${before.companion} is gone` });
     } else if (before?.kind === 'other' && !after) {
       const reason = `The hand-written declaration of ${before.name} is gone`;
-      handWritten.push({ file: trees.before.archivePath(before.file), reason });
+      unjudged.push({ file: trees.before.archivePath(before.file), reason });
     }
   });
 
-  const oneForEachFile = new Map([...handWritten, ...unreadable].map((entry) => [entry.file, entry]));
+  const entries = [...narrowedIndexes(sdks, trees.changed), ...unjudged, ...unreadable];
+  const oneForEachFile = new Map(entries.map((entry) => [entry.file, entry]));
   return { findings: collector.findings(), unanalysed: [...oneForEachFile.values()] };
 }

@@ -3,7 +3,7 @@ import type { Side } from '../../report/report.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
 import type { SdkPair } from './compatibility.js';
-import { diffMembers } from './members.js';
+import { diffMembers, judgeName } from './members.js';
 import { CONFIG, type Owner, SIDES } from './model.js';
 import type { Pair } from './pairing.js';
 import { reachFinder } from './reach.js';
@@ -29,6 +29,8 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
     const method = ({ methods }: Owner, name: string) => methods.find((candidate) => candidate.name === name);
     return [
       ...deprecation(before, after),
+      ...judgeName(before, after).map((judgement) => ({ ...judgement, owner: after })),
+      ...lostArgsClass(before, after),
       ...SIDES.flatMap((side) => diffMembers(before, after, side, sdks)),
       ...diffBehaviour(before, after),
       ...movedParameters(before, after),
@@ -97,6 +99,13 @@ function removal(owner: Owner): Change[] {
 function deprecation(before: Owner, after: Owner): Change[] {
   if (before.deprecation !== null || after.deprecation === null) return [];
   return [{ rule: 'deprecated', severity: 'warning', owner: after, note: after.deprecation }];
+}
+
+/** `XArgs` becomes `XInitArgs` when a nested type takes its name, and the reverse when that type goes. */
+function lostArgsClass(before: Owner, after: Owner): Change[] {
+  if (!before.argsClass || before.argsClass.name === after.argsClass?.name) return [];
+  const owner: Owner = { ...before, kind: 'type', ...before.argsClass };
+  return [{ rule: 'type-removed', severity: 'warning', owner, removed: true }];
 }
 
 function movedParameters(before: Owner, after: Owner): Change[] {

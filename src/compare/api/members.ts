@@ -39,8 +39,14 @@ function isUnchanged(before: Member, after: Member): boolean {
     before.spelling === after.spelling &&
     before.optional === after.optional &&
     before.deprecation === after.deprecation &&
+    before.identifier === after.identifier &&
     isSameType(before.type, after.type)
   );
+}
+
+/** Pulumi's name is the same, yet programs must write another. */
+export function judgeName({ identifier: before }: Member | Owner, { identifier: after }: Member | Owner): Judgement[] {
+  return before && after && before !== after ? [{ rule: 'name-changed', severity: 'breaking', before, after }] : [];
 }
 
 function judgeAddition({ optional }: Member, side: Side): Judgement {
@@ -48,7 +54,7 @@ function judgeAddition({ optional }: Member, side: Side): Judgement {
 }
 
 function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sdks: SdkPair): Judgement[] {
-  const judgements: Judgement[] = [];
+  const judgements = judgeName(before, after);
   if (before.deprecation === null && after.deprecation !== null) {
     judgements.push({ rule: 'deprecated', severity: 'warning', note: after.deprecation });
   }

@@ -24,6 +24,8 @@ export interface Member extends Annotation {
   /** The advice, which may be empty; null when not deprecated. */
   deprecation: string | null;
   offset: number;
+  /** What programs call it, where the language does not use Pulumi's name. */
+  identifier?: string;
 }
 
 export type Members = Map<string, Member>;
@@ -63,6 +65,12 @@ export interface Owner {
   hasState: boolean;
   /** A resource's methods, named `Provider.terraformConfig`. */
   methods: Owner[];
+  /** What programs call a Python function. */
+  identifier: string | null;
+  /** The class that holds a Python resource's inputs. */
+  argsClass: { name: string; offset: number } | null;
+  /** The form that the generator offers beside it: a resource's `Bucket.get`, or a function's `getBucketOutput`. */
+  companion: string | null;
   /** A Python function's inputs, in the order that positional calls rely on. */
   positional: string[];
   /** An enum's constants, under the language's names for them. */
@@ -104,6 +112,8 @@ export interface Reader {
   files: SourceFile[];
   /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
   declaredIn(path: string): string | null;
+  /** The paths that the modules named by an index may have. Empty for any other file. */
+  indexedBy(path: string): string[];
   owners(file: SourceFile): Owner[];
   nestedTypes(file: SourceFile, side: Side): NestedDeclaration[];
   /** What a hand-written name stands for. */
@@ -142,6 +152,9 @@ export function createOwner(
     output: null,
     hasState: false,
     methods: [],
+    identifier: null,
+    argsClass: null,
+    companion: null,
     positional: [],
     constants: NO_CONSTANTS,
     unread: [],

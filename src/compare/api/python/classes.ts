@@ -47,7 +47,8 @@ export function inputsOf(
   for (const { name, annotation, hasDefault, offset } of initializer ? parametersOf(initializer).slice(1) : []) {
     const { type: declared, spelling } = readAnnotation(annotation, module);
     const deprecation = deprecationOf(type, name);
-    members.set(type.wireName(name), { type: declared, spelling, optional: hasDefault, deprecation, offset });
+    const optional = hasDefault;
+    members.set(type.wireName(name), { type: declared, spelling, optional, deprecation, offset, identifier: name });
   }
   return members;
 }
@@ -58,8 +59,8 @@ export function outputsOf(type: PythonClass, module: string, twin?: PythonClass)
   for (const [name, getter] of type.getters) {
     const { type: declared, spelling, optionals } = readAnnotation(returnAnnotation(getter), module);
     const deprecation = deprecationOf(type, name) ?? twin?.facts.deprecations.get(name) ?? null;
-    const offset = getter.start;
-    members.set(type.wireName(name), { type: declared, spelling, optional: optionals > 0, deprecation, offset });
+    const [optional, offset] = [optionals > 0, getter.start];
+    members.set(type.wireName(name), { type: declared, spelling, optional, deprecation, offset, identifier: name });
   }
   return members;
 }

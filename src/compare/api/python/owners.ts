@@ -86,6 +86,7 @@ function readResource(definition: Definition, context: FileContext): Owner {
   const initializers = resource.definitions.filter((member) => member.name === '__init__');
   // The class is not always `XArgs`: where a nested type has that name, it is `XInitArgs`.
   const argsName = initializers.map(({ text }) => /\bargs: (?:Optional\[)?'?(\w+Args)\b/.exec(text)?.[1]).find(Boolean);
+  const argsClass = context.definitions.get(argsName ?? '');
   const args = takeClass(argsName ?? '', context);
   const state = takeClass(`_${name}State`, context);
   const keywords = inputsOf(args ?? resource, module, initializers[0]);
@@ -106,6 +107,8 @@ function readResource(definition: Definition, context: FileContext): Owner {
     offset: definition.start,
     deprecation: warningIn(definition.body),
     hasState: state !== undefined,
+    argsClass: argsClass ? { name: argsClass.name, offset: argsClass.start } : null,
+    companion: resource.definitions.some((member) => member.name === 'get') ? `${name}.get` : null,
     input,
     output: new Map([...annotatedFields(definition, module), ...outputsOf(resource, module, state ?? args)]),
     unread: [bracketedPart(definition)],
@@ -160,14 +163,24 @@ function readFunction(definition: Definition, context: FileContext, resource?: s
     const optional = resource ? parameter.hasDefault : isOptional(parameter, wrapped.get(parameter.name), module);
     // Python marks no deprecated argument, but a lookup returns its arguments, and marks them there.
     const deprecation = output.get(name)?.deprecation ?? null;
-    input.set(name, { type, spelling, optional, deprecation, offset: parameter.offset });
+    input.set(name, { type, spelling, optional, deprecation, offset: parameter.offset, identifier: parameter.name });
     if (!parameter.keywordOnly) positional.push(name);
   }
 
-  const name = [resource, functionName(definition)].filter(Boolean).join('.');
-  const deprecation = loggedDeprecation(definition);
-  const offset = definition.start;
-  return createOwner({ kind: 'function', module, name, file, offset, lineAt, deprecation, input, output, positional });
+  return createOwner({
+    kind: 'function',
+    module,
+    name: [resource, functionName(definition)].filter(Boolean).join('.'),
+    identifier: definition.name,
+    file,
+    lineAt,
+    offset: definition.start,
+    deprecation: loggedDeprecation(definition),
+    companion: outputForm?.name ?? null,
+    input,
+    output,
+    positional,
+  });
 }
 
 /** The token has Pulumi's capitals, which `get_l7_policy` has lost. */

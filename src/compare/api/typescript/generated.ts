@@ -65,7 +65,8 @@ function readResource(cursor: Cursor, scope: FileScope): Facts | undefined {
   const input = (!state || readInterface(cursor, state, 'input', scope)) && readInterface(cursor, args, 'input', scope);
   if (!input) return undefined;
   const unread = ['CustomResource', 'constructor'];
-  return { kind: 'resource', name, input, output, hasState: state !== undefined, unread, ...scope.codeOf(name) };
+  const [hasState, companion] = [state !== undefined, `${name}.get`];
+  return { kind: 'resource', name, input, output, hasState, companion, unread, ...scope.codeOf(name) };
 }
 
 function readFunction(cursor: Cursor, scope: Scope): Facts | undefined {
@@ -77,7 +78,7 @@ function readFunction(cursor: Cursor, scope: Scope): Facts | undefined {
   const [, twin, twinArgs] = cursor.take(FUNCTION) ?? [];
   if (twin && twin !== `${name}Output`) return undefined;
   if (twinArgs && (twinArgs === args || !readInterface(cursor, twinArgs, 'input', scope))) return undefined;
-  return { kind: 'function', name, input, output, unread: [''] };
+  return { kind: 'function', name, input, output, companion: twin ?? null, unread: [''] };
 }
 
 function readEnum(cursor: Cursor): Facts | undefined {

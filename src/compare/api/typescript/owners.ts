@@ -41,8 +41,7 @@ export function readOwners(scope: FileScope): Owner[] {
     if (node.type === 'ClassDeclaration' && nameOf(node.superClass).endsWith('Resource')) {
       owners.push(readResource(node, declaration, file));
     } else if (node.type === 'TSDeclareFunction' && isInvoke(node, file)) {
-      owners.push(readFunction(node, declaration, file));
-      consumeOutputForm(name, declared, file);
+      owners.push({ ...readFunction(node, declaration, file), companion: takeOutputForm(name, declared, file) });
     }
   }
   return [...owners, ...handWritten(declared, file)];
@@ -117,6 +116,7 @@ function readResource(node: Class, declaration: Declared, file: FileContext): Ow
     } else if (element.static && nameOf(key) === 'get') {
       const state = value.params.find((param) => nameOf(param) === 'state');
       resource.hasState = state !== undefined;
+      resource.companion = `${name}.get`;
       file.consumed.add(nameOf(annotationOf(state)));
     } else if (isPublic(element) && isRemoteMethod(value)) {
       resource.methods.push(readFunction(value, { node: element, name: `${name}.${nameOf(key)}`, deprecation }, file));
@@ -169,10 +169,11 @@ function readFunction(node: FunctionNode, declaration: Declared, file: FileConte
 }
 
 /** `getXOutput` and its arguments repeat `getX`. */
-function consumeOutputForm(name: string, declared: Declared[], file: FileContext): void {
+function takeOutputForm(name: string, declared: Declared[], file: FileContext): string | null {
   const twin = declared.find((candidate) => candidate.name === `${name}Output`);
-  if (twin?.node.type !== 'TSDeclareFunction') return;
+  if (twin?.node.type !== 'TSDeclareFunction') return null;
   file.consumed.add(twin.name).add(nameOf(annotationOf(twin.node.params[0])));
+  return twin.name;
 }
 
 /** Overloads and merged declarations share a name, and count as one. */

@@ -14,6 +14,8 @@ import { moduleName } from './syntax.js';
 
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 const CODE = /\.([cm]?)[jt]sx?$/;
+const INDEX = /^(|.*\/)index\.(?:d\.ts|js)$/;
+const SIBLING = /["']\.\/([\w-]+)(?:\/index)?(?:\.js)?["']/g;
 const NOT_API = /^(?:scripts\/|tests?\/|utilities\.)|(?:^|\/)node_modules\//;
 
 export function readTypeScript(tree: PackageTree): Reader {
@@ -65,6 +67,14 @@ export function readTypeScript(tree: PackageTree): Reader {
     });
   }
 
+  function indexedBy(path: string): string[] {
+    const folder = INDEX.exec(path)?.[1];
+    if (folder === undefined || !isApi(path)) return [];
+    const code = (tree.read(path)?.toString() ?? '').replace(/^[ \t]*\/\/.*/gm, '');
+    const names = new Set(Array.from(code.matchAll(SIBLING), ([, name]) => name));
+    return [...names].flatMap((name) => [`${folder}${name}.d.ts`, `${folder}${name}/index.d.ts`]);
+  }
+
   const files = tree.paths.filter((path) => DECLARATIONS.test(path) && isApi(path)).map((path) => describe(path, root));
   return {
     generated: generatedRoot !== null,
@@ -72,6 +82,7 @@ export function readTypeScript(tree: PackageTree): Reader {
     files,
     declaredIn: (path) =>
       CODE.test(path) && !DECLARATIONS.test(path) && isApi(path) ? path.replace(CODE, '.d.$1ts') : null,
+    indexedBy,
     owners,
     nestedTypes,
     alias: aliasFinder(tree, files),

@@ -1,0 +1,16 @@
+// Declarations are read from their own files, but programs reach them through an index.
+import type { Unanalysed } from '../../report/report.js';
+import type { SdkPair } from './compatibility.js';
+
+/** The changed indexes that stopped naming a module which the package still holds. */
+export function narrowedIndexes({ before, after }: SdkPair, changed: ReadonlySet<string>): Unanalysed[] {
+  return [...changed].flatMap((path) => {
+    const remaining = before.reader.indexedBy(path).filter((module) => before.file(module) && after.file(module));
+    if (remaining.length === 0) return [];
+    const named = new Set(after.reader.indexedBy(path));
+    const dropped = remaining.find((module) => !named.has(module));
+    if (dropped === undefined) return [];
+    const { tree } = after.tree.read(path) ? after : before;
+    return [{ file: tree.archivePath(path), reason: `No longer exports ${dropped}, which is still in the package` }];
+  });
+}

@@ -1,0 +1,59 @@
+import { describe, expect, test } from 'vitest';
+import { generate } from './generator.js';
+import { analyse, factsOf } from './trees.js';
+
+const SCHEMA = {
+  resources: { Box: { inputs: { maxSize: 'string' }, outputs: { maxSize: 'string' } } },
+  functions: { getBox: { inputs: { boxId: 'string' } } },
+};
+const node = generate('npm', SCHEMA);
+const python = generate('pypi', SCHEMA);
+const BOX = 'pulumi_demo/box.py';
+const GET_BOX = 'pulumi_demo/get_box.py';
+const edited = (files, path, from, to) => ({ ...files, [path]: files[path].replaceAll(from, to) });
+const lineAt = (files, { file, line }) => files[file].split('\n')[line - 1];
+
+describe('a break that leaves the schema as it was', () => {
+  test.each([
+    ['npm', 'index.d.ts', 'export * from "./box";', 'box.d.ts'],
+    ['npm', 'index.js', 'utilities.lazyLoad(exports, ["Box"], () => require("./box"));', 'box.d.ts'],
+    ['pypi', 'pulumi_demo/__init__.py', 'from .box import *', BOX],
+    ['pypi', 'pulumi_demo/__init__.py', 'from . import (\n    outputs,\n    box,\n)', BOX],
+  ])('%s %s drops %s', async (registry, file, line, module) => {
+    const sdk = { ...(registry === 'npm' ? node : python), 'index.d.ts': '' };
+    const [before, after] = [line, line.replace('box', 'other')].map((text) => ({ ...sdk, [file]: text }));
+    expect((await analyse(registry, before, after)).unanalysed).toEqual([
+      { file, reason: `No longer exports ${module}, which is still in the package` },
+    ]);
+    const { [module]: _, ...without } = after;
+    expect((await analyse(registry, before, without)).unanalysed).toEqual([]);
+  });
+
+  const withGet = edited(python, BOX, '    @overload', '    def get(id):\n        ...\n    @overload');
+  test.each([
+    ['getBoxOutput', 'npm', node, 'getBox.d.ts', /export declare function getBoxOutput[\s\S]*/g],
+    ['Box.get', 'npm', node, 'box.d.ts', /static get.*/g],
+    ['get_box_output', 'pypi', python, GET_BOX, /def get_box_output[\s\S]*/g],
+    ['Box.get', 'pypi', withGet, BOX, / {4}def get\(.*\n.*\n/g],
+  ])('%s goes from %s', async (name, registry, sdk, file, code) => {
+    const without = edited(sdk, file, code, '');
+    expect((await analyse(registry, sdk, without)).unanalysed).toEqual([{ file, reason: `${name} is gone` }]);
+    expect((await analyse(registry, without, sdk)).unanalysed).toEqual([]);
+  });
+
+  test.each([
+    [BOX, 'max_size', 'maxsize', ['input Box.maxSize', 'output Box.maxSize']],
+    [GET_BOX, 'box_id', 'boxid', ['input getBox.boxId']],
+    [GET_BOX, 'get_box', 'getbox', ['getBox']],
+  ])('%s respells %s', async (file, from, to, sites) => {
+    expect(factsOf(await analyse('pypi', python, edited(python, file, from, to)))).toEqual(
+      sites.map((site) => `breaking name-changed ${site} ${from} → ${to}`),
+    );
+  });
+
+  test('a Python resource renames its Args class', async () => {
+    const result = await analyse('pypi', python, edited(python, BOX, 'BoxArgs', 'BoxInitArgs'));
+    expect(factsOf(result)).toEqual(['warning type-removed BoxArgs']);
+    expect(lineAt(python, result.findings[0].sites[0])).toBe('class BoxArgs:');
+  });
+});
