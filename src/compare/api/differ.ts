@@ -8,6 +8,7 @@ import { CONFIG, type Owner, SIDES } from './model.js';
 import type { Pair } from './pairing.js';
 import { reachFinder } from './reach.js';
 import type { Sdk } from './sdk.js';
+import { leavesOf, type Type } from './types.js';
 
 export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
   // Judged in the old release, because that is what existing programs were written against.
@@ -75,8 +76,10 @@ function isMarkedOn(side: Side, sdk: Sdk, { rule, owner: { module, name }, prope
   return typeof sdk.resolve({ kind: 'named', module, name }, side)?.[side]?.get(property)?.deprecation === 'string';
 }
 
+/** Inner blocks aside, which a result need not promise. */
 function requiresAll({ input }: Owner): boolean {
-  return input !== null && [...input.values()].every(({ optional }) => optional === false);
+  const isBlock = (type: Type) => leavesOf(type).every(({ leaf }) => leaf.kind === 'named');
+  return input !== null && [...input.values()].every(({ optional, type }) => optional === false || isBlock(type));
 }
 
 /** The types of settings are declared as outputs, yet users write them. */

@@ -8,13 +8,15 @@ import { qualifiedName, type Type } from './types.js';
 
 const MAX_PATHS = 3;
 const MAX_FILE_NAME = 255;
+/** By convention these blocks hold the caller's question, which a function returns as it was given. */
+const QUERY = /(?:^f|F)ilters?$|^sorts?$/;
 
 interface Reach {
   /** A few, shortest first: `Service.loadBalancers[]`. One from another module names it: `apps.v1.Deployment.spec`. */
   paths: string[];
   /** An input type that exists only because a resource's lookup state repeats its outputs. Programs never write it. */
   stateOnly: boolean;
-  /** Held only as a function's optional argument that the function always returns, filling it in if need be. */
+  /** Reached only through functions' optional arguments that they also return, filling them in if need be. */
   computed: boolean;
 }
 
@@ -82,8 +84,8 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
       const holders = files.flatMap((file) => candidates(file, stem));
       for (const holder of holders.flatMap((owner) => [owner, ...owner.methods])) {
         const steps = stepsTo(type, holder, side);
-        if (type === start) computed &&= steps.every((step) => isComputed(holder, step));
         if (holder.kind !== 'type') {
+          computed &&= steps.every((step) => isComputed(holder, step));
           const name = holder.module === start.module ? holder.name : qualifiedName(holder);
           paths.push(...steps.map((step) => name + step + below));
           inState ||= side === 'input' && holder.hasState && stepsTo(type, holder, 'output').length > 0;
@@ -109,7 +111,9 @@ export function reachFinder(sdk: Sdk): (type: Owner, side: Side) => Reach {
 
 function isComputed({ kind, input, output }: Owner, step: string): boolean {
   const [, property = ''] = step.split(/[.[]/);
-  return kind === 'function' && input?.get(property)?.optional === true && output?.get(property)?.optional === false;
+  const result = output?.get(property);
+  if (kind !== 'function' || input?.get(property)?.optional !== true || !result) return false;
+  return !result.optional || !QUERY.test(property);
 }
 
 function byPath(a: SourceFile, b: SourceFile): number {

@@ -57,3 +57,22 @@ describe('a break that leaves the schema as it was', () => {
     expect(lineAt(python, result.findings[0].sites[0])).toBe('class BoxArgs:');
   });
 });
+
+test.each([
+  ['info', 'lids', {}],
+  ['breaking', 'filters', {}],
+  ['breaking', 'lids', { Box: { inputs: { lid: 'Lid?' } } }],
+])(
+  'a required addition deep in a Python lookup is %s under %s, with resources %j',
+  async (severity, name, resources) => {
+    const block = { [name]: 'list<Lid>?' };
+    const sdk = (more) =>
+      generate('pypi', {
+        resources,
+        functions: { getBox: { inputs: block, outputs: block } },
+        types: { Lid: { pin: 'Pin?' }, Pin: { depth: 'string', tip: 'Tip?', ...more }, Tip: { a: 'string' } },
+      });
+    const facts = factsOf(await analyse('pypi', sdk({}), sdk({ width: 'string' })));
+    expect(facts).toContain(`${severity} property-added input Pin.width`);
+  },
+);

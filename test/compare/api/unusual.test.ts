@@ -141,7 +141,7 @@ test.each([
   ['info', 'pypi', 'Lid?', 'Lid', 'string'],
   ['breaking', 'npm', 'Lid?', 'Lid', 'string'],
   ['breaking', 'pypi', 'Lid', 'Lid', 'string'],
-  ['breaking', 'pypi', 'Lid?', 'Lid?', 'string'],
+  ['info', 'pypi', 'Lid?', 'Lid?', 'string'],
   ['breaking', 'pypi', 'Lid?', 'Lid', 'string?'],
 ])(
   'a required addition is %s on %s where a lookup takes %s and returns %s of a %s',
