@@ -33,7 +33,7 @@ export function diffBehaviour(oldOwner: Owner, owner: Owner): Change[] {
     const side = owner.input?.has(property) ? 'input' : 'output';
     report('replace-on-changes-changed', side, property, effectIn(before), effectIn(after));
   }
-  return changes;
+  return changes.map((change) => ({ ...change, place: owner.placeOf(change) }));
 }
 
 /** The token is part of a resource's identity in the stack, and only an alias carries the old one over. */

@@ -15,6 +15,8 @@ export interface Change {
   property?: string;
   /** A member's; the owner's own by default. */
   offset?: number;
+  /** In place of the owner's file and the offset. */
+  place?: { file: string; line: number } | null;
   paths?: string[];
   note?: string | null;
 }

@@ -53,7 +53,7 @@ export class FindingCollector {
     return kept;
   }
 
-  #siteOf({ owner, removed, side, property, offset = owner.offset, paths = [], note }: Change): Site {
+  #siteOf({ owner, removed, side, property, offset = owner.offset, place, paths = [], note }: Change): Site {
     return {
       module: owner.module,
       owner: this.#kept(owner.name),
@@ -62,8 +62,8 @@ export class FindingCollector {
       property: property === undefined ? null : this.#kept(property),
       paths,
       note: note || null,
-      file: this.trees[removed ? 'before' : 'after'].archivePath(owner.file),
-      line: owner.lineAt(offset),
+      file: this.trees[removed ? 'before' : 'after'].archivePath(place?.file ?? owner.file),
+      line: place?.line ?? owner.lineAt(offset),
     };
   }
 }

@@ -5,7 +5,7 @@ import { judgeTypeChange, type SdkPair } from './compatibility.js';
 import type { Member, Owner } from './model.js';
 import { formatType, isSameType, leavesOf, type Type } from './types.js';
 
-type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'note'>;
+type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'note' | 'offset'>;
 
 /** It compiles where it is written, but not where a component passes such a property on to a plain `Input<T>`. */
 const BREAKS_FORWARDING = 'Input<T | undefined>';
@@ -24,7 +24,7 @@ export function diffMembers(before: Owner, after: Owner, side: Side, sdks: SdkPa
     if (old && isUnchanged(old, member)) continue;
     const judgements = old ? judgeMember(old, member, after, side, sdks) : [judgeAddition(member, side)];
     for (const judgement of judgements) {
-      changes.push({ ...judgement, owner: after, side, property, offset: member.offset });
+      changes.push({ owner: after, side, property, offset: member.offset, ...judgement });
     }
     if (old && judgements.some(({ rule, severity }) => rule === 'type-changed' && severity === 'info')) {
       changes.push(...lostNames(old.type, side, sdks));
@@ -73,7 +73,7 @@ function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sd
     // A nested type has a plain and a wrapped form as its holders require, so only a resource's own properties tell.
     if (owner.kind === 'resource' && after.type.kind !== 'any') judgements.push(judgeWrapping(after, side));
   } else if (before.optional === after.optional) {
-    judgements.push(...respellings(before.spelling, after.spelling));
+    judgements.push(...respellings(before, after));
   }
   return judgements;
 }
@@ -91,12 +91,14 @@ function judgeWrapping(member: Member, side: Side): Judgement {
     : { rule: 'type-changed', severity: 'breaking', before: wrapped, after: plain };
 }
 
-function respellings(oldForms: readonly string[], newForms: readonly string[]): Judgement[] {
+function respellings({ spelling: oldForms }: Member, member: Member): Judgement[] {
+  const { spelling: newForms, innerOffset = member.offset } = member;
   if (oldForms === newForms || oldForms.length !== newForms.length) return [];
   return newForms.flatMap((after, level): Judgement[] => {
     const before = oldForms[level];
     if (before === after) return [];
-    return [{ rule: 'generator-rewrite', severity: after === BREAKS_FORWARDING ? 'warning' : 'info', before, after }];
+    const severity = after === BREAKS_FORWARDING ? 'warning' : 'info';
+    return [{ rule: 'generator-rewrite', severity, before, after, offset: level === 0 ? member.offset : innerOffset }];
   });
 }
 

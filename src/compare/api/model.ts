@@ -1,5 +1,6 @@
 // What a Pulumi SDK offers, in Pulumi's own names. Both languages are read into this, and only this is judged.
 import type { OwnerKind, Side } from '../../report/report.js';
+import type { Rule } from '../../report/rules.js';
 import type { LineFinder } from './text.js';
 import type { Type } from './types.js';
 
@@ -26,6 +27,8 @@ export interface Member extends Annotation {
   offset: number;
   /** What programs call it, where the language does not use Pulumi's name. */
   identifier?: string;
+  /** Where all but the outermost level of `spelling` is written, if not at `offset`. */
+  innerOffset?: number;
 }
 
 export type Members = Map<string, Member>;
@@ -45,6 +48,13 @@ export interface Behaviour {
   secrets: Record<Side, Set<string>>;
   /** Property paths, such as `triggers[*]`. */
   replaceOnChanges: string[];
+}
+
+/** One part of a behaviour, named by the rule that watches it. */
+export interface Fact {
+  rule: Rule;
+  side?: Side;
+  property?: string;
 }
 
 export interface Owner {
@@ -81,6 +91,8 @@ export interface Owner {
   behaviour(): Behaviour | null;
   /** Where this is equal in two releases, no behaviour changed, and it need not be read. Null proves nothing. */
   code(): string | null;
+  /** Null where the behaviour is stated in the file of the declaration. */
+  placeOf(fact: Fact): { file: string; line: number } | null;
 }
 
 /** A file of the SDK's API. */
@@ -160,6 +172,7 @@ export function createOwner(
     unread: [],
     behaviour: unknown,
     code: unknown,
+    placeOf: unknown,
     ...facts,
   };
 }

@@ -76,3 +76,30 @@ test.each([
     expect(facts).toContain(`${severity} property-added input Pin.width`);
   },
 );
+
+describe('a site names the line that changed', () => {
+  const size = (more) => ({ size: { type: 'string?', ...more } });
+  const box = (more) => ({ resources: { Box: { inputs: size(), outputs: size(), ...more } } });
+  test.each([
+    [box(), box({ inputs: size({ default: 'x' }) }), 'box.js', '?? "x"'],
+    [box(), box({ inputs: size({ secret: true }) }), 'box.js', 'pulumi.secret('],
+    [box(), box({ outputs: size({ secret: true }) }), 'box.js', 'additionalSecretOutputs'],
+    [box(), box({ token: 'demo:v2:Box' }), 'box.js', 'demo:v2:Box'],
+    [box(), box({ replaceOnChanges: ['size'] }), 'box.js', 'replaceOnChanges'],
+    [{ config: size() }, { config: size({ default: 'x' }) }, 'config/vars.js', '?? "x"'],
+    [{ types: { Lid: size() } }, { types: { Lid: size({ default: 'x' }) } }, 'types/input.js', '?? "x"'],
+  ])('in the JavaScript, case %#', async (before, after, file, text) => {
+    const files = generate('npm', after);
+    const [site] = (await analyse('npm', generate('npm', before), files)).findings[0].sites;
+    expect([site.file, lineAt(files, site)]).toEqual([file, expect.stringContaining(text)]);
+  });
+
+  test("in a Python resource's keyword overload", async () => {
+    const sdk = generate('pypi', { resources: { Box: { inputs: { lid: 'Lid' } } } });
+    const overload = (form) =>
+      edited(sdk, BOX, '    @overload', `    def __init__(__self__, lid: pulumi.Input[${form}]):\n        ...`);
+    const after = overload("Union['LidArgs', 'LidArgsDict']");
+    const { findings } = await analyse('pypi', overload("pulumi.InputType['LidArgs']"), after);
+    expect(lineAt(after, findings[0].sites[0])).toContain('LidArgsDict');
+  });
+});

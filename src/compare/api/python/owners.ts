@@ -94,8 +94,10 @@ function readResource(definition: Definition, context: FileContext): Owner {
   const input = args ? inputsOf(args, module) : withoutPlumbing(keywords);
   // Only the keyword overload, which most programs call, says in which forms a nested type is accepted.
   for (const [property, member] of input) {
-    const inner = keywords.get(property)?.spelling.slice(1) ?? [];
-    if (inner.length > 0) member.spelling = [...member.spelling.slice(0, 1), ...inner];
+    const keyword = keywords.get(property);
+    if (!keyword || keyword.spelling.length <= 1) continue;
+    member.spelling = [...member.spelling.slice(0, 1), ...keyword.spelling.slice(1)];
+    member.innerOffset = keyword.offset;
   }
   const behaviour = behaviourOf(resource, (args ?? resource).wireName);
   const owner = createOwner({

@@ -11,7 +11,7 @@ export interface FileScope extends Scope {
   module: string;
   lineAt: LineFinder;
   role: 'config' | 'enums' | 'code';
-  codeOf(name: string): Pick<Owner, 'behaviour' | 'code'>;
+  codeOf(name: string): Pick<Owner, 'behaviour' | 'code' | 'placeOf'>;
 }
 
 interface Declared {
@@ -211,7 +211,7 @@ function readConfig(declared: Declared[], file: FileScope): Owner {
       deprecation,
     });
   }
-  const { path, lineAt } = file;
-  const { behaviour } = file.codeOf(CONFIG);
-  return createOwner({ kind: 'config', module: CONFIG, name: CONFIG, file: path, offset: 0, lineAt, input, behaviour });
+  const { behaviour, placeOf } = file.codeOf(CONFIG);
+  const start = { file: file.path, offset: 0, lineAt: file.lineAt };
+  return createOwner({ kind: 'config', module: CONFIG, name: CONFIG, ...start, input, behaviour, placeOf });
 }

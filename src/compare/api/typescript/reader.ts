@@ -2,7 +2,14 @@
 import type { PackageTree } from '../../../archives/tree.js';
 import type { Side } from '../../../report/report.js';
 import { folderOf, rootOf } from '../layout.js';
-import { createOwner, emptyBehaviour, type NestedDeclaration, type Reader, type SourceFile } from '../model.js';
+import {
+  createOwner,
+  emptyBehaviour,
+  type Fact,
+  type NestedDeclaration,
+  type Reader,
+  type SourceFile,
+} from '../model.js';
 import { lineFinder, undecoded } from '../text.js';
 import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedDefaults, readResourceCode } from './code.js';
@@ -10,6 +17,7 @@ import { essenceOf, withoutAliases } from './essence.js';
 import { readGeneratedInterface, readGeneratedOwners } from './generated.js';
 import { interfacesNamedArgs, locateInterfaces, readInterface } from './nested.js';
 import { readOwners } from './owners.js';
+import { lineOfFact } from './places.js';
 import { moduleName } from './syntax.js';
 
 const DECLARATIONS = /\.d\.[cm]?ts$/;
@@ -22,7 +30,12 @@ export function readTypeScript(tree: PackageTree): Reader {
   const generatedRoot = rootOf(tree.paths, /^(?!.*node_modules\/)(?:.*\/)?utilities\.d\.ts$/);
   const root = generatedRoot ?? '';
   const isApi = (path: string) => path.startsWith(root) && !NOT_API.test(path.slice(root.length));
-  const compiled = (path: string) => tree.read(path.replace(/\.d\.([cm]?)ts$/, '.$1js'))?.toString();
+  const compiledPath = (path: string) => path.replace(/\.d\.([cm]?)ts$/, '.$1js');
+  const compiled = (path: string) => tree.read(compiledPath(path))?.toString();
+  const placeFinder = (path: string, name: string) => (fact: Fact) => ({
+    file: compiledPath(path),
+    line: lineOfFact(compiled(path) ?? '', name, fact),
+  });
 
   // Generators add `Args` to some input types. A name that has it of its own keeps it on the output side too.
   const outputsNamedArgs = once(() => interfacesNamedArgs(tree.read(`${root}types/output.d.ts`)));
@@ -34,7 +47,11 @@ export function readTypeScript(tree: PackageTree): Reader {
     const essence = once(() => essenceOf(compiled(path) ?? ''));
     const code = once(() => withoutAliases(essence()));
     const behaviours = once(() => (role === 'config' ? readConfigCode : readResourceCode)(essence()));
-    const codeOf = (name: string) => ({ code, behaviour: () => behaviours().get(name) ?? null });
+    const codeOf = (name: string) => ({
+      code,
+      behaviour: () => behaviours().get(name) ?? null,
+      placeOf: placeFinder(path, name),
+    });
     const scope = { module: module ?? '', inputName, path, role, codeOf } as const;
     const bytes = tree.read(path);
     const { raw, lineAt } = undecoded(bytes);
@@ -60,7 +77,8 @@ export function readTypeScript(tree: PackageTree): Reader {
       const read = () => {
         const { members, unread, lineAt } = readSpan(start, end);
         const behaviour = () => known ?? (code === undefined ? null : emptyBehaviour());
-        return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, unread, behaviour });
+        const facts = { [side]: members, unread, behaviour, placeOf: placeFinder(file, declared) };
+        return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, ...facts });
       };
       const text = raw.slice(start, end) + (known ? JSON.stringify([...known.defaults]) : '');
       return { module, name, wrapped: name !== declared, text, read };
