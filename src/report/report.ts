@@ -88,6 +88,8 @@ export interface Site {
   property: string | null;
   /** How a program reaches the site, such as `Network.ipamConfigs[].auxAddress`. */
   paths: string[];
+  /** The site's own new type, where the finding's `after` says only `object`. */
+  after?: string | null;
   /** Deprecation advice. */
   note: string | null;
   /** In the new archive; for something removed, in the old one. */

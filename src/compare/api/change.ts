@@ -8,6 +8,8 @@ export interface Change {
   severity: Severity;
   before?: string;
   after?: string;
+  /** `after` with `object` in place of its nested type's name, if it has one. */
+  shape?: string | undefined;
   /** From the old release where the change is a removal, otherwise from the new. */
   owner: Owner;
   removed?: boolean;

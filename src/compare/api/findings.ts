@@ -14,6 +14,9 @@ const REWRITE_SAMPLE = 10;
 /** A removed property's advice says what to write instead, so each piece gets a line, until they would bury the rest. */
 const MAX_PIECES_OF_ADVICE = 12;
 
+/** One type that gives way to more nested types than this has one cause: the provider typed its blocks. */
+const MAX_NEW_TYPES = 3;
+
 /** Rules whose severity depends on the side, which their findings therefore never mix. */
 const SIDED: ReadonlySet<Rule> = new Set(['type-changed', 'became-required', 'became-optional', 'property-added']);
 
@@ -22,6 +25,8 @@ const KIND_ORDER: readonly (OwnerKind | null)[] = ['resource', 'function', 'type
 
 interface Cause extends Omit<Finding, 'summary' | 'sites'> {
   sites: Map<string, Site>;
+  side: Change['side'];
+  shape: Change['shape'];
 }
 
 export class FindingCollector {
@@ -31,9 +36,10 @@ export class FindingCollector {
   constructor(private readonly trees: TreePair) {}
 
   add(change: Change): void {
-    const { rule, severity, before = null, after = null, owner, side, property } = change;
+    const { rule, severity, before = null, after = null, shape, owner, side, property } = change;
     const key = `${rule} ${severity} ${SIDED.has(rule) && side} ${before}\n${after}`;
-    const cause = remember(this.#causes, key, () => ({ rule, severity, before, after, count: 0, sites: new Map() }));
+    const create = (): Cause => ({ rule, severity, before, after, side, shape, count: 0, sites: new Map() });
+    const cause = remember(this.#causes, key, create);
     const id = `${owner.module} ${owner.name} ${owner.kind} ${property} ${side}`;
     if (cause.sites.has(id)) return;
     cause.count++;
@@ -41,7 +47,7 @@ export class FindingCollector {
   }
 
   findings(): Finding[] {
-    return [...this.#causes.values()]
+    return mergeShapes([...this.#causes.values()])
       .flatMap(findingsOf)
       .sort((a, b) => worstFirst(a, b) || compareText(a.summary, b.summary));
   }
@@ -66,6 +72,19 @@ export class FindingCollector {
       line: place?.line ?? owner.lineAt(offset),
     };
   }
+}
+
+function mergeShapes(causes: Cause[]): Cause[] {
+  const alike = groupBy(causes, (cause) =>
+    cause.shape ? `${cause.severity} ${cause.side} ${cause.shape} ${cause.before}` : cause,
+  );
+  return [...alike.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first?.shape || group.length <= MAX_NEW_TYPES) return group;
+    const sites = new Map<string, Site>();
+    for (const { after, sites: own } of group) for (const [id, site] of own) sites.set(id, { ...site, after });
+    return { ...first, after: first.shape, count: sites.size, sites };
+  });
 }
 
 function findingsOf({ rule, severity, count, before, after, sites: all }: Cause): Finding[] {

@@ -5,7 +5,7 @@ import { judgeTypeChange, type SdkPair } from './compatibility.js';
 import type { Member, Owner } from './model.js';
 import { formatType, isSameType, leavesOf, type Type } from './types.js';
 
-type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'note' | 'offset'>;
+type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'note' | 'offset'>;
 
 /** It compiles where it is written, but not where a component passes such a property on to a plain `Input<T>`. */
 const BREAKS_FORWARDING = 'Input<T | undefined>';
@@ -68,7 +68,7 @@ function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sd
     const qualified = formatType(before.type) === formatType(after.type);
     const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };
     const severity = judgeTypeChange(before.type, after.type, side, sdks);
-    if (severity) judgements.push({ rule: 'type-changed', severity, ...types });
+    if (severity) judgements.push({ rule: 'type-changed', severity, ...types, shape: shapeOf(after.type, side, sdks) });
   } else if (isWrapped(before) !== isWrapped(after)) {
     // A nested type has a plain and a wrapped form as its holders require, so only a resource's own properties tell.
     if (owner.kind === 'resource' && after.type.kind !== 'any') judgements.push(judgeWrapping(after, side));
@@ -76,6 +76,12 @@ function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sd
     judgements.push(...respellings(before, after));
   }
   return judgements;
+}
+
+function shapeOf(type: Type, side: Side, sdks: SdkPair): string | undefined {
+  if (type.kind === 'named') return sdks.after.resolve(type, side)?.kind === 'type' ? 'object' : undefined;
+  const element = (type.kind === 'list' || type.kind === 'map') && shapeOf(type.of, side, sdks);
+  return element ? `${type.kind}<${element}>` : undefined;
 }
 
 function isWrapped({ spelling }: Member): boolean {

@@ -103,3 +103,18 @@ describe('a site names the line that changed', () => {
     expect(lineAt(after, findings[0].sites[0])).toContain('LidArgsDict');
   });
 });
+
+test.each([
+  [['A', 'B', 'C'], ['list<A>', 'list<B>', 'list<C>'], [undefined]],
+  [['A', 'B', 'C', 'D'], ['list<object>'], ['list<A>', 'list<B>', 'list<C>', 'list<D>']],
+])('a map gives way to the types %j', async (names, ofFindings, ofSites) => {
+  const byName = (value) => Object.fromEntries(names.map((name) => [name, value(name)]));
+  const sdk = (type) => generate('npm', { resources: { Box: { inputs: byName(type) } }, types: byName(() => ({})) });
+  const { findings } = await analyse(
+    'npm',
+    sdk(() => 'map<any>'),
+    sdk((name) => `list<${name}>`),
+  );
+  expect(findings.map(({ after }) => after)).toEqual(ofFindings);
+  expect(findings[0].sites.map(({ after }) => after)).toEqual(ofSites);
+});
