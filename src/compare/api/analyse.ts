@@ -1,6 +1,7 @@
 import type { TreePair } from '../../archives/tree.js';
 import type { RegistryName } from '../../packages/package.js';
 import type { Finding, Unanalysed } from '../../report/report.js';
+import type { Change } from './change.js';
 import { createDiffer } from './differ.js';
 import { FindingCollector } from './findings.js';
 import { narrowedIndexes } from './indexes.js';
@@ -18,7 +19,10 @@ export async function analyseApi(
   const unjudged: Unanalysed[] = [];
 
   const unreadable = pairOwners(sdks, trees.changed, (pair) => {
-    for (const change of diff(pair)) collector.add(change);
+    for (const change of diff(pair)) {
+      if (change.undecided) unjudged.push({ file: trees.after.archivePath(change.owner.file), reason: doubt(change) });
+      else collector.add(change);
+    }
     const { before, after } = pair;
     if (before && after && !before.unread.every((text) => after.unread.includes(text))) {
       const reason = `The hand-written declaration of ${after.name} changed`;
@@ -34,4 +38,8 @@ export async function analyseApi(
   const entries = [...narrowedIndexes(sdks, trees.changed), ...unjudged, ...unreadable];
   const oneForEachFile = new Map(entries.map((entry) => [entry.file, entry]));
   return { findings: collector.findings(), unanalysed: [...oneForEachFile.values()] };
+}
+
+function doubt({ owner, property, before, after }: Change): string {
+  return `${owner.name}.${property} went from ${before} to ${after}, which names a type declared elsewhere`;
 }

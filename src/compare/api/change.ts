@@ -10,6 +10,8 @@ export interface Change {
   after?: string;
   /** `after` with `object` in place of its nested type's name, if it has one. */
   shape?: string | undefined;
+  /** The severity depends on a type that is declared elsewhere, so this is no finding but a gap in the analysis. */
+  undecided?: boolean;
   /** From the old release where the change is a removal, otherwise from the new. */
   owner: Owner;
   removed?: boolean;

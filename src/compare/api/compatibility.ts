@@ -1,7 +1,7 @@
 import type { Severity, Side } from '../../report/report.js';
 import type { Members, Owner } from './model.js';
 import { type Sdk, typeKey } from './sdk.js';
-import { isSameType, leavesOf, type NamedType, type Type } from './types.js';
+import { isSameType, leavesOf, type NamedType, type Type, unionOf } from './types.js';
 
 export interface SdkPair {
   before: Sdk;
@@ -21,6 +21,22 @@ export function judgeTypeChange(oldType: Type, newType: Type, side: Side, sdks: 
   if (!narrows) return 'breaking';
   // `any` let a reader treat the value as anything, and the compiler now objects.
   return !widens && leavesOf(before).some(({ leaf }) => leaf.kind === 'any') ? 'warning' : 'info';
+}
+
+/** Pulumi's own types, which are known to be no strings. */
+const ASSETS = /^(?:\w*Asset|\w*Archive)$/;
+
+/** Whether a break is none if the names declared elsewhere, such as another package's `ARN`, stand for strings. */
+export function hingesOnForeignType(oldType: Type, newType: Type, side: Side, sdks: SdkPair): boolean {
+  const asStrings = (type: Type): Type => {
+    if (type.kind === 'list' || type.kind === 'map') return { ...type, of: asStrings(type.of) };
+    if (type.kind === 'union') return unionOf(type.options.map(asStrings));
+    const isForeign = type.kind === 'named' && type.module === null && /^\w+$/.test(type.name);
+    return isForeign && !ASSETS.test(type.name) ? { kind: 'string' } : type;
+  };
+  const [before, after] = [sdks.before.expand(oldType), sdks.after.expand(newType)];
+  const hasString = [before, after].flatMap((type) => leavesOf(type)).some(({ leaf }) => leaf.kind === 'string');
+  return hasString && judgeTypeChange(asStrings(before), asStrings(after), side, sdks) !== 'breaking';
 }
 
 /** Gives the test of whether every value of a type from one release is a value of a type from the other. */

@@ -1,11 +1,11 @@
 // The rules that concern one property.
 import type { Side } from '../../report/report.js';
 import type { Change } from './change.js';
-import { judgeTypeChange, type SdkPair } from './compatibility.js';
+import { hingesOnForeignType, judgeTypeChange, type SdkPair } from './compatibility.js';
 import type { Member, Owner } from './model.js';
 import { formatType, isSameType, leavesOf, type Type } from './types.js';
 
-type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'note' | 'offset'>;
+type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'undecided' | 'note' | 'offset'>;
 
 /** It compiles where it is written, but not where a component passes such a property on to a plain `Input<T>`. */
 const BREAKS_FORWARDING = 'Input<T | undefined>';
@@ -68,10 +68,12 @@ function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sd
     const qualified = formatType(before.type) === formatType(after.type);
     const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };
     const severity = judgeTypeChange(before.type, after.type, side, sdks);
-    if (severity) judgements.push({ rule: 'type-changed', severity, ...types, shape: shapeOf(after.type, side, sdks) });
-  } else if (isWrapped(before) !== isWrapped(after)) {
+    const undecided = severity === 'breaking' && hingesOnForeignType(before.type, after.type, side, sdks);
+    const shape = shapeOf(after.type, side, sdks);
+    if (severity) judgements.push({ rule: 'type-changed', severity, ...types, shape, undecided });
+  } else if (wrapperOf(before) !== wrapperOf(after)) {
     // A nested type has a plain and a wrapped form as its holders require, so only a resource's own properties tell.
-    if (owner.kind === 'resource' && after.type.kind !== 'any') judgements.push(judgeWrapping(after, side));
+    if (owner.kind === 'resource' && after.type.kind !== 'any') judgements.push(judgeWrapping(before, after, side));
   } else if (before.optional === after.optional) {
     judgements.push(...respellings(before, after));
   }
@@ -84,17 +86,18 @@ function shapeOf(type: Type, side: Side, sdks: SdkPair): string | undefined {
   return element ? `${type.kind}<${element}>` : undefined;
 }
 
-function isWrapped({ spelling }: Member): boolean {
-  return /Input|Output/.test(spelling[0] ?? '');
+function wrapperOf({ spelling }: Member): string | undefined {
+  return /Input|Output/.exec(spelling[0] ?? '')?.[0];
 }
 
-/** `Input<T>` accepts all that `T` does, and outputs too. `Output<T>` and `T` have nothing in common. */
-function judgeWrapping(member: Member, side: Side): Judgement {
-  const plain = formatType(member.type);
-  const wrapped = `${side === 'input' ? 'Input' : 'Output'}<${plain}>`;
-  return isWrapped(member)
-    ? { rule: 'type-changed', severity: side === 'input' ? 'info' : 'breaking', before: plain, after: wrapped }
-    : { rule: 'type-changed', severity: 'breaking', before: wrapped, after: plain };
+/** `Input<T>` admits both `T` and `Output<T>`, which have nothing in common. */
+function judgeWrapping(before: Member, after: Member, side: Side): Judgement {
+  const format = (member: Member) => {
+    const [wrapper, plain] = [wrapperOf(member), formatType(member.type)];
+    return wrapper ? `${wrapper}<${plain}>` : plain;
+  };
+  const severity = wrapperOf(side === 'input' ? after : before) === 'Input' ? 'info' : 'breaking';
+  return { rule: 'type-changed', severity, before: format(before), after: format(after) };
 }
 
 function respellings({ spelling: oldForms }: Member, member: Member): Judgement[] {

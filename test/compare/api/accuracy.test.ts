@@ -118,3 +118,37 @@ test.each([
   expect(findings.map(({ after }) => after)).toEqual(ofFindings);
   expect(findings[0].sites.map(({ after }) => after)).toEqual(ofSites);
 });
+
+describe('hand-written types', () => {
+  const typed = (type) => edited(node, 'box.d.ts', 'Input<string>', `Input<${type}>`);
+
+  test('an alias of a map is that map', async () => {
+    const alias = 'export type Tags = pulumi.Input<{\n    [key: string]: pulumi.Input<string>;\n}>;';
+    const [before, after] = ['Tags', 'Record<string, string>'].map((type) => ({ ...typed(type), 'tags.d.ts': alias }));
+    expect(await analyse('npm', before, after)).toEqual({ findings: [], unanalysed: [] });
+  });
+
+  test("another package's type may be a string", async () => {
+    const reason = 'Box.maxSize went from ARN to string, which names a type declared elsewhere';
+    expect(await analyse('npm', typed('aws.ARN'), node)).toEqual({
+      findings: [],
+      unanalysed: [{ file: 'box.d.ts', reason }],
+    });
+  });
+
+  test.each([
+    ['pulumi.asset.Archive', 'string'],
+    ['aws.ARN', 'string[]'],
+    ['aws.iam.Role', 'aws.iam.User'],
+  ])('%s is no %s', async (before, after) => {
+    expect((await analyse('npm', typed(before), typed(after))).findings).toMatchObject([{ severity: 'breaking' }]);
+  });
+
+  test('an output may go from Input to Output, but not back', async () => {
+    const loose = edited(node, 'box.d.ts', 'pulumi.Output<', 'pulumi.Input<');
+    expect([factsOf(await analyse('npm', loose, node)), factsOf(await analyse('npm', node, loose))]).toEqual([
+      ['info type-changed output Box.maxSize Input<string> → Output<string>'],
+      ['breaking type-changed output Box.maxSize Output<string> → Input<string>'],
+    ]);
+  });
+});

@@ -5,7 +5,8 @@ import type { Type } from '../types.js';
 import { readMember } from './annotations.js';
 import { parse } from './syntax.js';
 
-const ALIAS = /export (?:declare )?type (\w+) = (?!import\(|\(?typeof )([^;{}]+);/g;
+/** The only braces allowed are those of a map. */
+const ALIAS = /export (?:declare )?type (\w+) = (?!import\(|\(?typeof )([^;{}]*(?:\{\s*\[[^{}]*\}[^;{}]*)?);/g;
 
 /**
  * Looks up what a hand-written alias such as `type ARN = string` stands for. Imports are not followed, so a name
