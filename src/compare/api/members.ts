@@ -3,7 +3,7 @@ import type { Side } from '../../report/report.js';
 import type { Change } from './change.js';
 import { hingesOnForeignType, judgeTypeChange, type SdkPair } from './compatibility.js';
 import type { Member, Owner } from './model.js';
-import { formatType, isSameType, leavesOf, type Type } from './types.js';
+import { formatType, isSameType, leavesOf, type Type, UNSTATED } from './types.js';
 
 type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'undecided' | 'note' | 'offset'>;
 
@@ -64,6 +64,7 @@ function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sd
   if (before.optional === false && after.optional === true) {
     judgements.push({ rule: 'became-optional', severity: side === 'input' ? 'info' : 'warning' });
   }
+  if (before.type === UNSTATED || after.type === UNSTATED) return judgements;
   if (!isSameType(before.type, after.type)) {
     const qualified = formatType(before.type) === formatType(after.type);
     const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };

@@ -15,6 +15,8 @@ export type Type =
   | NamedType;
 
 export const ANY: Type = { kind: 'any' };
+/** Stands where the source gives no type. Told from `ANY` by identity, as there is nothing to compare. */
+export const UNSTATED: Type = { kind: 'any' };
 
 export function foreignType(name: string): Type {
   return { kind: 'named', module: null, name };

@@ -152,3 +152,21 @@ describe('hand-written types', () => {
     ]);
   });
 });
+
+describe('an early Python SDK against a later one', () => {
+  test('an input that the body insists on was required already, and one without an annotation had a type', async () => {
+    const early = `class Box(pulumi.CustomResource):
+    max_size: pulumi.Output[str]
+    def __init__(__self__, resource_name, opts=None, max_size=None):
+        if max_size is None:
+            raise TypeError("Missing required property 'max_size'")
+`;
+    expect(await analyse('pypi', { ...python, [BOX]: early }, python)).toEqual({ findings: [], unanalysed: [] });
+  });
+
+  test('a setting read with plain get was not a string', async () => {
+    const later = generate('pypi', { config: { tls: 'boolean' } });
+    const early = { ...later, 'pulumi_demo/config/vars.py': "tls = __config__.get('tls')\n" };
+    expect(await analyse('pypi', early, later)).toEqual({ findings: [], unanalysed: [] });
+  });
+});

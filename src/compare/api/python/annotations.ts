@@ -2,7 +2,7 @@
 
 import type { Annotation } from '../model.js';
 import { detached } from '../text.js';
-import { ANY, foreignType, formatType, type Type, unionOf } from '../types.js';
+import { ANY, foreignType, formatType, type Type, UNSTATED, unionOf } from '../types.js';
 import { type Expression, itemsOf, parseExpression } from './expressions.js';
 
 interface PythonAnnotation extends Annotation {
@@ -28,7 +28,10 @@ const OUTPUT_REFERENCE = /outputs\.\w+$/;
 const recent = { module: '', annotations: new Map<string, PythonAnnotation>() };
 const MAX_RECENT = 2000;
 
-export function readAnnotation(text: string | undefined = 'Any', module: string): PythonAnnotation {
+const ABSENT: PythonAnnotation = { type: UNSTATED, spelling: [], optionals: 0 };
+
+export function readAnnotation(text: string | undefined, module: string): PythonAnnotation {
+  if (text === undefined) return ABSENT;
   if (recent.module !== module || recent.annotations.size > MAX_RECENT) recent.annotations.clear();
   recent.module = module;
   const known = recent.annotations.get(text);

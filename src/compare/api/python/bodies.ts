@@ -6,15 +6,18 @@ import type { Statement } from './outline.js';
 /** Inputs go by their Python names here. */
 export interface ConstructorFacts extends Behaviour {
   deprecations: Map<string, string>;
+  /** Those that the body insists on, whatever the signature says. */
+  required: Set<string>;
 }
 
 const NONE_CHECK = /^if (\w+) is (not )?None(?: and not opts\.urn)?:$/;
+const MISSING = /^raise TypeError\(.Missing required property/;
 const SECRET_INPUT = /^__props__[\w.]*\[['"](\w+)['"]\] = .*\bOutput\.secret\(/;
 const OPTIONS = /^\w+ = (pulumi\.ResourceOptions\([\s\S]*)/;
 const SUPER_CALL = /^super\([^)]*\)\.__init__\(/;
 
 export function readConstructors(constructors: Statement[]): ConstructorFacts {
-  const facts = { ...emptyBehaviour(), deprecations: new Map<string, string>() };
+  const facts = { ...emptyBehaviour(), deprecations: new Map<string, string>(), required: new Set<string>() };
   const visit = (statement: Statement) => {
     noteFact(statement, facts);
     statement.body.forEach(visit);
@@ -29,6 +32,7 @@ function noteFact({ text, body }: Statement, facts: ConstructorFacts): void {
     if (!name) return;
     const advice = isGiven ? warningIn(body) : null;
     if (advice !== null) facts.deprecations.set(name, advice);
+    if (!isGiven && MISSING.test(body[0].text)) facts.required.add(name);
     if (!isGiven && body[0].text.startsWith(`${name} = `)) {
       facts.defaults.set(name, defaultOf(alternatives(parseExpression(body[0].text.slice(name.length + 3)))));
     }

@@ -47,7 +47,7 @@ export function inputsOf(
   for (const { name, annotation, hasDefault, offset } of initializer ? parametersOf(initializer).slice(1) : []) {
     const { type: declared, spelling } = readAnnotation(annotation, module);
     const deprecation = deprecationOf(type, name);
-    const optional = hasDefault;
+    const optional = hasDefault && !type.facts.required.has(name);
     members.set(type.wireName(name), { type: declared, spelling, optional, deprecation, offset, identifier: name });
   }
   return members;

@@ -1,6 +1,6 @@
 // Enums and settings.
 import { CONFIG, createOwner, type EnumConstant, emptyBehaviour, type Members, type Owner } from '../model.js';
-import type { Primitive } from '../types.js';
+import { type Primitive, UNSTATED } from '../types.js';
 import { alternatives, defaultOf } from './bodies.js';
 import { definitionsIn } from './definitions.js';
 import { parseExpression, stringsIn } from './expressions.js';
@@ -38,7 +38,9 @@ export function readConfig(statements: Statement[], scope: FileScope): Owner {
     const [accessor, ...fallbacks] = source ? alternatives(parseExpression(source)) : [];
     const [name] = stringsIn(accessor);
     if (accessor?.kind !== 'call' || name === undefined) return;
-    const type = { kind: ACCESSOR_TYPES[accessor.name] ?? 'string' };
+    // The assignments read every setting with plain `get`, whatever its type.
+    const kind = ACCESSOR_TYPES[accessor.name] ?? (text.startsWith('return ') ? 'string' : undefined);
+    const type = kind ? { kind } : UNSTATED;
     input.set(name, { type, spelling: [], optional: null, deprecation: null, offset });
     if (fallbacks.length > 0) behaviour.defaults.set(name, defaultOf(fallbacks));
   };
