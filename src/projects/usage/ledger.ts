@@ -74,6 +74,11 @@ export class Ledger {
     );
   }
 
+  /** The class that holds a Python resource's inputs is reported as a type. */
+  onArgsClass({ module, argsClass }: Owner): Watch[] {
+    return (argsClass && this.#byOwner.get(keyOf({ module, kind: 'type', name: argsClass.name }))) ?? [];
+  }
+
   inModule(module: string): Watch[] {
     return this.#all.filter(({ site }) => module === '' || `${site.module}/`.startsWith(`${module}/`));
   }

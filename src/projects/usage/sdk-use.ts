@@ -71,6 +71,7 @@ export class SdkUse {
       if (!isRemoval(value.watch)) ledger.note([value.watch], at, 'possible');
     } else if (value.kind === 'sdk-name') {
       ledger.note(ledger.on(value.owner, 'name'), at, 'certain');
+      if (value.side === 'input') ledger.note(ledger.onArgsClass(value.owner), at, 'certain');
       ledger.unanalysed.noteOwner(value.owner, at);
       ledger.note(ledger.holdersOfLost(value.owner), at, 'possible');
     } else if (value.kind === 'sdk-module' && this.sdk.isLostModule(value)) {
