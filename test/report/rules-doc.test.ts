@@ -8,7 +8,7 @@ const sectionOf = ({ area, suspicious }) =>
 
 test('docs/rules.md gives every rule a severity, a meaning and a remedy, in the right section', () => {
   const documented = page.split(/^## /m).flatMap((section) => {
-    const rows = section.matchAll(/^\| `([a-z-]+)` \|[^|]*(?:breaking|warning|info)[^|]*\| .+ \| .+ \|$/gm);
+    const rows = section.matchAll(/^\| `([a-z-]+)` +\|[^|]*(?:breaking|warning|info)[^|]*\| \S.* \| \S.* \|$/gm);
     return [...rows].map(([, rule]) => `${section.split('\n')[0]}: ${rule}`);
   });
   expect(documented.sort()).toEqual(RULE_NAMES.map((rule) => `${sectionOf(RULES[rule])}: ${rule}`).sort());
