@@ -15,7 +15,7 @@ import { isAnalysed, isManifest, type Release, releaseOf, treePair } from './rel
 export type { ArchiveFile };
 
 /** Raised whenever the same two archives would get a different report. */
-export const ANALYZER_VERSION = '1';
+const ANALYZER_VERSION = '1';
 
 export interface Comparison {
   report: Report;

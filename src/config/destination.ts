@@ -1,7 +1,6 @@
 import { InputError } from '../support/errors.js';
 
-export const CHANNEL_NAMES = ['slack', 'slack-webhook', 'email', 'console'] as const;
-export type ChannelName = (typeof CHANNEL_NAMES)[number];
+export type ChannelName = 'slack' | 'slack-webhook' | 'email' | 'console';
 
 /** Where messages go. `target` is a Slack channel, a webhook's name in the config, an address, or empty. */
 export interface Destination {

@@ -8,7 +8,7 @@ import { batches, storable } from './batches.js';
 import { type Db, flag } from './tables.js';
 
 /** Budgets for hunks before compression. */
-export const PATCH_BUDGET = { file: 16 * MEBIBYTE, release: 128 * MEBIBYTE };
+const PATCH_BUDGET = { file: 16 * MEBIBYTE, release: 128 * MEBIBYTE };
 
 /** The budget goes to what people read first. */
 const READING_ORDER: FileCategory[] = ['api', 'metadata', 'code', 'docs', 'generated', 'sourcemap'];
