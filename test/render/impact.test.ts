@@ -80,7 +80,7 @@ test('a line of the program stays text', () => {
   const hostile = report([{ ...retyped, usages: [usage(8, 'certain', ['Container.logOpts'], '`@all` \x1b[2J<b>')] }], {
     project: whole,
   });
-  expect(reportMarkdown(hostile)).toContain("  - `index.ts:8` (`Container.logOpts`): `'@all' �[2J<b>`\n");
+  expect(reportMarkdown(hostile)).toContain('  - `index.ts:8` (`Container.logOpts`): `` `@all` �[2J<b> ``\n');
   expect(reportText(hostile, { colour: false })).not.toContain('\x1b');
 });
 
