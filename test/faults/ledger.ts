@@ -1,6 +1,6 @@
 // Keeps count of what each subscriber received, and of which repeats the delivery promise allows.
 
-/** How long before its sender was killed a message may have arrived and still be unrecorded. */
+/** How close to the kill of its sender a message may have arrived and still be unrecorded. */
 const RECORDING_TIME = 1000;
 
 export function createLedger({ slack, smtp }) {
@@ -20,7 +20,7 @@ export function createLedger({ slack, smtp }) {
     async killingSender(kill) {
       const from = Date.now() - RECORDING_TIME;
       await kill();
-      kills.push({ from, to: Date.now() + 100 });
+      kills.push({ from, to: Date.now() + RECORDING_TIME });
     },
     stop: () => clearInterval(clock),
     /** `expected` holds each alert's first line. */

@@ -127,7 +127,8 @@ export async function startSlack() {
         .writeHead(fault.status ?? 200, fault.retryAfter === undefined ? {} : { 'retry-after': fault.retryAfter })
         .end(fault.body ?? JSON.stringify({ ok: false, error: fault.error }));
     } catch (error) {
-      violations.push(`unreadable request: ${error.message}`);
+      // A client that is killed in mid-request has broken no rule.
+      if (request.complete) violations.push(`unreadable request: ${error.message}`);
       response.writeHead(400).end('invalid_payload');
     }
   }).listen(0, '127.0.0.1');

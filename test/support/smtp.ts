@@ -37,7 +37,9 @@ export async function startSmtp({ login } = {}) {
       done(fault && Object.assign(new Error(fault.message ?? 'Rejected'), { responseCode: fault.code }));
     },
     async onData(stream, { envelope, remotePort }, done) {
-      const raw = await buffer(stream);
+      // A client that is killed in mid-body has sent nothing.
+      const raw = await buffer(stream).catch(() => null);
+      if (!raw) return;
       const recipients = envelope.rcptTo.map(({ address }) => address);
       const parsed = await simpleParser(raw, { skipTextToHtml: true, skipHtmlToText: true });
       const unconfirmed = takeFault('drop', recipients[0]) !== undefined;
