@@ -20,7 +20,7 @@ import { EXIT } from './exit-codes.js';
 
 const STAGES_OF_ROLE: Record<string, Stage[]> = {
   scheduler: ['discover', 'poll'],
-  worker: ['compare', 'browse'],
+  worker: ['compare', 'compare-large', 'browse'],
   notifier: ['route', 'deliver'],
   web: [],
 };

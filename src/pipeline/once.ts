@@ -50,8 +50,8 @@ export async function runOnce(given: Service): Promise<Trouble[]> {
     await scheduler.lead();
     await drain('poll');
     // Only now, so that twins that are both there make one alert.
-    start('compare', 'route', 'deliver');
-    await drain('compare', 'route', 'deliver');
+    start('compare', 'compare-large', 'route', 'deliver');
+    await drain('compare', 'compare-large', 'route', 'deliver');
     await closeDigests(service);
     await drain('deliver');
     await tellOperator(service, 0);

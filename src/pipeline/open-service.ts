@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import PQueue from 'p-queue';
 import type { Config } from '../config/schema.js';
 import { createInProcessQueue } from '../queue/in-process.js';
 import { openStore } from '../store/open.js';
@@ -20,7 +21,8 @@ export async function openService(config: Config, log: Logger, stopping: AbortSi
           log,
         )
       : createInProcessQueue();
-    return { ...configured, db, queue, log, stopping, now: Date.now };
+    const slots = new PQueue({ concurrency: config.limits.comparisons });
+    return { ...configured, db, queue, slots, log, stopping, now: Date.now };
   } catch (error) {
     await db.destroy();
     throw error;

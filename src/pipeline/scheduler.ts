@@ -92,5 +92,6 @@ export async function runScheduler(service: Service): Promise<void> {
 /** Whether the polls that were overdue at `since` are done, and all that they found has been routed. */
 async function hasCaughtUp({ db, now }: Service, since: number): Promise<boolean> {
   if (now() - since >= CATCH_UP) return true;
-  return !(await isBusy(db, ['poll'], due(since))) && !(await isBusy(db, ['compare', 'route'], due(now())));
+  if (await isBusy(db, ['poll'], due(since))) return false;
+  return !(await isBusy(db, ['compare', 'compare-large', 'route'], due(now())));
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type PQueue from 'p-queue';
 import type { Channels } from '../channels/channel.js';
 import { createChannels } from '../channels/channels.js';
 import { secretsOf } from '../config/requirements.js';
@@ -26,6 +27,8 @@ export interface Configured {
 export interface Service extends Configured {
   db: Db;
   queue: Queue;
+  /** The `limits.comparisons` analyses that this process runs at once for alerts. First come, first served. */
+  slots: PQueue;
   log: Logger;
   /** Epoch milliseconds. */
   now(): number;

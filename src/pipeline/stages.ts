@@ -15,12 +15,18 @@ interface StageSetup {
 const SETUPS: Record<Stage, StageSetup> = {
   discover: { handle: (service, id) => discover(service, Number(id)), concurrency: () => 2 },
   poll: { handle: (service, id) => poll(service, Number(id)), concurrency: () => 32 },
+  // More than there are slots, so that a long download does not keep one empty.
   compare: {
-    handle: (service, id) => compare(service, Number(id)),
-    concurrency: ({ config }) => config.limits.comparisons,
+    handle: (service, id) => compare(service, Number(id), 'compare'),
+    concurrency: ({ slots }) => 2 * slots.concurrency,
+  },
+  // Fewer than there are slots, which leaves one for small releases.
+  'compare-large': {
+    handle: (service, id) => compare(service, Number(id), 'compare-large'),
+    concurrency: ({ slots }) => Math.max(1, slots.concurrency - 1),
   },
   // What readers ask for has a lane of its own, so that it never delays an alert.
-  browse: { handle: (service, id) => compare(service, Number(id)), concurrency: () => 1 },
+  browse: { handle: (service, id) => compare(service, Number(id), 'browse'), concurrency: () => 1 },
   route: { handle: route, concurrency: () => 4 },
   deliver: { handle: deliver, concurrency: () => 32 },
 };

@@ -13,7 +13,10 @@ type Condition = RawBuilder<boolean>;
 const KEYS: Record<Stage, (condition: Condition) => RawBuilder<unknown>> = {
   discover: (condition) => sql`select cast(id as text) as key from patterns where ${condition}`,
   poll: (condition) => sql`select cast(id as text) as key from packages where ${condition}`,
-  compare: (condition) => sql`select cast(id as text) as key from comparisons where purpose <> 'page' and ${condition}`,
+  compare: (condition) => sql`select cast(id as text) as key from comparisons
+    where purpose <> 'page' and is_large = 0 and ${condition}`,
+  'compare-large': (condition) => sql`select cast(id as text) as key from comparisons
+    where purpose <> 'page' and is_large = 1 and ${condition}`,
   browse: (condition) => sql`select cast(id as text) as key from comparisons where purpose = 'page' and ${condition}`,
   route: (condition) => sql`select distinct family as key from packages where id in (
     select package_id from releases where id in (select release_id from news where ${condition}))`,

@@ -1,4 +1,4 @@
-export const STAGES = ['discover', 'poll', 'compare', 'browse', 'route', 'deliver'] as const;
+export const STAGES = ['discover', 'poll', 'compare', 'compare-large', 'browse', 'route', 'deliver'] as const;
 export type Stage = (typeof STAGES)[number];
 
 /** Must not reject: failures are recorded in SQL, and the sweep queues the work again. */

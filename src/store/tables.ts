@@ -99,6 +99,8 @@ export interface Tables {
     /** `release`: against the baseline. `extra`: from a pin or a prerelease. `page`: asked for by a reader. */
     purpose: 'release' | 'extra' | 'page';
     state: 'waiting' | 'done' | 'failed';
+    /** Its archives turned out to be large, so it waits with the other large ones. */
+    is_large: Generated<Flag>;
     /** Analyses begun and not finished. */
     crashes: Generated<number>;
     created_at: number;

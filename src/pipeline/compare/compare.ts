@@ -1,5 +1,7 @@
+import { stat } from 'node:fs/promises';
 import type { ArchiveFile } from '../../compare/compare.js';
 import { packageId, REGISTRY_LABELS } from '../../packages/package.js';
+import type { Stage } from '../../queue/queue.js';
 import { HashMismatchError } from '../../registries/archive-cache.js';
 import { chooseFiles } from '../../registries/artifacts.js';
 import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
@@ -20,12 +22,18 @@ import {
 import { unlessAborted } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
 import { AccessDeniedError } from '../../support/http.js';
+import { MEBIBYTE } from '../../support/units.js';
 import { enqueue, persistently, type Service } from '../service.js';
 import { type Outcome, runIsolated, type Task } from './isolate.js';
 
 const MAX_CRASHES = 3;
 
-export async function compare(service: Service, id: number): Promise<void> {
+/** Both archives together. Less than this is compared in about a second or less. */
+const LARGE = 4 * MEBIBYTE;
+
+type Lane = Extract<Stage, 'compare' | 'compare-large' | 'browse'>;
+
+export async function compare(service: Service, id: number, lane: Lane): Promise<void> {
   const { db, log, now } = service;
   await withClaim(service, 'comparisons', id, async (claim) => {
     const row = await db.selectFrom('comparisons').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
@@ -33,7 +41,8 @@ export async function compare(service: Service, id: number): Promise<void> {
     const from = row.from_id === null ? null : await loadRelease(db, row.from_id);
     const started = performance.now();
 
-    const outcome = await attempt(service, row, from, to);
+    const outcome = await attempt(service, lane, row, from, to);
+    if (outcome.state === 'large') return moveToLargeLane(service, claim);
     const woken = await persistently(service, () =>
       db.transaction().execute(async (trx) => {
         await record(trx, claim, row, outcome, now());
@@ -57,23 +66,43 @@ export async function compare(service: Service, id: number): Promise<void> {
 
 async function attempt(
   service: Service,
+  lane: Lane,
   row: ComparisonRow,
   from: StoredRelease | null,
   to: StoredRelease,
-): Promise<Outcome> {
-  const { db, stopping, config } = service;
+): Promise<Outcome | { state: 'large' }> {
   if (row.crashes >= MAX_CRASHES) {
     return { state: 'refused', cause: row.error ?? `The worker died each of the ${MAX_CRASHES} times that it tried.` };
   }
-  let task: Task;
-  try {
-    task = await unlessAborted(stopping, download(service, from, to));
-  } catch (cause) {
-    if (stopping.aborted) return { state: 'stopped' };
-    const gone = [from, to].find((release) => release && hasVanished(release));
-    if (!gone) return { state: isFinal(cause) ? 'refused' : 'outage', cause };
-    return { state: 'refused', cause: `${gone.version} is no longer on ${REGISTRY_LABELS[gone.registry]}.` };
+  const run = async () => {
+    const archives = await obtain(service, from, to);
+    return archives.state === 'downloaded' ? analyse(service, row, archives.task) : archives;
+  };
+  if (lane === 'browse') return run();
+  if (lane === 'compare') {
+    // Registries need not state sizes, so only the download tells. `run` then finds the archives in the cache.
+    const archives = await obtain(service, from, to);
+    if (archives.state !== 'downloaded') return archives;
+    if (await isLarge(archives.task)) return { state: 'large' };
   }
+  return service.slots.add(run);
+}
+
+async function isLarge({ from, to }: Task): Promise<boolean> {
+  const sizes = await Promise.all([from, to].map(async (file) => (file ? (await stat(file.path)).size : 0)));
+  return sizes.reduce((sum, size) => sum + size) > LARGE;
+}
+
+/** No attempt: it is still in line for its first. */
+async function moveToLargeLane(service: Service, claim: Claim): Promise<void> {
+  await service.db.transaction().execute(async (trx) => {
+    await trx.updateTable('comparisons').set({ is_large: 1 }).where('id', '=', claim.id).execute();
+    await settle(trx, claim, { next_try_at: service.now(), tried_at: null });
+  });
+  await enqueue(service, 'compare-large', [claim.id]);
+}
+
+async function analyse({ db, config, stopping }: Service, row: ComparisonRow, task: Task): Promise<Outcome> {
   // Counted first, since an analysis that takes the whole worker down cannot report back.
   await db
     .updateTable('comparisons')
@@ -81,6 +110,22 @@ async function attempt(
     .where('id', '=', row.id)
     .execute();
   return runIsolated(task, config.limits, stopping);
+}
+
+async function obtain(
+  service: Service,
+  from: StoredRelease | null,
+  to: StoredRelease,
+): Promise<{ state: 'downloaded'; task: Task } | Outcome> {
+  const { stopping } = service;
+  try {
+    return { state: 'downloaded', task: await unlessAborted(stopping, download(service, from, to)) };
+  } catch (cause) {
+    if (stopping.aborted) return { state: 'stopped' };
+    const gone = [from, to].find((release) => release && hasVanished(release));
+    if (!gone) return { state: isFinal(cause) ? 'refused' : 'outage', cause };
+    return { state: 'refused', cause: `${gone.version} is no longer on ${REGISTRY_LABELS[gone.registry]}.` };
+  }
 }
 
 /** A file that is too large stays so, while a token can be renewed and a mirror's damaged copy replaced. */

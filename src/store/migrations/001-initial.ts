@@ -48,7 +48,8 @@ export const initial: Migration = async (db, { id, blob }) => {
 
     `create table comparisons (${work},
       from_id bigint references releases, to_id bigint not null references releases, purpose text not null,
-      state text not null, crashes integer not null default 0, created_at bigint not null, finished_at bigint,
+      state text not null, is_large integer not null default 0, crashes integer not null default 0,
+      created_at bigint not null, finished_at bigint,
       provider text, verdict text, problematic integer, headline text, has_patches integer not null default 0)`,
     ...workIndexes('comparisons'),
     'create unique index comparisons_pair on comparisons (to_id, coalesce(from_id, 0))',
