@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { SEVERITIES } from '../report/report.js';
 import { PRODUCT_VERSION } from '../support/product.js';
 import { FORMAT_NAMES } from './formats.js';
+import { stopOnSignals } from './signals.js';
 
 const EXIT_CODES = `
 Exit codes:
@@ -56,7 +57,11 @@ export function createProgram(): Command {
   command('run', 'watch the subscribed packages and send alerts', ['run', 'run --once', 'run --role worker,notifier'])
     .option('--once', 'poll, compare and send what is due, then exit')
     .addOption(listOption('--role <roles>', 'any of scheduler, worker, notifier, web (default: all)').conflicts('once'))
-    .action(async (_, self) => (await import('./run.js')).run(self.optsWithGlobals()));
+    .action(async (_, self) => {
+      // Before the slow import: as a container's process 1, a signal that has no handler yet is lost.
+      const stop = stopOnSignals();
+      await (await import('./run.js')).run(self.optsWithGlobals(), stop);
+    });
 
   command('subscribe [packages...]', 'send alerts about packages to a destination', [
     'subscribe docker aws --to slack:C0123456',

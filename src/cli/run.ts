@@ -17,6 +17,7 @@ import { createLogger, type Logger } from '../support/log.js';
 import { SECOND } from '../support/units.js';
 import { counted } from '../support/words.js';
 import { EXIT } from './exit-codes.js';
+import { STOP_SIGNALS } from './signals.js';
 
 const STAGES_OF_ROLE: Record<string, Stage[]> = {
   scheduler: ['discover', 'poll'],
@@ -26,16 +27,16 @@ const STAGES_OF_ROLE: Record<string, Stage[]> = {
 };
 const ALL_ROLES = Object.keys(STAGES_OF_ROLE);
 
-/** Inside Kubernetes' default of 30 s. What is cut short then is taken over when its claim lapses. */
-const GRACE = 25 * SECOND;
-
-export async function run(options: { config?: string; once?: boolean; role?: string[] }): Promise<void> {
+export async function run(
+  options: { config?: string; once?: boolean; role?: string[] },
+  stop: AbortController,
+): Promise<void> {
   const file = locateConfig(options.config);
   const config = loadConfig(file);
   requireChannels(file, config);
   const roles = chooseRoles(options.role ?? ALL_ROLES, config);
   const log = await createLogger();
-  const stop = stopOnSignals(log);
+  for (const signal of STOP_SIGNALS) process.once(signal, () => log.info({ signal }, 'Stopping'));
   if (options.once) await runAndExit(await openService(config, log, stop.signal), stop);
   else await serve(file, config, roles, log, stop.signal);
   // Requests that were abandoned on the way out would keep the process alive until they time out.
@@ -52,20 +53,6 @@ function chooseRoles(named: string[], { databaseUrl, redisUrl }: Config): string
     );
   }
   return roles;
-}
-
-function stopOnSignals(log: Logger): AbortController {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    // Further signals change nothing: under `npm start`, one Ctrl-C arrives twice.
-    process.on(signal, () => {
-      if (stop.signal.aborted) return;
-      log.info({ signal }, 'Stopping');
-      stop.abort();
-      setTimeout(() => process.exit(EXIT.unfinished), GRACE).unref();
-    });
-  }
-  return stop;
 }
 
 async function runAndExit(service: Service, stop: AbortController): Promise<void> {

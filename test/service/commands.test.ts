@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
-import { startService } from '../support/cli.js';
+import { launch, startService } from '../support/cli.js';
 import { waitFor } from '../support/ports.js';
 import { install, SETUPS } from '../support/service.js';
 
@@ -147,4 +149,18 @@ test("a ConfigMap's symlink swap applies without a restart, and a bad file leave
   world.publish('@pulumi/acme', '1.1.0');
   await waitFor('the old subscription', () => service.stdout.includes('acme 1.1.0'));
   expect(await service.stop()).toBe(0);
+});
+
+test('a SIGTERM that comes before the config has been read stops the service in good order', async () => {
+  const world = await install('embedded');
+  const pipe = join(world.folder, 'slow.yaml');
+  execFileSync('mkfifo', [pipe]);
+  const service = launch(['run', '--config', pipe], { env: { PROVIDER_WATCH_LISTEN: '127.0.0.1:0' } });
+  onTestFinished(() => service.child.kill('SIGKILL'));
+  // Opening waits for the reader. Later reads get an ordinary file.
+  const writer = await open(pipe, 'w');
+  renameSync(world.file, pipe);
+  service.child.kill('SIGTERM');
+  await writer.close();
+  expect(await service.exited).toBe(0);
 });
