@@ -8,11 +8,11 @@ import type { Config } from '../config/schema.js';
 import { parsePackageSpec } from '../packages/spec.js';
 import { type Configured, configure } from '../pipeline/service.js';
 import { describeStore, openStore } from '../store/open.js';
-import { reasonOf } from '../store/work.js';
 import { optedOut } from '../subscriptions/opt-out.js';
 import { listSubscriptions } from '../subscriptions/subscriptions.js';
-import { requirePackage } from '../subscriptions/verify.js';
+import { listedPackages } from '../subscriptions/verify.js';
 import { InputError, OutageError } from '../support/errors.js';
+import { reasonOf } from '../support/reasons.js';
 import { counted } from '../support/words.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, printTable, withProgress } from './terminal.js';
@@ -93,12 +93,9 @@ async function checkPackage({ registries }: Configured, written: string): Promis
   if (spec.kind === 'pattern')
     return `matches ${counted((await registries[spec.registry].search(spec.pattern)).length, 'package')}`;
   const found = [];
-  for (const { registry, name } of spec.refs) {
-    if ((await registries[registry].list(name)).state === 'listed')
-      found.push(`${name} at ${registries[registry].urlFor(name)}`);
+  for await (const { registry, name } of listedPackages(registries, spec, written)) {
+    found.push(`${name} at ${registries[registry].urlFor(name)}`);
   }
-  // For its error, which suggests near names.
-  if (found.length === 0) await requirePackage(registries, written);
   return found.join(', ');
 }
 

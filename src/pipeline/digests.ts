@@ -109,11 +109,8 @@ async function coverageOf(
     .execute();
   const own = (await storedSubscriptions(trx)).filter(({ to }) => to.includes(destination));
   const subjects = own.flatMap(({ packages, to }) => [...packages, ...to]);
-  const troubles = (await findTroubles(trx, config.poll, now())).filter(
-    ({ kind, subject, packageId, since, nextTryAt }) => {
-      if (kind === 'comparison' && nextTryAt === null && since < periodStart) return false;
-      return packageId === undefined ? subjects.includes(subject) : watched.some(({ id }) => id === packageId);
-    },
+  const troubles = (await findTroubles(trx, config.poll, now(), periodStart)).filter(({ subject, packageId }) =>
+    packageId === undefined ? subjects.includes(subject) : watched.some(({ id }) => id === packageId),
   );
   // The missing half of a provider that publishes to one registry is no gap.
   const packages = watched.filter(

@@ -1,10 +1,12 @@
 // Lists what a pattern matches. The scheduler then turns the matches into watches.
+
 import { batches } from '../store/batches.js';
 import { touchSubscriptions } from '../store/settings.js';
 import { type Db, flag, type Row } from '../store/tables.js';
-import { handBack, postponed, reasonOf, settle, succeeded, withClaim } from '../store/work.js';
+import { handBack, postponed, settle, succeeded, withClaim } from '../store/work.js';
 import { unlessAborted } from '../support/abort.js';
 import { InputError, OutageError } from '../support/errors.js';
+import { reasonOf } from '../support/reasons.js';
 import { DAY, HOUR } from '../support/units.js';
 import { counted, formatCount } from '../support/words.js';
 import type { Service } from './service.js';

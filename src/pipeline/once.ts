@@ -60,10 +60,7 @@ export async function runOnce(given: Service): Promise<Trouble[]> {
   } finally {
     await scheduler.resign().catch(() => {});
   }
-  // What gave up in an earlier run was reported then, and waits for `retry`.
-  return (await findTroubles(db, config.poll, now())).filter(
-    ({ nextTryAt, triedAt }) => nextTryAt !== null || triedAt >= started,
-  );
+  return findTroubles(db, config.poll, now(), started);
 }
 
 /** A lease left by a killed process is waited out. One that is being renewed belongs to a live service. */

@@ -1,13 +1,14 @@
 // The clockwork. Any number of schedulers may run; the one that holds the lease does the work.
+
 import { randomUUID } from 'node:crypto';
 import type { Config } from '../config/schema.js';
 import { STAGES } from '../queue/queue.js';
 import { holdLease, LEASE, releaseLease } from '../store/leases.js';
 import { prunePatches } from '../store/results.js';
 import { readSetting } from '../store/settings.js';
-import { reasonOf } from '../store/work.js';
 import { reconcile } from '../subscriptions/reconcile.js';
 import { pause } from '../support/abort.js';
+import { reasonOf } from '../support/reasons.js';
 import { MINUTE, SECOND } from '../support/units.js';
 import { closeDigests } from './digests.js';
 import { tellOperator } from './operator.js';

@@ -1,5 +1,5 @@
 import type { Stage } from '../queue/queue.js';
-import { reasonOf } from '../store/work.js';
+import { reasonOf } from '../support/reasons.js';
 import { compare } from './compare/compare.js';
 import { deliver } from './deliver.js';
 import { discover } from './discover.js';

@@ -1,4 +1,5 @@
 // Everything that is wrong, for `status`, the operator and a digest's coverage line.
+import { sql } from 'kysely';
 import { packageId, REGISTRY_LABELS } from '../packages/package.js';
 import type { Db } from '../store/tables.js';
 import { groupBy } from '../support/collections.js';
@@ -31,14 +32,15 @@ export function patienceFor(poll: number): number {
   return Math.min(12 * poll, Math.max(HOUR, 3 * poll));
 }
 
-export async function findTroubles(db: Db, poll: number, now: number): Promise<Trouble[]> {
+/** `since` leaves out what gave up before then: an earlier run or digest has reported it, and it waits for `retry`. */
+export async function findTroubles(db: Db, poll: number, now: number, since?: number): Promise<Trouble[]> {
   const troubles = [
     ...(await failingPolls(db)),
     ...(await unknownPackages(db)),
     ...(await failingPatterns(db)),
-    ...(await failingComparisons(db, now)),
+    ...(await failingComparisons(db, since ?? now - FAILURES_SHOWN_FOR)),
     ...(await failingRoutes(db)),
-    ...(await failingDestinations(db)),
+    ...(await failingDestinations(db, since ?? 0)),
     ...(await neglectedWork(db, now)),
   ];
   return troubles.map((trouble) => ({
@@ -62,6 +64,10 @@ function failure({ error, failing_since, next_try_at, tried_at }: Failing) {
     nextTryAt: next_try_at,
     serious: false,
   };
+}
+
+function stillCounts(table: 'comparisons' | 'deliveries', since: number) {
+  return sql<boolean>`(${sql.table(table)}.next_try_at is not null or ${sql.table(table)}.tried_at >= ${since})`;
 }
 
 async function failingPolls(db: Db): Promise<Trouble[]> {
@@ -121,7 +127,7 @@ async function failingPatterns(db: Db): Promise<Trouble[]> {
   }));
 }
 
-async function failingComparisons(db: Db, now: number): Promise<Trouble[]> {
+async function failingComparisons(db: Db, since: number): Promise<Trouble[]> {
   const rows = await db
     .selectFrom('comparisons')
     .innerJoin('releases', 'releases.id', 'comparisons.to_id')
@@ -131,7 +137,7 @@ async function failingComparisons(db: Db, now: number): Promise<Trouble[]> {
     .where('comparisons.failing_since', 'is not', null)
     // Not `= 'release'`, for which SQLite would walk the index of every release's comparison.
     .where('purpose', 'not in', ['extra', 'page'])
-    .where((eb) => eb('finished_at', 'is', null).or('finished_at', '>', now - FAILURES_SHOWN_FOR))
+    .where(stillCounts('comparisons', since))
     .execute();
   return rows.map((row) => ({
     kind: 'comparison',
@@ -168,11 +174,12 @@ async function failingRoutes(db: Db): Promise<Trouble[]> {
   }));
 }
 
-async function failingDestinations(db: Db): Promise<Trouble[]> {
+async function failingDestinations(db: Db, since: number): Promise<Trouble[]> {
   const rows = await db
     .selectFrom('deliveries')
     .select(['destination', 'state', 'error', 'failing_since', 'next_try_at', 'tried_at'])
     .where('failing_since', 'is not', null)
+    .where(stillCounts('deliveries', since))
     .orderBy('failing_since')
     .execute();
   return [...groupBy(rows, ({ destination, state }) => `${state} ${destination}`).values()].map((group) => {

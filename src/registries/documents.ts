@@ -104,8 +104,3 @@ export async function forEachInTurns<T>(items: Iterable<T>, visit: (item: T) => 
 export function parseTime(text: unknown): number | null {
   return (typeof text === 'string' && Date.parse(text)) || null;
 }
-
-/** Text from a registry, fit to store: PostgreSQL refuses NUL, and nothing else bounds its length. */
-export function reasonText(value: unknown): string | null {
-  return (typeof value === 'string' && value.replaceAll('\0', '').trim().slice(0, 1000)) || null;
-}

@@ -1,10 +1,12 @@
 // The result of a comparison, in the form that the store keeps.
+
 import { gzipSync } from 'node:zlib';
 import type { Comparison } from '../compare/compare.js';
 import type { FileCategory, Verdict } from '../report/report.js';
 import { isSuspicious } from '../report/verdict.js';
+import { storable } from '../support/reasons.js';
 import { MEBIBYTE } from '../support/units.js';
-import { batches, storable } from './batches.js';
+import { batches } from './batches.js';
 import { type Db, flag } from './tables.js';
 
 /** Budgets for hunks before compression. */
@@ -62,10 +64,10 @@ export async function saveResult(db: Db, id: number, { provider, compared }: Pac
     .set({
       state: 'done',
       finished_at: now,
-      provider: provider && storable(provider),
+      provider: storable(provider),
       verdict: compared?.verdict ?? null,
       problematic: compared ? flag(compared.problematic) : null,
-      headline: compared?.headline ? storable(compared.headline) : null,
+      headline: storable(compared?.headline),
       has_patches: flag(compared !== undefined),
     })
     .where('id', '=', id)

@@ -1,10 +1,9 @@
 // Claims on rows that stand for work. A claim moves `next_try_at` a lease ahead, so work whose holder died simply
 // falls due again.
 import { randomUUID } from 'node:crypto';
-import { messageOf, OutageError } from '../support/errors.js';
-import { redact } from '../support/secrets.js';
+import { OutageError } from '../support/errors.js';
+import { reasonOf } from '../support/reasons.js';
 import { HOUR, MINUTE, SECOND } from '../support/units.js';
-import { storable } from './batches.js';
 import { LEASE } from './leases.js';
 import type { Db, Row } from './tables.js';
 
@@ -86,8 +85,4 @@ export function abandoned(row: Progress, error: unknown, now: number): Ending {
     error: reasonOf(error),
     failing_since: row.failing_since ?? now,
   };
-}
-
-export function reasonOf(error: unknown): string {
-  return storable(redact(messageOf(error)));
 }

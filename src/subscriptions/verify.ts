@@ -1,4 +1,5 @@
-import { parsePackageSpec } from '../packages/spec.js';
+import type { PackageRef } from '../packages/package.js';
+import { type PackageSpec, parsePackageSpec } from '../packages/spec.js';
 import { requireReleases } from '../registries/lookup.js';
 import type { Registries } from '../registries/registry.js';
 import { InputError } from '../support/errors.js';
@@ -6,17 +7,29 @@ import { InputError } from '../support/errors.js';
 /** Throws unless the package exists; a provider needs only one of its two. A pattern may match nothing yet. */
 export async function requirePackage(registries: Registries, written: string): Promise<void> {
   const spec = parsePackageSpec(written);
-  if (spec.kind === 'pattern') return;
+  if (spec.kind !== 'pattern') await listedPackages(registries, spec, written).next();
+}
+
+/** Yields each of the packages that its registry lists. Throws at the end if a registry failed, or none has any. */
+export async function* listedPackages(
+  registries: Registries,
+  spec: Exclude<PackageSpec, { kind: 'pattern' }>,
+  written: string,
+): AsyncGenerator<PackageRef> {
   const failures: unknown[] = [];
-  for (const { registry, name } of spec.refs) {
+  let found = false;
+  for (const ref of spec.refs) {
     try {
-      if ((await registries[registry].list(name)).state === 'listed') return;
+      if ((await registries[ref.registry].list(ref.name)).state !== 'listed') continue;
+      found = true;
+      yield ref;
     } catch (error) {
       failures.push(error);
     }
   }
   // While a registry cannot answer, nobody can say that the name is wrong.
   if (failures.length > 0) throw failures[0];
+  if (found) return;
   const [{ registry, name }] = spec.refs;
   await requireReleases(registries[registry], name).catch((error) => {
     if (spec.kind === 'package' || !(error instanceof InputError)) throw error;

@@ -1,4 +1,5 @@
 // Every role serves probes and metrics. The web role adds the pages, the slash command and unsubscribing.
+
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
@@ -6,10 +7,10 @@ import { Hono } from 'hono';
 import type { Config } from '../config/schema.js';
 import type { Service } from '../pipeline/service.js';
 import { readSetting } from '../store/settings.js';
-import { reasonOf } from '../store/work.js';
 import { unlessAborted } from '../support/abort.js';
 import { InputError, messageOf } from '../support/errors.js';
 import type { Logger } from '../support/log.js';
+import { reasonOf } from '../support/reasons.js';
 import { SECOND } from '../support/units.js';
 import { createMetrics } from './metrics.js';
 

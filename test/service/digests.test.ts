@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { closeDigests } from '../../src/pipeline/digests.js';
+import { readStatus } from '../../src/pipeline/status.js';
 import { DAY, HOUR, MINUTE } from '../../src/support/units.js';
 import { waitFor } from '../support/ports.js';
 import { install, SETUPS } from '../support/service.js';
@@ -105,4 +106,19 @@ test('a subscription that is removed by a slip comes back with its digest', asyn
   expect(world.posts()).toEqual([]);
   await world.settle(DAY);
   expect(world.headlines()).toEqual(['Digest · 1 release, no SDK breaks found']);
+});
+
+test('a comparison that gave up is in the footer of one digest, and in status for 30 days', async () => {
+  const world = await watching('embedded', [subscription({ packages: [NPM, '@pulumi/bolt'] })], [NPM, '@pulumi/bolt']);
+  world.registry.publish('npm', NPM, '1.1.0', Buffer.from('no archive'), { publishedAt: world.clock });
+  await world.settle(HOUR);
+  await world.settle(DAY);
+  world.publish('@pulumi/bolt', '1.1.0');
+  await world.settle(DAY);
+  const mentioned = world.posts().map((post) => visibleText(post).includes(`${NPM} 1.1.0 could not be analysed`));
+  expect(mentioned).toEqual([true, false]);
+
+  const problemsAfter = async (elapsed) =>
+    (await world.withService(({ db }) => readStatus(db, HOUR, world.clock + elapsed))).problems.length;
+  expect([await problemsAfter(27 * DAY), await problemsAfter(29 * DAY)]).toEqual([1, 0]);
 });

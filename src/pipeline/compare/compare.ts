@@ -9,19 +9,11 @@ import { followUp, wakeNews } from '../../store/news.js';
 import { filesOf, hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
 import { saveResult } from '../../store/results.js';
 import type { Db } from '../../store/tables.js';
-import {
-  abandoned,
-  type Claim,
-  handBack,
-  postponed,
-  reasonOf,
-  settle,
-  succeeded,
-  withClaim,
-} from '../../store/work.js';
+import { abandoned, type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
 import { AccessDeniedError } from '../../support/http.js';
+import { reasonOf } from '../../support/reasons.js';
 import { MEBIBYTE } from '../../support/units.js';
 import { enqueue, persistently, type Service } from '../service.js';
 import { type Outcome, runIsolated, type Task } from './isolate.js';

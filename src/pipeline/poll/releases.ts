@@ -1,7 +1,7 @@
 // Brings a package's stored releases into line with what its registry lists.
 import type { Updateable } from 'kysely';
 import type { ListedRelease, Listing } from '../../registries/registry.js';
-import { batches, storable } from '../../store/batches.js';
+import { batches } from '../../store/batches.js';
 import type { Db, Row, Tables } from '../../store/tables.js';
 import { MINUTE } from '../../support/units.js';
 import { sortByVersion } from '../../versions/version.js';
@@ -36,7 +36,7 @@ export async function recordReleases(
     const gone = {
       missing_since: now,
       withdrawn: listing.state,
-      withdrawal_reason: listing.reason && storable(listing.reason),
+      withdrawal_reason: listing.reason,
     };
     for (const release of await releases.where('missing_since', 'is', null).execute()) await update(release, gone);
   }
@@ -89,7 +89,7 @@ function columnsOf({ version, files, publishedAt, withdrawal }: ListedRelease) {
     published_at: publishedAt,
     missing_since: null,
     withdrawn: withdrawal?.how ?? null,
-    withdrawal_reason: withdrawal?.reason ? storable(withdrawal.reason) : null,
+    withdrawal_reason: withdrawal?.reason ?? null,
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Reply, webUrl } from '../../support/http.js';
-import { type Contents, forEachInTurns, parseJson, parseTime, reasonText, unexpectedReply } from '../documents.js';
+import { storable } from '../../support/reasons.js';
+import { type Contents, forEachInTurns, parseJson, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
 import { PUBLIC_REGISTRY } from './npmrc.js';
@@ -37,7 +38,7 @@ export async function parsePackument(name: string, registry: URL, bytes: Buffer,
           hash: strongestHash({ sha1: dist.shasum, ...integrityDigests(dist.integrity) }),
         },
       ],
-      withdrawal: deprecated ? { how: 'deprecated', reason: reasonText(deprecated) } : null,
+      withdrawal: deprecated ? { how: 'deprecated', reason: storable(deprecated) } : null,
     });
   });
   if (!versions || (manifests.length > 0 && releases.length === 0)) throw unexpectedReply(reply, 'an npm package');

@@ -2,15 +2,8 @@ import { z } from 'zod';
 import { normalizeName } from '../../packages/package.js';
 import { InputError } from '../../support/errors.js';
 import { createHttpClient, type Reply } from '../../support/http.js';
-import {
-  type Contents,
-  collect,
-  fetchListing,
-  openFile,
-  parseJson,
-  reasonText,
-  unexpectedReply,
-} from '../documents.js';
+import { storable } from '../../support/reasons.js';
+import { type Contents, collect, fetchListing, openFile, parseJson, unexpectedReply } from '../documents.js';
 import type { Registry } from '../registry.js';
 import { readPipSettings } from './pip-config.js';
 import { parseProjectPage } from './project-page.js';
@@ -70,7 +63,7 @@ async function readProject(name: string, bytes: Buffer, reply: Reply): Promise<C
   const page = await parseProjectPage(bytes, reply);
   const stated = Number(reply.header('x-pypi-last-serial') ?? page.serial);
   const serial = Number.isFinite(stated) ? stated : undefined;
-  if (page.status === 'quarantined') return { state: 'quarantined', reason: reasonText(page.reason), serial };
+  if (page.status === 'quarantined') return { state: 'quarantined', reason: storable(page.reason), serial };
   const releases = await groupReleases(name, page);
   if (releases.length === 0 && !page.vouchedFor) throw unexpectedReply(reply, 'a list of files');
   return { state: 'listed', releases, serial };

@@ -1,7 +1,9 @@
 // The Simple API lists files, not releases: versions and kinds come from the files' names.
+
 import { clean } from '@renovatebot/pep440';
 import { webUrl } from '../../support/http.js';
-import { forEachInTurns, parseTime, reasonText } from '../documents.js';
+import { storable } from '../../support/reasons.js';
+import { forEachInTurns, parseTime } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease, ReleaseFile } from '../registry.js';
 import type { PageFile, ProjectPage } from './project-page.js';
@@ -50,7 +52,7 @@ function toRelease(group: [Candidate, ...Candidate[]]): ListedRelease {
   const standing = group.filter(({ yanked }) => !yanked);
   const usable = standing.length > 0 ? standing : group;
   const times = group.flatMap(({ uploadedAt }) => uploadedAt ?? []);
-  const reason = group.map(({ yanked }) => reasonText(yanked)).find(Boolean) ?? null;
+  const reason = group.map(({ yanked }) => storable(yanked)).find(Boolean) ?? null;
   return {
     version: group[0].version,
     publishedAt: times.length > 0 ? Math.min(...times) : null,

@@ -1,9 +1,9 @@
 // What `/provider-watch` can do. It sees and changes the subscriptions of its own channel only.
+
 import type { Message, Notice } from '../../alerts/message.js';
 import { canonicalSpec, type Subscription } from '../../config/subscription.js';
 import { parsePackageSpec } from '../../packages/spec.js';
 import type { Service } from '../../pipeline/service.js';
-import { reasonOf } from '../../store/work.js';
 import { describeSettings } from '../../subscriptions/describe.js';
 import { parseSubscription } from '../../subscriptions/draft.js';
 import {
@@ -15,6 +15,7 @@ import {
 import { requirePackage } from '../../subscriptions/verify.js';
 import { InputError } from '../../support/errors.js';
 import { nearest } from '../../support/nearest.js';
+import { reasonOf } from '../../support/reasons.js';
 import { compareOnRequest } from './diff.js';
 
 export interface Reply {
