@@ -11,6 +11,7 @@ export interface Destination {
 // One mailbox only: mail libraries read anything richer as a list of recipients.
 const MAILBOX = /^[\w.!#$%&'*+/=?^`{|}~-]+@[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/i;
 const SLACK_ID = /^[CGDUW][A-Z0-9]{2,}$/;
+const SLACK_NAME = /^#?[\p{L}\p{N}_.-]+$/u;
 
 const FORMS = 'Write slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console.';
 
@@ -21,7 +22,8 @@ export function parseDestination(text: string): Destination {
   if (channel === 'console' && !name) return { channel, target: '' };
   if (channel === 'email' && MAILBOX.test(name)) return { channel, target: name.toLowerCase() };
   if (channel === 'slack' && SLACK_ID.test(name)) return { channel, target: name };
-  if (channel === 'slack' && /^#?[\p{L}\p{N}_.-]+$/u.test(name)) return { channel, target: name.toLowerCase() };
+  // Slack's names are in lower case, and the # is optional. With it, a name is never taken for an id.
+  if (channel === 'slack' && SLACK_NAME.test(name)) return { channel, target: name.replace(/^#?/, '#').toLowerCase() };
   if (channel === 'slack-webhook' && /^[\w.-]+$/.test(name)) return { channel, target: name };
   // A webhook's URL is a secret, so it is not repeated in the error.
   if (text.includes('://')) {

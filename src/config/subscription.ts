@@ -52,7 +52,9 @@ export const subscriptionSchema = section({
   packages: list(packageSpec, 1).describe('Packages, providers or patterns: aws, npm:@pulumi/aws, pypi:pulumi-*.'),
   exclude: list(packageSpec).default([]).describe('Packages, providers or patterns to leave out.'),
   pypiOwners: list(word).default([]).describe('PyPI patterns match only what these accounts own.'),
-  to: list(destination, 1).describe('slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console.'),
+  to: list(destination, 1)
+    .overwrite((all) => [...new Set(all)])
+    .describe('slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console.'),
   digest: parsed(parseDigest).prefault(IMMEDIATE).describe('immediate, hourly, daily, weekly or a cron expression.'),
   timezone: parsed(parseTimezone).default('UTC').describe('The IANA time zone of the schedule.'),
   minSeverity: oneOf(SEVERITIES).default('info').describe('Report only releases with a finding at least this bad.'),

@@ -44,7 +44,10 @@ export function createScheduler(service: Service): Scheduler {
         applied = { config, revision };
         if (cancelled.length > 0) {
           const details = { destinations: [...new Set(cancelled)], messages: cancelled.length };
-          service.log.warn(details, 'Dropped unsent messages to destinations that are no longer subscribed');
+          service.log.warn(
+            details,
+            'Cancelled unsent messages to former destinations; any that took their place get them',
+          );
         }
       }
       return true;

@@ -117,7 +117,7 @@ export interface Tables {
   /** Gzipped hunks, by position in `Report.files`. A file without hunks has no row. */
   patches: { comparison_id: number; file_index: number; hunks: Buffer; cut: Flag };
 
-  /** Unique on destination, family, version and kind. Never deleted: it is what stops a repeat. */
+  /** Unique on destination, family, version and kind. Never deleted once it may have been sent: it is what stops a repeat. */
   alerts: {
     id: Generated<number>;
     destination: string;
@@ -125,6 +125,7 @@ export interface Tables {
     version_key: string;
     /** `reanalysis` follows an alert that said "could not be analysed", once a retry has succeeded. */
     kind: 'release' | 'late-twin' | 'reanalysis' | 'withdrawal';
+    /** Every release that its message speaks of. */
     release_ids: string;
     /** Null where another alert speaks for this one. */
     message: string | null;

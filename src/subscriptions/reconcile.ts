@@ -8,6 +8,7 @@ import { batches } from '../store/batches.js';
 import { wakeNews } from '../store/news.js';
 import { touchSubscriptions } from '../store/settings.js';
 import { type Db, flag } from '../store/tables.js';
+import { handOver } from './handover.js';
 import { optedOut } from './opt-out.js';
 import { copyFileSubscriptions, type StoredSubscription, storedSubscriptions } from './subscriptions.js';
 import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './unwanted.js';
@@ -112,7 +113,9 @@ async function applyWatches(trx: Db, planned: PlannedPackage[], packageIds: numb
   );
   const keyOf = (watch: { package_id: number; destination: string }) => `${watch.package_id} ${watch.destination}`;
   const wantedKeys = new Set(wanted.map(keyOf));
-  for (const watch of await trx.selectFrom('watches').select(['package_id', 'destination']).execute()) {
+  const before = await trx.selectFrom('watches').selectAll().execute();
+  for (const { package_id, destination } of before) {
+    const watch = { package_id, destination };
     if (!wantedKeys.has(keyOf(watch)))
       await trx
         .deleteFrom('watches')
@@ -132,6 +135,7 @@ async function applyWatches(trx: Db, planned: PlannedPackage[], packageIds: numb
       )
       .execute();
   }
+  await handOver(trx, before, wanted, now);
   // A new watch starts with a poll, and so does a backfill.
   const beginning = trx
     .selectFrom('watches')

@@ -1,5 +1,6 @@
 // Clears away what was on its way to a destination that no longer wants it.
 import type { Subscription } from '../config/subscription.js';
+import { batches } from '../store/batches.js';
 import type { Db } from '../store/tables.js';
 import { DAY } from '../support/units.js';
 
@@ -47,7 +48,28 @@ export async function cancelDeliveries(trx: Db, subscriptions: Subscription[], o
         eb('kind', '!=', 'notice').and('destination', 'not in', subscribed),
       ]),
     )
-    .returning('destination')
+    .returning(['id', 'destination', 'uncertain_since'])
     .execute();
+  // What cannot have arrived is forgotten, so that a backfill or a handover can still tell it.
+  const unseen = cancelled.filter(({ uncertain_since }) => uncertain_since === null).map(({ id }) => id);
+  for (const ids of batches(unseen)) await forgetAlerts(trx, ids);
   return cancelled.map(({ destination }) => destination);
+}
+
+async function forgetAlerts(trx: Db, deliveryIds: number[]): Promise<void> {
+  const forgotten = await trx
+    .deleteFrom('alerts')
+    .where('delivery_id', 'in', deliveryIds)
+    .returning(['destination', 'family', 'kind', 'release_ids'])
+    .execute();
+  // A withdrawal's message also speaks for the versions that went with it.
+  for (const { release_ids, ...alike } of forgotten.filter(({ kind }) => kind === 'withdrawal')) {
+    for (const ids of batches<number>(JSON.parse(release_ids))) {
+      await trx
+        .deleteFrom('alerts')
+        .where((eb) => eb.and(alike))
+        .where('version_key', 'in', trx.selectFrom('releases').select('version_key').where('id', 'in', ids))
+        .execute();
+    }
+  }
 }

@@ -29,24 +29,21 @@ export async function routeWithdrawals(routing: Routing, items: Item[]): Promise
   for (const alike of groupBy(withdrawals, ({ message }) => `${message.how} ${message.reason}`).values()) {
     const [lead, ...others] = alike.sort(mostPressingFirst);
     const message = { ...lead.message, others: others.map((other) => other.message.version) };
-    await conclude(
-      routing,
-      alike.flatMap((withdrawal) => withdrawal.items),
-      async (trx) => {
-        const add = ({ versionKey, items, schedule }: Withdrawal, text: WithdrawalAlert | null) => {
-          const releases = items.map(({ release }) => release);
-          return addAlert(trx, routing, {
-            kind: 'withdrawal',
-            version_key: versionKey,
-            releases,
-            message: text,
-            schedule,
-          });
-        };
-        for (const other of others) await add(other, null);
-        return add(lead, message);
-      },
-    );
+    const covered = alike.flatMap((withdrawal) => withdrawal.items);
+    await conclude(routing, covered, async (trx) => {
+      const add = ({ versionKey, schedule }: Withdrawal, about: Item[], text: WithdrawalAlert | null) => {
+        const releases = about.map(({ release }) => release);
+        return addAlert(trx, routing, {
+          kind: 'withdrawal',
+          version_key: versionKey,
+          releases,
+          message: text,
+          schedule,
+        });
+      };
+      for (const other of others) await add(other, other.items, null);
+      return add(lead, covered, message);
+    });
   }
 }
 
