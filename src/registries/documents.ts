@@ -1,10 +1,12 @@
 // What npm and PyPI have in common: conditional requests for a package's document, and downloads of its files.
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { JSONParser } from '@streamparser/json';
 import { z } from 'zod';
 import { InputError, OutageError } from '../support/errors.js';
 import { type HttpClient, type HttpRequest, type Reply, webUrl } from '../support/http.js';
 import { displayUrl } from '../support/http-body.js';
+import { MEBIBYTE } from '../support/units.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
 
 /** What a package's document says. `serial` rises with each change, where the registry keeps one. */
@@ -24,6 +26,12 @@ type Cursor = z.infer<typeof Cursor>;
 
 /** PyPI's CDN may serve a stale page for a day. A serial that stays low for longer belongs to a rebuilt mirror. */
 const STALE_FOR_MS = 25 * 3_600_000;
+
+const TURN_MS = 5;
+
+/** `JSON.parse` takes about 10 ms a megabyte, all at once. The parser that can pause takes four times as long. */
+const PARSED_AT_ONCE = 6 * MEBIBYTE;
+const PIECE = 65_536;
 
 export async function fetchListing(
   http: HttpClient,
@@ -86,6 +94,21 @@ export function parseJson(source: string | Buffer): unknown {
   }
 }
 
+/** `parseJson`, for a document that may list thousands of releases. */
+export async function parseJsonInTurns(bytes: Buffer): Promise<unknown> {
+  if (bytes.length <= PARSED_AT_ONCE) return parseJson(bytes);
+  const parser = new JSONParser({ paths: ['$'] });
+  let document: unknown;
+  parser.onValue = ({ value }) => {
+    document = value;
+  };
+  const starts = Array.from({ length: Math.ceil(bytes.length / PIECE) }, (_, index) => index * PIECE);
+  return forEachInTurns(starts, (start) => parser.write(bytes.subarray(start, start + PIECE))).then(
+    () => document,
+    () => undefined,
+  );
+}
+
 export function unexpectedReply({ url }: Reply, expected: string): OutageError {
   return new OutageError(
     `${displayUrl(url)} did not answer with ${expected}. Check the registry's URL, and whether a login page or proxy is in the way.`,
@@ -94,10 +117,12 @@ export function unexpectedReply({ url }: Reply, expected: string): OutageError {
 
 /** Visits thousands of items without keeping the rest of the process waiting. */
 export async function forEachInTurns<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
-  let count = 0;
+  let turnBegan = performance.now();
   for (const item of items) {
     visit(item);
-    if (++count % 500 === 0) await nextTurn();
+    if (performance.now() - turnBegan < TURN_MS) continue;
+    await nextTurn();
+    turnBegan = performance.now();
   }
 }
 

@@ -188,3 +188,15 @@ test('PyPI: a newer major version of the API is refused', async () => {
   const { url } = await serve(() => ({ meta: { 'api-version': '2.0' }, files: [] }));
   await expect(registryAt('pypi', url).list(NAMES.pypi)).rejects.toThrow('newer Simple API');
 });
+
+test('a packument of many megabytes reads like a small one, and is no listing if it is cut short', async () => {
+  const manifest = { deprecated: 'Très vieux ☠', readme: 'é'.repeat(400), dist: { tarball: 'a.tgz' } };
+  const versions = Object.fromEntries(Array.from({ length: 8000 }, (_, patch) => [`1.0.${patch}`, manifest]));
+  let body = JSON.stringify({ versions, time: { '1.0.7999': '1970-01-01T00:00:01Z' } });
+  const registry = registryAt('npm', (await serve(() => body)).url);
+  const { releases } = await registry.list('big');
+  expect([releases.length, releases.at(-1).publishedAt]).toEqual([8000, 1000]);
+  expect(new Set(releases.map(({ withdrawal }) => withdrawal.reason))).toEqual(new Set([manifest.deprecated]));
+  body = body.slice(0, -1);
+  expect(await failureOf(registry.list('big'))).toBeInstanceOf(OutageError);
+});

@@ -48,6 +48,21 @@ describe.each(SETUPS)('%s', (setup) => {
     expect(world.registry.requests.filter(({ kind }) => kind === 'file')).toHaveLength(3);
     expect(await world.withService(({ db }) => db.selectFrom('comparisons').select('id').execute())).toHaveLength(2);
   });
+
+  test('a history of several batches is silent and whole, and the release after it finds its last alpha', async () => {
+    const world = await install(setup, { subscriptions: [subscription()] });
+    for (let number = 1200; number > 0; number--) {
+      if (number === 1200) world.publish(NPM, `1.1.0-alpha.${number}`);
+      else world.registry.publish('npm', NPM, `1.1.0-alpha.${number}`, Buffer.alloc(0));
+    }
+    for (const version of ['1.0.0', '1.1.0']) {
+      world.publish(NPM, version);
+      await world.once();
+    }
+    expect(pairsOf(world)).toEqual(['1.0.0 → 1.1.0']);
+    expect(visibleText(world.posts()[0])).toContain('promotes 1.1.0-alpha.1200;');
+    expect(await world.withService(({ db }) => db.selectFrom('releases').select('id').execute())).toHaveLength(1202);
+  });
 });
 
 test('alpha → stable names the last alpha, and what changed since it', async () => {

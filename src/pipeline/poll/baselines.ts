@@ -1,6 +1,7 @@
 import type { Db, Row } from '../../store/tables.js';
 import { chooseBaseline } from '../../versions/baseline.js';
-import { sortByVersion, type Version } from '../../versions/version.js';
+import type { Version } from '../../versions/version.js';
+import { sortInTurns } from './order.js';
 
 export interface KnownRelease {
   id: number;
@@ -10,25 +11,22 @@ export interface KnownRelease {
   available: boolean;
 }
 
-/** Lowest version first. */
-export async function knownReleases(trx: Db, pkg: Row<'packages'>): Promise<KnownRelease[]> {
+/** Lowest version first. `order` spares the sorting, where the poll has done it already. */
+export async function knownReleases(trx: Db, pkg: Row<'packages'>, order: Version[] | null): Promise<KnownRelease[]> {
   const rows = await trx
     .selectFrom('releases')
-    .select([
-      'id',
-      'version',
-      'published_at as publishedAt',
-      'discovered_at as discoveredAt',
-      'missing_since',
-      'withdrawn',
-    ])
+    .select(['id', 'version', 'version_key', 'published_at', 'discovered_at', 'missing_since', 'withdrawn'])
     .where('package_id', '=', pkg.id)
     .execute();
-  // A deprecated release still installs, and so can be what people upgrade from.
-  return sortByVersion(pkg.registry, rows).map((row) => ({
-    ...row,
-    available: row.missing_since === null && row.withdrawn !== 'yanked',
-  }));
+  const byKey = new Map(rows.map((row) => [row.version_key, row]));
+  const versions = order ?? (await sortInTurns(pkg.registry, rows)).map(({ parsed }) => parsed);
+  return versions.flatMap((parsed) => {
+    const row = byKey.get(parsed.key);
+    if (!row) return [];
+    // A deprecated release still installs, and so can be what people upgrade from.
+    const available = row.missing_since === null && row.withdrawn !== 'yanked';
+    return { id: row.id, parsed, publishedAt: row.published_at, discoveredAt: row.discovered_at, available };
+  });
 }
 
 /**

@@ -6,7 +6,7 @@ import type { Db, Row } from '../../store/tables.js';
 import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
 import { isListedLate, predates } from '../../versions/history.js';
 import { fixBaselines, type KnownRelease, knownReleases } from './baselines.js';
-import type { ReleaseChanges } from './releases.js';
+import type { ReleaseChanges, ReleasePlan } from './releases.js';
 
 type Watch = Row<'watches'>;
 
@@ -18,6 +18,7 @@ export async function spreadNews(
   trx: Db,
   pkg: Row<'packages'>,
   { discovered, withdrawn }: ReleaseChanges,
+  order: ReleasePlan['order'],
   twins: Twins,
   now: number,
 ): Promise<boolean> {
@@ -27,7 +28,7 @@ export async function spreadNews(
   );
   if (discovered.length + withdrawn.length + beginning.length === 0) return false;
 
-  const ordered = await knownReleases(trx, pkg);
+  const ordered = await knownReleases(trx, pkg, order);
   const discoveredIds = new Set(discovered.map(({ id }) => id));
   const news: NewsItem[] = [];
   const tell = ({ destination }: Watch, kind: NewsItem['kind'], releases: readonly { id: number }[]) => {

@@ -8,7 +8,7 @@ import { OutageError } from '../../support/errors.js';
 import { reasonOf } from '../../support/reasons.js';
 import { enqueue, type Service } from '../service.js';
 import { spreadNews } from './news.js';
-import { recordReleases } from './releases.js';
+import { planReleases, recordReleases } from './releases.js';
 
 export async function poll(service: Service, id: number): Promise<void> {
   const { db, log, now, config } = service;
@@ -20,14 +20,15 @@ export async function poll(service: Service, id: number): Promise<void> {
       const moved = pkg.source_url !== null && pkg.source_url !== url;
       const listing = await unlessAborted(service.stopping, registry.list(pkg.name, moved ? null : pkg.cursor));
       if (pkg.state === 'listed' && !moved) requirePlausible(pkg, listing, url);
+      const plan = await planReleases(db, pkg, listing, moved, now());
 
       const { discovered, woken } = await db.transaction().execute(async (trx) => {
         if (!(await settle(trx, claim, succeeded(now(), now() + config.poll)))) return { discovered: [], woken: false };
         await recordState(trx, pkg, listing, url, now());
-        const changes = await recordReleases(trx, pkg, listing, moved, now());
+        const changes = await recordReleases(trx, pkg, plan, moved, now());
         // An empty first reply may be a glitch, after which the whole history would look new.
         const doubtful = isEmpty(listing) && pkg.state === null;
-        const started = !doubtful && (await spreadNews(trx, pkg, changes, config.twins, now()));
+        const started = !doubtful && (await spreadNews(trx, pkg, changes, plan.order, config.twins, now()));
         const eventful = started || listing.state !== 'unchanged' || changes.withdrawn.length > 0;
         return { discovered: changes.discovered, woken: eventful && (await wakeNews(trx, now(), pkg.family)) };
       });

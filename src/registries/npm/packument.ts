@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { type Reply, webUrl } from '../../support/http.js';
 import { storable } from '../../support/reasons.js';
-import { type Contents, forEachInTurns, parseJson, parseTime, unexpectedReply } from '../documents.js';
+import { type Contents, forEachInTurns, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
 import { PUBLIC_REGISTRY } from './npmrc.js';
 
-const Table = z.record(z.string(), z.unknown());
+// Not z.record, which would copy 10,000 entries at once.
+const Table = z.custom<Record<string, unknown>>((value) => value instanceof Object && !Array.isArray(value));
 const Packument = z.object({ versions: Table.optional(), time: Table.catch({}) });
 const Manifest = z.object({
   deprecated: z.unknown().optional(),
@@ -17,7 +18,7 @@ const Manifest = z.object({
 const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
 
 export async function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Reply): Promise<Contents> {
-  const { versions, time = {} } = Packument.safeParse(parseJson(bytes)).data ?? {};
+  const { versions, time = {} } = Packument.safeParse(await parseJsonInTurns(bytes)).data ?? {};
   const manifests = Object.entries(versions ?? {});
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
 

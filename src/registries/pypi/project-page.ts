@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { OutageError } from '../../support/errors.js';
 import { type Reply, webUrl } from '../../support/http.js';
 import { displayUrl } from '../../support/http-body.js';
-import { forEachInTurns, parseJson, unexpectedReply } from '../documents.js';
+import { forEachInTurns, parseJsonInTurns, unexpectedReply } from '../documents.js';
 
 const JsonFile = z.object({
   filename: z.string(),
@@ -48,7 +48,7 @@ export async function parseProjectPage(bytes: Buffer, reply: Reply): Promise<Pro
 }
 
 async function fromJson(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
-  const page = JsonPage.safeParse(parseJson(bytes)).data;
+  const page = JsonPage.safeParse(await parseJsonInTurns(bytes)).data;
   if (!page) throw unexpectedReply(reply, 'a list of files');
   const files: PageFile[] = [];
   await forEachInTurns(page.files, (value) => {

@@ -4,13 +4,14 @@ import { alertForReport } from '../../alerts/report-alert.js';
 import type { PackageRef } from '../../packages/package.js';
 import { parsePackageSpec } from '../../packages/spec.js';
 import { familyOf } from '../../packages/twins.js';
-import { recordReleases } from '../../pipeline/poll/releases.js';
+import { planReleases, recordReleases } from '../../pipeline/poll/releases.js';
 import { enqueue, type Service } from '../../pipeline/service.js';
 import { requireRelease, requireReleases } from '../../registries/lookup.js';
 import type { ListedRelease } from '../../registries/registry.js';
 import { requestComparison } from '../../store/browsing.js';
 import { findComparison, loadReport } from '../../store/comparisons.js';
 import { findRelease } from '../../store/releases.js';
+import type { Db } from '../../store/tables.js';
 import { pause } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
 import { formatDuration, MINUTE, SECOND } from '../../support/units.js';
@@ -57,17 +58,24 @@ export async function compareOnRequest(
 }
 
 /** A watched package's releases are left to its poll, which would otherwise not see them as news. */
-function storedPackage({ db, config, now }: Service, ref: PackageRef, releases: ListedRelease[]): Promise<number> {
-  return db.transaction().execute(async (trx) => {
-    const pkg = await trx
+async function storedPackage(
+  { db, config, now }: Service,
+  ref: PackageRef,
+  releases: ListedRelease[],
+): Promise<number> {
+  const upsert = (into: Db) =>
+    into
       .insertInto('packages')
       .values({ ...ref, family: familyOf(ref, config.twins), required: 0 })
       .onConflict((conflict) => conflict.columns(['registry', 'name']).doUpdateSet({ name: ref.name }))
       .returningAll()
       .executeTakeFirstOrThrow();
-    if (pkg.next_try_at === null) {
-      await recordReleases(trx, pkg, { state: 'listed', releases, cursor: null, revision: null }, false, now());
-    }
-    return pkg.id;
+  const pkg = await upsert(db);
+  if (pkg.next_try_at !== null) return pkg.id;
+  const plan = await planReleases(db, pkg, { state: 'listed', releases, cursor: null, revision: null }, false, now());
+  await db.transaction().execute(async (trx) => {
+    // Again, to lock the row against a subscription that starts meanwhile.
+    if ((await upsert(trx)).next_try_at === null) await recordReleases(trx, pkg, plan, false, now());
   });
+  return pkg.id;
 }
