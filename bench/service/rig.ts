@@ -10,6 +10,15 @@ import { startSlack } from '../../test/support/slack.js';
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 
+/** Each variant's results. They take turns, so that a machine that drifts affects all alike. */
+export async function interleaved(variants, runs = 3) {
+  const results = variants.map(() => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, variant] of variants.entries()) results[index].push(await variant());
+  }
+  return results;
+}
+
 export async function timed(work) {
   const start = performance.now();
   await work();

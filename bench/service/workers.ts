@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { waitFor } from '../../test/support/ports.js';
 import { npmTarball } from '../../test/support/releases.js';
 import { createDatabase, query, startPostgres, startRedis } from '../../test/support/servers.js';
-import { seconds, timed, withRig } from './rig.js';
+import { interleaved, median, seconds, timed, withRig } from './rig.js';
 
-const BACKLOG = 40;
+const BACKLOG = 20;
 
 export async function workers() {
   const [redis, postgres] = [await startRedis(), await startPostgres()];
@@ -38,7 +38,7 @@ export async function workers() {
   };
 
   try {
-    const [one, two] = [await clear([0]), await clear([0, 1])];
+    const [one, two] = (await interleaved([() => clear([0]), () => clear([0, 1])])).map(median);
     const result = `${seconds(one)}, ${seconds(two)}: ${(one / two).toFixed(2)}×`;
     return [[`A backlog of ${BACKLOG} comparisons: one worker on one core, two on two`, result]];
   } finally {

@@ -126,7 +126,13 @@ export async function startFakeRegistry() {
       reply.headers.etag = `"${digest('sha1', reply.body, 'hex')}"`;
       if (!broken && request.headers['if-none-match'] === reply.headers.etag) reply = status(304, reply.headers);
     }
-    requests.push({ ...target, status: reply.status, fault: fault?.kind, headers: request.headers });
+    requests.push({
+      ...target,
+      status: reply.status,
+      fault: fault?.kind,
+      headers: request.headers,
+      at: performance.now(),
+    });
     response.writeHead(reply.status, { ...reply.headers, 'content-length': reply.body.length });
     if (!broken) response.end(reply.body);
     else
@@ -138,7 +144,7 @@ export async function startFakeRegistry() {
   return {
     npmUrl: `${origin}/npm`,
     pypiUrl: `${origin}/pypi/simple`,
-    /** Each `{ kind: 'listing' | 'file' | 'search' | 'owners', registry, name, path, status, fault, headers }`. */
+    /** Each `{ kind: 'listing' | 'file' | 'search' | 'owners', registry, name, path, status, fault, headers, at }`. */
     requests,
 
     /** On PyPI the file is a wheel unless `filename` says otherwise; publish again to add an sdist. */
