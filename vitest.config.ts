@@ -13,6 +13,8 @@ export default defineConfig({
           ...patience,
           name: 'service',
           include: ['test/service/**/*.test.ts'],
+          // Loading the service's libraries anew for each file takes longer than many of the tests.
+          isolate: false,
           globalSetup: 'test/support/global-servers.ts',
         },
       },

@@ -82,7 +82,8 @@ export async function createRedisQueue(url: string, installation: string, log: L
         await job.finally(() => running.delete(job));
       };
       const options = { connection: consumer, prefix, concurrency, lockDuration: LEASE, stalledInterval: LEASE / 4 };
-      workers.push(new Worker(stage, process, options).on('error', noted));
+      // BullMQ would otherwise rest for 15 s after a command that Redis's restart cut short.
+      workers.push(new Worker(stage, process, { ...options, runRetryDelay: SECOND }).on('error', noted));
     },
     ping: () => reaching(() => producer.ping()),
     async close() {

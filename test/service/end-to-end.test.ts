@@ -1,5 +1,5 @@
 // Real releases, real registries, real Redis, PostgreSQL and SMTP, and the built command.
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../support/ports.js';
 import { startPythonIndex } from '../support/python-index.js';
 import { npmTarball, wheel } from '../support/releases.js';
@@ -7,15 +7,22 @@ import { install, SETUPS } from '../support/service.js';
 import { visibleText } from '../support/slack.js';
 import { startVerdaccio } from '../support/verdaccio.js';
 
+let npm;
+beforeAll(async () => {
+  npm = await startVerdaccio();
+  return npm.stop;
+});
+
 describe.each(SETUPS)('%s', (setup) => {
   test('each real release becomes one Slack message and one email, once', async () => {
-    const [npm, pypi] = await Promise.all([startVerdaccio(), startPythonIndex()]);
-    onTestFinished(() => Promise.all([npm.stop(), pypi.stop()]));
+    const [newTarball, newWheel] = [npmTarball('@pulumi/docker', '4.6.0'), wheel('pulumi-docker', '4.8.1')];
+    const pypi = await startPythonIndex();
+    onTestFinished(() => Promise.all([npm.unpublish('@pulumi/docker'), pypi.stop()]));
     await npm.publish(npmTarball('@pulumi/docker', '4.5.5'));
     await pypi.publish(wheel('pulumi-docker', '4.8.0'));
     const world = await install(setup, {
-      poll: '1s',
-      twinWait: '1s',
+      poll: '200ms',
+      twinWait: '200ms',
       registries: { npm: { url: npm.url }, pypi: { url: pypi.url } },
       subscriptions: [{ name: 'platform', packages: 'docker', to: ['slack:C01', 'email:ops@example.com'] }],
     });
@@ -24,9 +31,9 @@ describe.each(SETUPS)('%s', (setup) => {
     const delivered = (count) =>
       waitFor('the alert', () => world.posts().length === count && world.smtp.messages.length === count);
 
-    await npm.publish(npmTarball('@pulumi/docker', '4.6.0'));
+    await npm.publish(newTarball);
     await delivered(1);
-    await pypi.publish(wheel('pulumi-docker', '4.8.1'));
+    await pypi.publish(newWheel);
     await delivered(2);
     expect(await service.stop()).toBe(0);
 

@@ -1,13 +1,10 @@
 // Large comparisons are real ones, held at their start for as long as the test likes.
 import { randomBytes } from 'node:crypto';
-import { describe, expect, test, vi } from 'vitest';
-import { runIsolated } from '../../src/pipeline/compare/isolate.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as isolate from '../../src/pipeline/compare/isolate.js';
 import { MEBIBYTE, MINUTE } from '../../src/support/units.js';
 import { waitFor } from '../support/ports.js';
 import { install, SETUPS } from '../support/service.js';
-
-vi.mock('../../src/pipeline/compare/isolate.js', { spy: true });
-const isolate = await vi.importActual('../../src/pipeline/compare/isolate.js');
 
 const [LARGE, SMALL] = [['@pulumi/huge', '@pulumi/vast'], '@pulumi/tiny'];
 const PADDED = { files: { 'package/padding.bin': randomBytes(2.25 * MEBIBYTE) } };
@@ -26,10 +23,12 @@ async function crowded(setup, limits) {
   const gate = new Promise((resolve) => {
     analyses.letGo = resolve;
   });
-  vi.mocked(runIsolated).mockImplementation(async (task, ...rest) => {
+  const { runIsolated } = isolate;
+  onTestFinished(() => vi.restoreAllMocks());
+  vi.spyOn(isolate, 'runIsolated').mockImplementation(async (task, ...rest) => {
     analyses.most = Math.max(analyses.most, ++analyses.running);
     if (!task.to.filename.includes('tiny')) await gate;
-    return isolate.runIsolated(task, ...rest).finally(() => analyses.running--);
+    return runIsolated(task, ...rest).finally(() => analyses.running--);
   });
   for (const name of LARGE) world.publish(name, '1.1.0', PADDED);
   const finished = world.settle(5 * MINUTE);

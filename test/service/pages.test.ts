@@ -1,5 +1,5 @@
 // The pages of the built service, on both stores.
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { startService } from '../support/cli.js';
 import { freePort, waitFor } from '../support/ports.js';
@@ -7,14 +7,21 @@ import { npmTarball } from '../support/releases.js';
 import { install, SETUPS } from '../support/service.js';
 import { startVerdaccio } from '../support/verdaccio.js';
 
+let npm;
+let browser;
+beforeAll(async () => {
+  [npm, browser] = await Promise.all([startVerdaccio(), launchBrowser()]);
+  return () => Promise.all([npm.stop(), browser.close()]);
+});
+
 describe.each(SETUPS)('%s', (setup) => {
   test('a delivered alert leads to the line behind its finding', async () => {
-    const npm = await startVerdaccio();
-    onTestFinished(() => npm.stop());
+    const newTarball = npmTarball('@pulumi/docker', '4.6.0');
+    onTestFinished(() => npm.unpublish('@pulumi/docker'));
     for (const version of ['4.2.4', '4.5.5']) await npm.publish(npmTarball('@pulumi/docker', version));
     const listen = `127.0.0.1:${await freePort()}`;
     const world = await install(setup, {
-      poll: '1s',
+      poll: '200ms',
       twinWait: '0',
       registries: { npm: { url: npm.url } },
       web: { publicUrl: `http://${listen}`, password: 'the-password' },
@@ -23,12 +30,11 @@ describe.each(SETUPS)('%s', (setup) => {
     const service = await startService([], { cwd: world.folder, env: { PROVIDER_WATCH_LISTEN: listen } });
     onTestFinished(() => service.stop('SIGKILL'));
     await waitFor('the first poll', () => service.stderr.includes('"msg":"Watching"'));
-    await npm.publish(npmTarball('@pulumi/docker', '4.6.0'));
+    await npm.publish(newTarball);
     await waitFor('the alert', () => world.posts().length === 1 && world.smtp.messages.length === 1);
 
-    const browser = await launchBrowser();
-    onTestFinished(() => browser.close());
     const page = await browser.newPage({ httpCredentials: { username: 'reader', password: 'the-password' } });
+    onTestFinished(() => page.close());
     await page.setContent(world.smtp.messages[0].html);
     await page.getByRole('link', { name: 'Full report' }).click();
     await page.getByRole('link', { name: 'package/container.d.ts:740' }).click();

@@ -1,8 +1,9 @@
 // A whole installation for one test: config file, store, registry, Slack and SMTP, all on loopback.
 import { renameSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { expect, inject, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { loadConfig } from '../../src/config/load.js';
 import { closeDigests } from '../../src/pipeline/digests.js';
@@ -25,8 +26,20 @@ import { startSmtp } from './smtp.js';
 /** `embedded` is SQLite with the in-process queue; `cluster` is PostgreSQL with Redis. */
 export const SETUPS = ['embedded', 'cluster'];
 
-/** `settings` are config keys, on top of those that point at the peers. */
+/** The peers speak plain HTTP, and loading the machine's own CAs at each start would be a third of a test's time. */
+const NO_EXTRA_CAS = {
+  npm_config_cafile: 'null',
+  PIP_CONFIG_FILE: devNull,
+  PIP_CERT: undefined,
+  REQUESTS_CA_BUNDLE: undefined,
+  SSL_CERT_FILE: undefined,
+  NODE_EXTRA_CA_CERTS: undefined,
+};
+
+/** `settings` are config keys, on top of those that point at the peers. Download what the test needs before this. */
 export async function install(setup, settings = {}) {
+  for (const [name, value] of Object.entries(NO_EXTRA_CAS)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
   const folder = scratchFolder();
   const [registry, slack, smtp] = await Promise.all([startFakeRegistry(), startSlack(), startSmtp()]);
   onTestFinished(async () => {

@@ -27,7 +27,18 @@ export async function startVerdaccio() {
   writeFileSync(join(folder, 'config.yaml'), JSON.stringify(config));
   const args = [join(PROJECT_ROOT, 'node_modules/verdaccio/bin/verdaccio'), '-c', join(folder, 'config.yaml')];
   const stop = await startServerProcess(process.execPath, args, { folder, readyUrl: `${url}/-/ping` });
-  return { url, publish: (tarballPath) => publish(url, readFileSync(tarballPath)), stop };
+  return {
+    url,
+    publish: (tarballPath) => publish(url, readFileSync(tarballPath)),
+    unpublish: (name) => unpublish(url, name),
+    stop,
+  };
+}
+
+/** Removes every version, which is far quicker than starting another server. */
+async function unpublish(url, name) {
+  const response = await fetch(`${url}/${name.replace('/', '%2f')}/-rev/any`, { method: 'DELETE' });
+  if (!response.ok) throw new Error(`Verdaccio kept ${name}: ${await response.text()}`);
 }
 
 /** Sends the request that `npm publish` would, without the second that npm takes to start. */
