@@ -30,7 +30,9 @@ export async function runOnce(given: Service): Promise<Trouble[]> {
       await scheduler.lead();
       // Stages hand work to each other directly, so sweeping again is for what a dead process had claimed.
       if (round % 10 === 0) await sweep(service, stages, dueAndUntried(now()));
-      if (!(await pause(RECHECK_MS, service.stopping))) throw new OutageError('Stopped before the run was finished.');
+      // Sooner at first, since most stages have little to do.
+      const wait = Math.min(5 * (round + 1), RECHECK_MS);
+      if (!(await pause(wait, service.stopping))) throw new OutageError('Stopped before the run was finished.');
     }
   }
 

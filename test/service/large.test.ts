@@ -1,6 +1,6 @@
 // Large comparisons are real ones, held at their start for as long as the test likes.
 import { randomBytes } from 'node:crypto';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import * as isolate from '../../src/pipeline/compare/isolate.js';
 import { MEBIBYTE, MINUTE } from '../../src/support/units.js';
 import { waitFor } from '../support/ports.js';
@@ -24,7 +24,6 @@ async function crowded(setup, limits) {
     analyses.letGo = resolve;
   });
   const { runIsolated } = isolate;
-  onTestFinished(() => vi.restoreAllMocks());
   vi.spyOn(isolate, 'runIsolated').mockImplementation(async (task, ...rest) => {
     analyses.most = Math.max(analyses.most, ++analyses.running);
     if (!task.to.filename.includes('tiny')) await gate;

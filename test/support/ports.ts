@@ -11,9 +11,9 @@ export async function freePort() {
 }
 
 /** Resolves with the first truthy result of `probe`, which may throw meanwhile. */
-export async function waitFor(what, probe, timeoutMs = 60_000) {
+export async function waitFor(what, probe, timeoutMs = 60_000, intervalMs = 50) {
   let lastError;
-  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(50)) {
+  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(intervalMs)) {
     try {
       const result = await probe();
       if (result) return result;

@@ -6,6 +6,8 @@ import { pino } from 'pino';
 import { expect, inject, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { loadConfig } from '../../src/config/load.js';
+import * as isolate from '../../src/pipeline/compare/isolate.js';
+import { perform } from '../../src/pipeline/compare/perform.js';
 import { closeDigests } from '../../src/pipeline/digests.js';
 import { runOnce } from '../../src/pipeline/once.js';
 import { closeService, openService } from '../../src/pipeline/open-service.js';
@@ -36,10 +38,15 @@ const NO_EXTRA_CAS = {
   NODE_EXTRA_CA_CERTS: undefined,
 };
 
-/** `settings` are config keys, on top of those that point at the peers. Download what the test needs before this. */
+/**
+ * `settings` are config keys, on top of those that point at the peers. Download what the test needs before this.
+ * Unless they set `limits`, `once` and `settle` compare in this process, as starting one takes far longer than a tiny
+ * provider does. The built command always uses child processes.
+ */
 export async function install(setup, settings = {}) {
   for (const [name, value] of Object.entries(NO_EXTRA_CAS)) vi.stubEnv(name, value);
-  onTestFinished(() => vi.unstubAllEnvs());
+  if (!settings.limits) vi.spyOn(isolate, 'runIsolated').mockImplementation(perform);
+  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
   const folder = scratchFolder();
   const [registry, slack, smtp] = await Promise.all([startFakeRegistry(), startSlack(), startSmtp()]);
   onTestFinished(async () => {
@@ -115,13 +122,13 @@ export async function install(setup, settings = {}) {
       world.clock = world.now() + elapsed;
       await world.withService(async (service) => {
         const scheduler = createScheduler(service);
-        const finish = () =>
-          waitFor('the pipeline to come to rest', async () => {
-            await scheduler.lead();
-            if (await isBusy(service.db, STAGES, due(world.clock))) return sweep(service, STAGES, due(world.clock));
-            await scheduler.lead();
-            return !(await isBusy(service.db, STAGES, due(world.clock)));
-          });
+        const isAtRest = async () => {
+          await scheduler.lead();
+          if (await isBusy(service.db, STAGES, due(world.clock))) return sweep(service, STAGES, due(world.clock));
+          await scheduler.lead();
+          return !(await isBusy(service.db, STAGES, due(world.clock)));
+        };
+        const finish = () => waitFor('the pipeline to come to rest', isAtRest, 60_000, 15);
         for (const stage of STAGES) work(service, stage);
         await finish();
         await closeDigests(service);
