@@ -47,8 +47,9 @@ export async function withRig(packages, settings, use) {
         if (code !== 0) throw new Error(stderr);
       },
       async start(...args) {
-        services.push(await startService(args, { cwd }));
-        return services.at(-1);
+        const service = await startService(args, { cwd });
+        services.push(service);
+        return service;
       },
     });
   } finally {

@@ -25,11 +25,11 @@ export async function workers() {
       };
       publishAll('4.5.5');
       await once();
-      await start('--role', 'scheduler,notifier');
-      for (const core of cores) {
+      const startWorker = async (core) => {
         const { child } = await start('--role', 'worker');
         execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', String(core), String(child.pid)]);
-      }
+      };
+      await Promise.all([start('--role', 'scheduler,notifier'), ...cores.map(startWorker)]);
       publishAll('4.6.0');
       await query(settings.databaseUrl, 'update packages set next_try_at = 0');
       await waitFor('the first download', () => registry.requests.some(({ kind }) => kind === 'file'));
