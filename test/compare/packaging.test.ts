@@ -187,6 +187,8 @@ describe('unexpected code', () => {
       `${loader}("child_process")`,
       'starts processes (child_process)',
     ]),
+    ['import a from "node:child\\_process"', 'starts processes (child_process)'],
+    ['globalThis["ev\\\nal"](x)', 'evaluates code (eval)'],
     ['import a from "\\x63hild_process"', 'starts processes (child_process)'],
     ['import a from /**/ "net"', 'opens connections (net)'],
     ['import/**/("net")', 'opens connections (net)'],
@@ -314,6 +316,16 @@ describe('requirements', () => {
     expect(await warnings(importing(''), importing(code))).toEqual(flagged);
     expect(await warnings(importing(code, 'typing-extensions'), importing(code))).toEqual(flagged);
     expect(await warnings(importing(code), importing(`${code}\n`))).toEqual([]);
+  });
+
+  it.each([
+    ['yaml', 'PyYAML'],
+    ['dateutil', 'python-dateutil'],
+    ['PIL.Image', 'pillow'],
+    ['azure.core', 'azure-core'],
+  ])('flags an unchanged import of %s when %s goes', async (module, requirement) => {
+    const code = `import ${module}\n`;
+    expect(await warnings(importing(code, requirement), importing(code))).toHaveLength(1);
   });
 
   it('passes declared, own, standard and guarded imports', async () => {

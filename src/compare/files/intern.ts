@@ -4,39 +4,40 @@ import { Lines } from './lines.js';
 const SEED = (Math.random() * 2 ** 32) | 0;
 
 /**
- * Numbers the lines of two texts, equal lines alike, all below `idLimit`. A Map of strings takes several times the
- * time and memory, and hashes long strings by their length alone.
+ * Numbers the lines of two texts, all below `idLimit`, so that a line of one has the id of a line of the other only if
+ * the two are equal. A Map of strings takes several times the time and memory, and hashes long strings by their length.
  */
 export function internLines(oldBytes: Buffer, newBytes: Buffer) {
   const [before, after] = [new Lines(oldBytes), new Lines(newBytes)];
-  const [oldView, newView] = [viewOf(oldBytes), viewOf(newBytes)];
-  const total = before.count + after.count;
-  const mask = 2 ** Math.ceil(Math.log2(total * 1.5 + 1)) - 1;
-  /** Holds the id of a line plus one. A line's id is the place of its first occurrence, counting old lines first. */
+  // Only the shorter text goes into the table, which then has a better chance to stay in the processor's cache.
+  const known = before.count <= after.count ? before : after;
+  const knownView = viewOf(known.bytes);
+  const mask = 2 ** Math.ceil(Math.log2(known.count * 2 + 1)) - 1;
+  /** Holds the id of a line plus one. A line's id is the place of its first occurrence. */
   const slots = new Int32Array(mask + 1);
 
   function matches(id: number, view: DataView, start: number, length: number): boolean {
-    const isOld = id < before.count;
-    const lines = isOld ? before : after;
-    const index = isOld ? id : id - before.count;
-    const from = lines.start(index);
-    return lines.start(index + 1) - from === length && equal(isOld ? oldView : newView, from, view, start, length);
+    const from = known.start(id);
+    return known.start(id + 1) - from === length && equal(knownView, from, view, start, length);
   }
 
-  function idsOf(lines: Lines, view: DataView, firstId: number): Int32Array {
+  function idsOf(lines: Lines): Int32Array {
+    const view = viewOf(lines.bytes);
     const ids = new Int32Array(lines.count);
     for (let index = 0; index < lines.count; index++) {
       const start = lines.start(index);
       const length = lines.start(index + 1) - start;
       let slot = hashOf(view, start, length) & mask;
       while (slots[slot] && !matches((slots[slot] ?? 0) - 1, view, start, length)) slot = (slot + 1) & mask;
-      slots[slot] ||= firstId + index + 1;
-      ids[index] = (slots[slot] ?? 0) - 1;
+      if (lines === known) slots[slot] ||= index + 1;
+      ids[index] = (slots[slot] || known.count + 1) - 1;
     }
     return ids;
   }
 
-  return { oldIds: idsOf(before, oldView, 0), newIds: idsOf(after, newView, before.count), idLimit: total };
+  const knownIds = idsOf(known);
+  const [oldIds, newIds] = known === before ? [knownIds, idsOf(after)] : [idsOf(before), knownIds];
+  return { oldIds, newIds, idLimit: known.count + 1 };
 }
 
 function viewOf(bytes: Buffer): DataView {

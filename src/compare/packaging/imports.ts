@@ -3,7 +3,7 @@ import type { Finding } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
 import type { ScannedRelease } from './code/scanner.js';
 import { type Context, isInstalled } from './context.js';
-import { excerpt, finding, missingFrom, type Place } from './finding.js';
+import { excerpt, finding, type Place } from './finding.js';
 
 /** Modules whose distribution cannot be guessed from their name. */
 const DISTRIBUTIONS = new Map([
@@ -23,27 +23,35 @@ interface Import extends Place {
 
 export function* undeclaredImportFindings({ from, to, changed }: Context): Generator<Finding> {
   if (to.registry !== 'pypi') return;
-  // An unchanged file's import becomes undeclared only if a requirement went away.
-  const lostRequirement = [...from.manifest.dependencies.keys()].some((name) => !to.manifest.dependencies.has(name));
-  const now = undeclared(to, (path) => lostRequirement || changed.has(path));
-  const moduleOf = ({ module }: Import) => module;
-  // The old release's changed files are at hand, and usually settle it without the rest being read.
-  let introduced = now;
-  for (const includes of [(path: string) => changed.has(path), () => true]) {
-    if (introduced.length > 0) introduced = missingFrom(undeclared(from, includes), introduced, moduleOf);
+  // An unchanged file's import becomes undeclared only if a requirement went away, and then names one of its modules.
+  const lost = [...from.manifest.dependencies.keys()].filter((name) => !to.manifest.dependencies.has(name));
+  const mention = lost.length > 0 ? mentionOf(lost) : undefined;
+  const paths = to.tree.paths.filter(
+    (path) =>
+      changed.has(path) ||
+      (mention && path.endsWith('.py') && mention.test(to.tree.read(path)?.toString('latin1') ?? '')),
+  );
+  const introduced = groupBy(
+    paths.flatMap((path) => undeclaredIn(to, path)),
+    ({ module }) => module,
+  );
+  // The old release's changed files are at hand, and the first few usually settle it.
+  for (const path of new Set([...changed, ...from.tree.paths])) {
+    if (introduced.size === 0) break;
+    for (const { module } of undeclaredIn(from, path)) introduced.delete(module);
   }
-  for (const [module, places] of groupBy(introduced, moduleOf)) {
+  for (const [module, places] of introduced) {
     const summary = `The code imports ${excerpt(module)}, which none of the package's requirements declares`;
     yield finding('undeclared-import', 'warning', summary, places);
   }
 }
 
-function undeclared(release: ScannedRelease, includes: (path: string) => boolean): Import[] {
-  const { tree, manifest } = release;
-  const declared = [...manifest.dependencies.keys()];
-  return tree.paths
-    .filter((path) => includes(path) && isInstalled(release, path))
-    .flatMap((path) => release.factsOf(path).imports.map((found) => ({ ...found, file: tree.archivePath(path) })))
+function undeclaredIn(release: ScannedRelease, path: string): Import[] {
+  if (!isInstalled(release, path)) return [];
+  const declared = [...release.manifest.dependencies.keys()];
+  return release
+    .factsOf(path)
+    .imports.map((found) => ({ ...found, file: release.tree.archivePath(path) }))
     .filter(({ module }) => !declared.some((distribution) => provides(distribution, normalizeName('pypi', module))));
 }
 
@@ -51,4 +59,11 @@ function provides(distribution: string, module: string): boolean {
   const spellings = [module, `py${module}`, `python-${module}`, `${module}-python`, DISTRIBUTIONS.get(module)];
   // `azure-core` fills the namespace `azure`; but `pulumi-aws` is a module of its own, and does not provide `pulumi`.
   return spellings.includes(distribution) || (module !== 'pulumi' && distribution.startsWith(`${module}-`));
+}
+
+/** Matches at least every module that one of the distributions provides, by the first word of its name. */
+function mentionOf(distributions: string[]): RegExp {
+  const renamed = [...DISTRIBUTIONS].flatMap(([module, name]) => (distributions.includes(name) ? [module] : []));
+  const names = [...renamed, ...distributions.flatMap((name) => [name, name.replace(/^py(?:thon-)?/, '')])];
+  return new RegExp(names.map((name) => /\w*/.exec(name)?.[0]).join('|'), 'i');
 }

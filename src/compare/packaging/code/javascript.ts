@@ -24,15 +24,17 @@ const GLOBALS = powersByName({
 const LOADER = /(?:^|\.)(?:require|getBuiltinModule)$/;
 const LOCATION_KEY = /^(?:pluginDownloadURL|downloadUrl)$/;
 
+const LONGEST_MODULE = 64;
 const COMMENT = '/[*/]|<!--';
 /** What can stand between a name and its call, as in `(0, a["name"])(…)`. */
 const CLOSERS = String.raw`["'\x60\]\s]*`;
 
+/** An escape can spell a name: in an identifier, or in a string that has been a name so far. */
+const ESCAPE = new RegExp(String.raw`\\(?:u|(?<=["'\x60][\w:.]{0,${LONGEST_MODULE}}\\)[\w:./\s])`);
+
 /** Matches, in code or in a comment, wherever the parser might find something. */
 const SUSPECT = new RegExp(
   [
-    // An escape can spell any name.
-    String.raw`\\`,
     String.raw`\b(?:require|import|from)\s*(?:\(\s*)?["'](?:node:)?(?:${[...MODULES.keys()].join('|')})["'/]`,
     String.raw`\b(?:require|import)\s*\((?!["'][\w@./-]+["']\))`,
     String.raw`\b(?:require|import|from)${CLOSERS}(?:\?\.|${COMMENT})|\brequire["'\x60\s]*[\])]`,
@@ -46,7 +48,6 @@ function lastName(chain: string): string {
 }
 
 const MARKS = [...Buffer.from('()"\'`')];
-const LONGEST_MODULE = 64;
 
 export const javascript: Language = {
   isSource: (path) => /\.[cm]?js$|(?<!\.d)\.[cm]?ts$/.test(path),
@@ -57,7 +58,9 @@ export const javascript: Language = {
 /** Every match ends at a bracket or soon after a quote. What follows the last is often a long, inline source map. */
 function isSuspect(bytes: Buffer): boolean {
   const lastMark = Math.max(...MARKS.map((mark) => bytes.lastIndexOf(mark)));
-  return SUSPECT.test(bytes.toString('utf8', 0, lastMark + LONGEST_MODULE));
+  const text = bytes.toString('utf8', 0, lastMark + LONGEST_MODULE);
+  // As one pattern they take twice as long, since the search can skip no further than the shortest match.
+  return SUSPECT.test(text) || ESCAPE.test(text);
 }
 
 function scan(path: string, bytes: Buffer): CodeFacts | undefined {
