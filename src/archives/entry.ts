@@ -1,4 +1,5 @@
 import { InputError } from '../support/errors.js';
+import type { Shelf, Shelved } from './shelf.js';
 
 export interface ArchiveFile {
   /** Where it is on disk. A cache file's name says nothing about its content. */
@@ -9,39 +10,33 @@ export interface ArchiveFile {
 
 export type EntryKind = 'file' | 'executable' | 'symlink';
 
-/** A file in an archive. As in git, a symbolic link's content is its target, which is never followed. */
+/**
+ * A file in an archive, as plain data that can go to another thread. As in git, a symbolic link's content is its
+ * target, which is never followed.
+ */
 export interface Entry {
   path: string;
   kind: EntryKind;
-  content: Content;
+  content: Shelved | Packed;
 }
 
-export interface Content {
+/** A zip's file as stored, with all that decides what it inflates to. */
+export interface Packed {
+  zip: Zip;
+  index: number;
+  start: number;
+  end: number;
+  method: number;
+  crc: number;
   size: number;
-  /** Undefined once dropped, which happens only to a file that both archives hold alike. */
-  read(): Buffer | undefined;
-  /** A zip entry as stored, with all that decides what it inflates to. */
-  packed?: { bytes: Buffer; method: number; crc: number };
 }
 
-/** The bytes of an entry that differs between the two archives. */
-export function bytesOf({ path, content }: Entry): Buffer {
-  const bytes = content.read();
-  if (!bytes) throw new Error(`The content of ${path} was not kept`);
-  return bytes;
-}
-
-/** An equal size or checksum proves nothing, as either can be forged. Equal compressed bytes do. */
-export function sameContent(a: Entry, b: Entry): boolean {
-  if (a.content === b.content) return true;
-  if (a.content.size !== b.content.size) return false;
-  const [left, right] = [a.content.packed, b.content.packed];
-  if (left && right) {
-    // A CRC that lies is caught when the file is read for its diff.
-    if (left.crc !== right.crc) return false;
-    if (left.method === right.method && left.bytes.equals(right.bytes)) return true;
-  }
-  return bytesOf(a).equals(bytesOf(b));
+export interface Zip {
+  file: ArchiveFile;
+  bytes: SharedArrayBuffer;
+  shelf: Shelf;
+  /** Where on the shelf each file is, by its index; -1 until it is inflated, and if there was no room. */
+  inflatedAt: Int32Array;
 }
 
 export function kindOfMode(mode: number): EntryKind {

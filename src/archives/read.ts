@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
+import { bytesOf } from './content.js';
 import { type ArchiveFile, type Entry, withoutTopFolder } from './entry.js';
-import { MEMORY_BUDGETS, Shelf, type Shelved } from './shelf.js';
+import { createShelf, type Shelf, type Shelved, Shelver, take } from './shelf.js';
 import { loadSource, type Source } from './source.js';
 import type { Keeper } from './tar.js';
 
@@ -12,81 +13,65 @@ export interface Archive {
   entries: Entry[];
 }
 
-/** Whether a file's content is needed even if it did not change. */
-type Wanted = (path: string) => boolean;
+/** Only the largest providers go past it. */
+const MEMORY_BUDGET = 128 * 2 ** 20;
+/** The most that deflate can achieve. */
+const MAX_EXPANSION = 1032;
 
-/** Reads one archive, keeping the content of the wanted files. */
-export async function readArchive(file: ArchiveFile, wanted: Wanted): Promise<Archive> {
+export async function readArchive(file: ArchiveFile): Promise<Archive> {
   const source = await loadSource(file);
-  const shelf = new Shelf(MEMORY_BUDGETS[source.format]);
-  const keep: Keeper = (path, pieces, size) =>
-    wanted(path) ? shelf.put(pieces, size) : { size, read: () => undefined };
-  return read(source, shelf, keep);
+  return withShelf([source], (read) => read(source));
 }
 
-/**
- * Reads two archives side by side. A file that both hold alike is kept once if it is wanted, and otherwise dropped as
- * soon as its twin arrives, so memory follows the size of the change rather than that of the package.
- */
-export async function readArchivePair(from: ArchiveFile, to: ArchiveFile, wanted: Wanted): Promise<[Archive, Archive]> {
+/** Reads two archives side by side. */
+export async function readArchivePair(from: ArchiveFile, to: ArchiveFile): Promise<[Archive, Archive]> {
   const sources: [Source, Source] = [await loadSource(from), await loadSource(to)];
-  const { archives, sound } = await join(sources, wanted);
+  const [before, after] = await withShelf(sources, (read) => Promise.all([read(sources[0]), read(sources[1])]));
   // What two zips hold alike is never inflated. Against itself, a corrupt one would pass unread.
-  const [before, after] = archives;
-  if (after.format === 'zip' && before.sha256 === after.sha256) for (const { content } of after.entries) content.read();
-  return sound ? archives : (await join(sources, () => true)).archives;
+  if (after.format === 'zip' && before.sha256 === after.sha256) for (const entry of after.entries) bytesOf(entry);
+  return [before, after];
 }
 
-async function join(sources: [Source, Source], wanted: Wanted) {
-  const shelf = new Shelf(MEMORY_BUDGETS[sources[1].format]);
-  const firstSeen = new Map<string, { side: number; path: string; content: Shelved; met: boolean }>();
-  let repeats = false;
+/** Whatever `work` reads shares one shelf, on which a file that two tars hold alike lies once. */
+async function withShelf<T>(sources: Source[], work: (read: (source: Source) => Promise<Archive>) => Promise<T>) {
+  const compressed = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  const shelf = createShelf(Math.min(MEMORY_BUDGET, compressed * MAX_EXPANSION));
+  const shelver = new Shelver(shelf);
+  const firstSeen = new Map<string, Shelved>();
 
-  const keeper =
-    (side: number): Keeper =>
-    (path, pieces, size) => {
-      const key = withoutTopFolder(path);
-      const twin = firstSeen.get(key);
-      if (!twin) {
-        const content = shelf.put(pieces, size);
-        firstSeen.set(key, { side, path, content, met: false });
-        return content;
-      }
-      repeats ||= twin.met || twin.side === side;
-      twin.met = true;
-      if (twin.content.size !== size || !holds(twin.content.read(), pieces)) return shelf.put(pieces, size);
-      if (twin.path === path && !wanted(path)) twin.content.drop();
-      return twin.content;
-    };
+  const keep: Keeper = (path, pieces, size) => {
+    const key = withoutTopFolder(path);
+    const twin = firstSeen.get(key);
+    if (twin?.size === size) {
+      shelver.flush();
+      if (holds(take(twin), pieces)) return twin;
+    }
+    const content = shelver.put(pieces, size);
+    if (!twin) firstSeen.set(key, content);
+    return content;
+  };
 
   const stop = new AbortController();
   try {
-    const archives = await Promise.all([
-      read(sources[0], shelf, keeper(0), stop.signal),
-      read(sources[1], shelf, keeper(1), stop.signal),
-    ]);
-    // A later entry at the same path, or a hard link, can turn a file that was dropped into one that changed.
-    return { archives, sound: !repeats && !archives.some(sharesContent) };
+    const result = await work((source) => read(source, shelf, keep, stop.signal));
+    shelver.flush();
+    return result;
   } catch (error) {
     stop.abort();
     throw error;
   }
 }
 
-function sharesContent({ entries }: Archive): boolean {
-  return new Set(entries.map(({ content }) => content)).size < entries.length;
-}
-
-function holds(whole: Buffer | undefined, pieces: readonly Buffer[]): boolean {
+function holds(whole: Buffer, pieces: readonly Buffer[]): boolean {
   let offset = 0;
   for (const piece of pieces) {
-    if (whole?.compare(piece, 0, piece.length, offset, offset + piece.length) !== 0) return false;
+    if (whole.compare(piece, 0, piece.length, offset, offset + piece.length) !== 0) return false;
     offset += piece.length;
   }
-  return whole !== undefined;
+  return true;
 }
 
-async function read(source: Source, shelf: Shelf, keep: Keeper, signal?: AbortSignal): Promise<Archive> {
+async function read(source: Source, shelf: Shelf, keep: Keeper, signal: AbortSignal): Promise<Archive> {
   const entries =
     source.format === 'zip'
       ? await (await import('./zip.js')).readZip(source, shelf)

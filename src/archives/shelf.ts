@@ -1,98 +1,116 @@
+// Where one comparison keeps file contents: in memory up to a budget, then in a nameless temporary file.
 import { randomUUID } from 'node:crypto';
 import { close, openSync, readSync, unlinkSync, writevSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, OutageError } from '../support/errors.js';
-import type { Content } from './entry.js';
 
-/**
- * Only the largest providers go past these.
- * A zip gets more, since to inflate a file again costs more than to read it back.
- */
-export const MEMORY_BUDGETS = { tar: 64 * 2 ** 20, zip: 160 * 2 ** 20 };
+/** Plain data, which another thread can be given without any content being copied. */
+export interface Shelf {
+  memory: SharedArrayBuffer;
+  /** How much of `memory` is claimed. One number, since threads share only arrays. */
+  used: Int32Array;
+  descriptor?: number;
+}
+
+/** Positions past the end of the shelf's memory are in its file. */
+export interface Shelved {
+  shelf: Shelf;
+  position: number;
+  size: number;
+}
 
 /** Small files go to disk together. */
 const WRITE_SIZE = 256 * 1024;
 
-export interface Shelved extends Content {
-  drop(): void;
-}
+const SLAB_SIZE = 512 * 1024;
 
 const spillFiles = new FinalizationRegistry<number>((descriptor) => close(descriptor, () => {}));
 
-/** Where one comparison keeps file contents: in memory up to a budget, then in a nameless temporary file. */
-export class Shelf {
-  private descriptor: number | undefined;
+/** The memory costs nothing until it is written to. */
+export function createShelf(budget: number): Shelf {
+  return { memory: new SharedArrayBuffer(budget), used: new Int32Array(new SharedArrayBuffer(4)) };
+}
+
+/** Copies the pieces into memory and gives their position, if there is room. Any thread may. */
+export function hold({ memory, used }: Shelf, pieces: readonly Buffer[], size: number): number | undefined {
+  let position: number;
+  do {
+    position = Atomics.load(used, 0);
+    if (position + size > memory.byteLength) return undefined;
+  } while (Atomics.compareExchange(used, 0, position, position + size) !== position);
+  let at = position;
+  for (const piece of pieces) {
+    // `copy` moves shared memory a byte at a time.
+    if (piece.length > 0) Buffer.from(memory, at, piece.length).fill(piece);
+    at += piece.length;
+  }
+  return position;
+}
+
+export function take({ shelf, position, size }: Shelved): Buffer {
+  const inFile = position - shelf.memory.byteLength;
+  if (inFile + size <= 0) return Buffer.from(shelf.memory, position, size);
+  const bytes = allocate(size);
+  onDisk(shelf, (descriptor) => {
+    if (readSync(descriptor, bytes, 0, size, inFile) !== size) throw new Error('it ended early');
+  });
+  return bytes;
+}
+
+let slab = Buffer.alloc(0);
+
+/** Small files are read into slices of one buffer, since an allocation costs more than the reading. */
+function allocate(size: number): Buffer {
+  if (size > slab.length) slab = Buffer.allocUnsafe(Math.max(size, SLAB_SIZE));
+  const bytes = slab.subarray(0, size);
+  slab = size < slab.length ? slab.subarray(size) : Buffer.alloc(0);
+  return bytes;
+}
+
+/** Fills a shelf's memory and then its file. What was put can be taken after a `flush`. */
+export class Shelver {
   private spilled = 0;
   private written = 0;
   private readonly unwritten: Buffer[] = [];
 
-  constructor(private room: number) {}
+  constructor(private readonly shelf: Shelf) {}
 
-  /** Claims memory for `size` bytes, if there is any left. */
-  reserve(size: number): boolean {
-    if (size > this.room) return false;
-    this.room -= size;
-    return true;
-  }
-
-  /** Copies `pieces`, which are views that would each keep a whole chunk of the inflated stream alive. */
   put(pieces: readonly Buffer[], size: number): Shelved {
-    return this.reserve(size) ? this.hold(Buffer.concat(pieces, size)) : this.spill(pieces, size);
+    const { shelf } = this;
+    return { shelf, position: hold(shelf, pieces, size) ?? this.spill(pieces, size), size };
   }
 
-  private hold(bytes: Buffer | undefined): Shelved {
-    return {
-      size: bytes?.length ?? 0,
-      read: () => bytes,
-      drop: () => {
-        this.room += bytes?.length ?? 0;
-        bytes = undefined;
-      },
-    };
-  }
-
-  private spill(pieces: readonly Buffer[], size: number): Shelved {
-    const position = this.spilled;
-    this.unwritten.push(...pieces);
-    this.spilled += size;
-    if (this.descriptor === undefined || this.spilled - this.written >= WRITE_SIZE) this.flush();
-    return this.spilledAt(position, size);
-  }
-
-  private flush(): void {
+  flush(): void {
+    if (this.written === this.spilled) return;
     const pieces = this.unwritten.splice(0);
-    this.onDisk((descriptor) => {
+    onDisk(this.shelf, (descriptor) => {
       if (writevSync(descriptor, pieces) !== this.spilled - this.written) throw new Error('it is full');
     });
     this.written = this.spilled;
   }
 
-  private spilledAt(position: number, size: number): Shelved {
-    const read = () => {
-      if (position + size > this.written) this.flush();
-      const bytes = Buffer.allocUnsafe(size);
-      this.onDisk((descriptor) => {
-        if (readSync(descriptor, bytes, 0, size, position) !== size) throw new Error('it ended early');
-      });
-      return bytes;
-    };
-    return { size, read, drop() {} };
+  private spill(pieces: readonly Buffer[], size: number): number {
+    const position = this.shelf.memory.byteLength + this.spilled;
+    this.unwritten.push(...pieces);
+    this.spilled += size;
+    if (this.spilled - this.written >= WRITE_SIZE) this.flush();
+    return position;
   }
+}
 
-  private onDisk(action: (descriptor: number) => void): void {
-    try {
-      if (this.descriptor === undefined) {
-        const path = join(tmpdir(), `provider-watch-${randomUUID()}`);
-        this.descriptor = openSync(path, 'wx+', 0o600);
-        spillFiles.register(this, this.descriptor);
-        // Without a name, it goes when the process does, however that ends.
-        unlinkSync(path);
-      }
-      action(this.descriptor);
-    } catch (cause) {
-      const remedy = 'Free some space there, or set TMPDIR to another folder.';
-      throw new OutageError(`Could not use a temporary file in ${tmpdir()}: ${messageOf(cause)}. ${remedy}`, { cause });
+function onDisk(shelf: Shelf, action: (descriptor: number) => void): void {
+  try {
+    if (shelf.descriptor === undefined) {
+      const path = join(tmpdir(), `provider-watch-${randomUUID()}`);
+      shelf.descriptor = openSync(path, 'wx+', 0o600);
+      spillFiles.register(shelf, shelf.descriptor);
+      // Without a name, it goes when the process does, however that ends.
+      unlinkSync(path);
     }
+    action(shelf.descriptor);
+  } catch (cause) {
+    const remedy = 'Free some space there, or set TMPDIR to another folder.';
+    throw new OutageError(`Could not use a temporary file in ${tmpdir()}: ${messageOf(cause)}. ${remedy}`, { cause });
   }
 }

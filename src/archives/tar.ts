@@ -1,12 +1,14 @@
 import { createGunzip } from 'node:zlib';
 import { extract, type Header } from 'tar-stream';
 import { messageOf } from '../support/errors.js';
-import { type Content, corrupt, type Entry, kindOfMode, quoted, refused } from './entry.js';
+import { corrupt, type Entry, kindOfMode, quoted, refused } from './entry.js';
 import { Limits, normalizePath } from './limits.js';
+import type { Shelved } from './shelf.js';
 import type { Source } from './source.js';
+import { PlainFiles, type PlainHeader } from './ustar.js';
 
-/** Decides how much of a file to keep. `pieces` are views of the inflated stream. */
-export type Keeper = (path: string, pieces: Buffer[], size: number) => Content;
+/** Stores a file. `pieces` are views of the inflated stream. */
+export type Keeper = (path: string, pieces: Buffer[], size: number) => Shelved;
 
 /** Larger chunks save little more time, and cost memory. */
 const CHUNK_SIZE = 512 * 1024;
@@ -14,26 +16,30 @@ const CHUNK_SIZE = 512 * 1024;
 const CONTENTLESS = new Set<string>(['directory', 'block-device', 'character-device', 'fifo']);
 
 /** Streams a gzipped tar through `keep`. Of two files at one path the later counts, as it does when unpacked. */
-export function readTar({ file, bytes }: Source, keep: Keeper, signal?: AbortSignal): Promise<Entry[]> {
+export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSignal): Promise<Entry[]> {
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
-  const forms = new Map<string, string>();
+  const oddForms = new Map<string, string>();
 
-  function add(path: string, { name, type, mode, linkname, size }: Header, pieces: Buffer[]): void {
+  function open(header: Header | PlainHeader): (pieces: Buffer[]) => void {
+    const path = limits.admit(header.name, header.size);
+    return (pieces) => add(path, header, pieces);
+  }
+
+  function add(path: string, header: Header | PlainHeader, pieces: Buffer[]): void {
+    const { name, type, mode, size } = header;
     if (CONTENTLESS.has(type) || path === '') return;
     // Unlike tar, npm skips links and takes `./` for the top folder. Either could hide the file that gets installed.
     const form = type === 'link' || type === 'symlink' ? 'link' : name.startsWith('./') ? 'dotted' : 'plain';
-    const earlier = forms.get(path);
-    if (earlier && earlier !== form) {
+    if (entries.delete(path) && (oddForms.get(path) ?? 'plain') !== form) {
       throw refused(file, `${quoted(path)} is in it twice, and tools disagree on which one counts`);
     }
-    forms.set(path, form);
-    if (earlier) entries.delete(path);
+    if (form !== 'plain') oddForms.set(path, form);
     if (type === 'symlink') {
-      const target = Buffer.from(linkname ?? '');
-      entries.set(path, { path, kind: 'symlink', content: { size: target.length, read: () => target } });
+      const target = Buffer.from(header.linkname ?? '');
+      entries.set(path, { path, kind: 'symlink', content: keep(path, [target], target.length) });
     } else if (type === 'link') {
-      const target = entries.get(normalizePath(linkname ?? ''));
+      const target = entries.get(normalizePath(header.linkname ?? ''));
       if (!target) throw refused(file, `${quoted(path)} is a hard link to a file outside it`);
       // Counted like a copy, since it is compared like one.
       limits.addUnpacked(target.content.size);
@@ -60,15 +66,14 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal?: AbortSig
     };
     const failAsCorrupt = (error: unknown) => fail(corrupt(file, messageOf(error)));
 
-    // Events rather than async iteration, whose promises cost more than the parsing on 60,000 small files.
     tar.on('entry', (header, stream, next) =>
       guarded(() => {
-        const path = limits.admit(header.name, header.size);
+        const close = open(header);
         const pieces: Buffer[] = [];
         stream.on('data', (piece) => pieces.push(piece as Buffer));
         stream.on('end', () =>
           guarded(() => {
-            add(path, header, pieces);
+            close(pieces);
             next();
           }),
         );
@@ -80,16 +85,22 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal?: AbortSig
 
     // Headers and padding belong to no file, so the stream is measured too.
     let inflated = 0;
+    let plain: PlainFiles | undefined = new PlainFiles(open);
     gunzip.on('data', (chunk: Buffer) =>
       guarded(() => {
         inflated += chunk.length;
         limits.checkUnpacked(inflated);
-        if (!tar.write(chunk)) gunzip.pause();
+        const rest = plain ? plain.write(chunk) : chunk;
+        if (!rest) return;
+        plain = undefined;
+        if (!tar.write(rest)) gunzip.pause();
       }),
     );
     gunzip.on('error', failAsCorrupt);
-    gunzip.on('end', () => tar.end(undefined));
-    signal?.addEventListener('abort', () => fail(signal.reason));
+    gunzip.on('end', () =>
+      !plain || plain.isBetweenFiles ? tar.end(undefined) : failAsCorrupt('Unexpected end of data'),
+    );
+    signal.addEventListener('abort', () => fail(signal.reason));
     gunzip.end(bytes);
   });
 }

@@ -1,13 +1,13 @@
+import { bytesOf } from './content.js';
+import type { Entry } from './entry.js';
+
 /** The files of one release, addressed without the archive's top folder (`package/`, `pulumi_aws-7.1.0/`). */
 export interface PackageTree {
   /** Every regular file. */
   readonly paths: readonly string[];
   /** The path as the archive and the report spell it. */
   archivePath(path: string): string;
-  /**
-   * A file's bytes. Available for every changed file, and for the unchanged ones that the analysis may need:
-   * declarations, Python sources and manifests.
-   */
+  /** Undefined for a path that it does not hold. */
   read(path: string): Buffer | undefined;
 }
 
@@ -16,4 +16,15 @@ export interface TreePair {
   before: PackageTree;
   after: PackageTree;
   changed: ReadonlySet<string>;
+}
+
+export function treeOf(files: ReadonlyMap<string, Entry>): PackageTree {
+  return {
+    paths: [...files.keys()],
+    archivePath: (path) => files.get(path)?.path ?? path,
+    read(path) {
+      const entry = files.get(path);
+      return entry && bytesOf(entry);
+    },
+  };
 }

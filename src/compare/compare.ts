@@ -7,10 +7,11 @@ import { isSuspicious, verdictOf, worstFirst } from '../report/verdict.js';
 import { InputError } from '../support/errors.js';
 import { transitionBetween } from '../versions/transition.js';
 import { analyseApi } from './api/analyse.js';
+import { analyseApiBeside, isWorthAThread } from './api/thread.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
 import { type FilePair, pairFiles } from './files/pairing.js';
 import { analysePackaging } from './packaging/analyse.js';
-import { isAnalysed, isManifest, type Release, releaseOf, treePair } from './release.js';
+import { type Release, releaseOf, treePair } from './release.js';
 
 export type { ArchiveFile };
 
@@ -31,7 +32,7 @@ export interface Comparison {
 }
 
 export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile): Promise<Comparison> {
-  const [oldArchive, newArchive] = await readArchivePair(fromFile, toFile, isAnalysed);
+  const [oldArchive, newArchive] = await readArchivePair(fromFile, toFile);
   const [from, to] = [releaseOf(oldArchive), releaseOf(newArchive)];
   if (from.registry !== to.registry) {
     throw new InputError(
@@ -40,10 +41,15 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
     );
   }
 
-  const diffs = pairFiles(from, to).map(diffFile);
   const trees = treePair(from, to);
-  const packaging = await analysePackaging(from, to, trees.changed, diffs);
-  const api = await analyseApi(to.registry, trees);
+  const compareFiles = async () => {
+    const diffs = pairFiles(from, to).map(diffFile);
+    return { diffs, packaging: await analysePackaging(from, to, trees.changed, diffs) };
+  };
+  const task = { registry: to.registry, before: from.files, after: to.files, changed: trees.changed };
+  const [{ diffs, packaging }, api] = isWorthAThread(task)
+    ? await analyseApiBeside(task, compareFiles)
+    : [await compareFiles(), await analyseApi(to.registry, trees)];
   const findings = [...packaging.findings, ...api.findings].sort(worstFirst);
   const byFile = new Map([...api.unanalysed, ...packaging.unanalysed].map((entry) => [entry.file, entry]));
   const unanalysed = [...byFile.values()];
@@ -71,7 +77,7 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
 
 /** What an archive says it is, for a release that has nothing to be compared with. */
 export async function identifyArchive(file: ArchiveFile): Promise<ReportPackage & { version: string }> {
-  const release = releaseOf(await readArchive(file, (path) => isManifest(path) || path.endsWith('/provider.py')));
+  const release = releaseOf(await readArchive(file));
   return { ...packageOf(release), version: release.manifest.version };
 }
 

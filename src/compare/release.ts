@@ -1,6 +1,7 @@
-import { type Entry, sameContent, withoutTopFolder } from '../archives/entry.js';
+import { sameContent } from '../archives/content.js';
+import { type Entry, withoutTopFolder } from '../archives/entry.js';
 import type { Archive } from '../archives/read.js';
-import type { PackageTree, TreePair } from '../archives/tree.js';
+import { type PackageTree, type TreePair, treeOf } from '../archives/tree.js';
 import type { RegistryName } from '../packages/package.js';
 import type { Artifact } from '../report/report.js';
 import { InputError } from '../support/errors.js';
@@ -21,14 +22,6 @@ export interface Release {
   innerPath(archivePath: string): string;
 }
 
-const MANIFESTS =
-  /(?:^|\/)(?:package\.json|pulumi-?plugin\.json|PKG-INFO|METADATA|RECORD|requires\.txt|pyproject\.toml|setup\.py)$/;
-
-export const isManifest = (path: string) => MANIFESTS.test(path);
-
-/** What the analyses may read even though it did not change. */
-export const isAnalysed = (path: string) => /\.(?:d\.[cm]?ts|pyi?)$|\/utilities\.js$/.test(path) || isManifest(path);
-
 export function releaseOf(archive: Archive): Release {
   const artifact = artifactOf(archive);
   const innerPath = artifact === 'wheel' ? (path: string) => path : withoutTopFolder;
@@ -38,11 +31,7 @@ export function releaseOf(archive: Archive): Release {
     const isInside = artifact === 'wheel' || entry.path.includes('/');
     if (isInside && entry.kind !== 'symlink') files.set(innerPath(entry.path), entry);
   }
-  const tree: PackageTree = {
-    paths: [...files.keys()],
-    archivePath: (path) => files.get(path)?.path ?? path,
-    read: (path) => files.get(path)?.content.read(),
-  };
+  const tree = treeOf(files);
   const registry = artifact === 'tarball' ? 'npm' : 'pypi';
   const manifest = (registry === 'npm' ? readNpmManifest : readPythonManifest)(tree, archive.file);
   return { archive, registry, artifact, manifest, tree, files, innerPath };

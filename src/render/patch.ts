@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
-import { bytesOf, type Entry, type EntryKind, sameContent } from '../archives/entry.js';
+import { bytesOf, sameContent } from '../archives/content.js';
+import type { Entry, EntryKind } from '../archives/entry.js';
 import type { Comparison } from '../compare/compare.js';
 import type { FileChange } from '../report/report.js';
 

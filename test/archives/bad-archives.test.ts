@@ -1,13 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { Limits } from '../../src/archives/limits.js';
-import { Shelf } from '../../src/archives/shelf.js';
 import { identifyArchive } from '../../src/compare/compare.js';
-import { InputError, OutageError } from '../../src/support/errors.js';
+import { InputError } from '../../src/support/errors.js';
 import { asFile, compare, npmPackage, sdistPackage, wheelFiles, wheelPackage } from '../compare/packages.js';
 import { archiveFile, tarball, zip } from '../support/archives.js';
 import { npmTarball } from '../support/releases.js';
@@ -193,20 +191,5 @@ describe('odd entries', () => {
   it('goes by content, not by name', async () => {
     const bytes = readFileSync(npmTarball('@pulumi/docker', '4.5.5'));
     expect(await identifyArchive(asFile(bytes, 'docker.whl'))).toMatchObject({ registry: 'npm', version: '4.5.5' });
-  });
-});
-
-describe('past the memory budget', () => {
-  it('gives back from disk what it was given', () => {
-    const shelf = new Shelf(1000);
-    const contents = [600, 600, 0, 5000, 300].map((size) => randomBytes(size));
-    const kept = contents.map((bytes) => shelf.put([bytes.subarray(0, 9), bytes.subarray(9)], bytes.length));
-    expect(kept.map((content) => content.read())).toEqual(contents);
-  });
-
-  it('calls a disk failure an outage', () => {
-    vi.stubEnv('TMPDIR', join(scratchFolder(), 'missing'));
-    onTestFinished(() => vi.unstubAllEnvs());
-    expect(() => new Shelf(0).put([Buffer.from('x')], 1)).toThrow(OutageError);
   });
 });

@@ -8,11 +8,14 @@ import { narrowedIndexes } from './indexes.js';
 import { pairOwners } from './pairing.js';
 import { openSdk } from './sdk.js';
 
-/** What changed in the API between two releases, worst first, and the changed files whose effect is unknown. */
-export async function analyseApi(
-  registry: RegistryName,
-  trees: TreePair,
-): Promise<{ findings: Finding[]; unanalysed: Unanalysed[] }> {
+export interface ApiAnalysis {
+  /** Worst first. */
+  findings: Finding[];
+  /** The changed files whose effect is unknown. */
+  unanalysed: Unanalysed[];
+}
+
+export async function analyseApi(registry: RegistryName, trees: TreePair): Promise<ApiAnalysis> {
   const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
   const diff = createDiffer(sdks);
   const collector = new FindingCollector(trees);

@@ -112,8 +112,9 @@ function lostArgsClass(before: Owner, after: Owner): Change[] {
 }
 
 function movedParameters(before: Owner, after: Owner): Change[] {
+  const known = new Set(before.positional);
   return after.positional
-    .filter((property, position) => before.positional.includes(property) && before.positional[position] !== property)
+    .filter((property, position) => known.has(property) && before.positional[position] !== property)
     .map((property) => {
       const offset = after.input?.get(property)?.offset;
       return { rule: 'parameter-moved', severity: 'warning', owner: after, side: 'input', property, offset };
@@ -122,14 +123,15 @@ function movedParameters(before: Owner, after: Owner): Change[] {
 
 /** A site is named by the value, which both languages share. A constant that is renamed is gone for its users. */
 function diffConstants(before: Owner, after: Owner): Change[] {
+  if (before.kind !== 'enum') return [];
   const onlyIn = (owner: Owner, other: Owner) =>
     [...owner.constants]
       .filter(([name, { value }]) => other.constants.get(name)?.value !== value)
       .map(([, { value, offset }]) => ({ owner, property: String(value), offset }));
-  const newName = (property: string) => [...after.constants].find(([, { value }]) => String(value) === property)?.[0];
+  const newNames = new Map([...after.constants].reverse().map(([name, { value }]) => [String(value), name]));
   return [
     ...onlyIn(before, after).map((site): Change => {
-      const renamed = newName(site.property);
+      const renamed = newNames.get(site.property);
       const note = renamed && `The value is now named ${renamed}.`;
       return { rule: 'enum-value-removed', severity: 'breaking', removed: true, note, ...site };
     }),

@@ -1,10 +1,13 @@
 // Declarations are read from their own files, but programs reach them through an index.
 import type { Unanalysed } from '../../report/report.js';
 import type { SdkPair } from './compatibility.js';
+import { folderOf, foldersOf } from './layout.js';
 
 /** The changed indexes that stopped naming a module which the package still holds. */
 export function narrowedIndexes({ before, after }: SdkPair, changed: ReadonlySet<string>): Unanalysed[] {
+  const folders = foldersOf(after.reader.files.map(({ path }) => path));
   return [...changed].flatMap((path) => {
+    if (!folders.has(folderOf(path))) return [];
     const remaining = before.reader.indexedBy(path).filter((module) => before.file(module) && after.file(module));
     if (remaining.length === 0) return [];
     const named = new Set(after.reader.indexedBy(path));

@@ -1,5 +1,3 @@
-import { posix } from 'node:path';
-
 /** The folder, with its final slash, of the shallowest path that matches: where the generator's output starts. */
 export function rootOf(paths: readonly string[], landmark: RegExp): string | null {
   const depth = (path: string) => path.split('/').length;
@@ -9,5 +7,13 @@ export function rootOf(paths: readonly string[], landmark: RegExp): string | nul
 
 /** `apps/v1` for `apps/v1/deployment.py`, and `""` at the top. */
 export function folderOf(path: string): string {
-  return path.includes('/') ? posix.dirname(path) : '';
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+/** The folders that hold the paths, at any depth. */
+export function foldersOf(paths: readonly string[]): Set<string> {
+  const folders = new Set(paths.map(folderOf));
+  // A set's iterator also visits what is added on the way.
+  for (const folder of folders) folders.add(folderOf(folder));
+  return folders;
 }

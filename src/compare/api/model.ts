@@ -87,7 +87,7 @@ export interface Owner {
   constants: ReadonlyMap<string, EnumConstant>;
   /** Declarations that the model has no place for. Where one changes or goes, the effect is unknown. */
   unread: string[];
-  /** Null where the code is not at hand, which means that it is unchanged. */
+  /** Null where there is no code to read it from. */
   behaviour(): Behaviour | null;
   /** Where this is equal in two releases, no behaviour changed, and it need not be read. Null proves nothing. */
   code(): string | null;
@@ -104,15 +104,20 @@ export interface SourceFile {
   holds: Side | 'enums' | 'owners';
 }
 
-/** A nested type that has been located but not parsed. */
+/** A nested type that has been located but not parsed. A release can have 200,000. */
 export interface NestedDeclaration {
+  file: string;
   module: string;
   name: string;
   /** A function's input may be declared twice: plain, and with `Args` appended and its properties in `Input`. */
   wrapped: boolean;
-  /** All that it is read from: equal text means an equal type. */
+  /** Where `text` starts in the file. */
+  start: number;
   text: string;
-  read(): Owner;
+  /** What gives it its defaults, where that is not in `text`. Equal text and code mean an equal type. */
+  code: string;
+  /** Shared by the declarations of a file. */
+  read(this: void, declaration: NestedDeclaration): Owner;
 }
 
 /** One release, as one language lays it out. Whatever parses throws `UnreadableSource` when it cannot. */
@@ -126,7 +131,8 @@ export interface Reader {
   declaredIn(path: string): string | null;
   /** The paths that the modules named by an index may have. Empty for any other file. */
   indexedBy(path: string): string[];
-  owners(file: SourceFile): Owner[];
+  /** With `namesOnly`, the owners may come without their members and constants. */
+  owners(file: SourceFile, namesOnly?: boolean): Owner[];
   nestedTypes(file: SourceFile, side: Side): NestedDeclaration[];
   /** What a hand-written name stands for. */
   alias?(name: string): Type | undefined;
@@ -175,6 +181,11 @@ export function createOwner(
     placeOf: unknown,
     ...facts,
   };
+}
+
+/** What makes two releases' owners the same one. Hand-written files may repeat a name within a module. */
+export function ownerKey({ kind, module, name, file }: Owner): string {
+  return `${kind} ${kind === 'other' ? file : module} ${name}`;
 }
 
 export function emptyBehaviour(): Behaviour {

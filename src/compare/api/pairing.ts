@@ -1,35 +1,29 @@
 // Finds what two releases declare differently, and parses no more than that.
-import type { Unanalysed } from '../../report/report.js';
+import type { Side, Unanalysed } from '../../report/report.js';
+import { inBrief, rereader } from './brief.js';
 import type { SdkPair } from './compatibility.js';
-import { createOwner, isUnreadable, type NestedDeclaration, type Owner, type SourceFile } from './model.js';
+import { isUnreadable, type NestedDeclaration, type Owner, ownerKey, SIDES, type SourceFile } from './model.js';
 import { type NestedTypes, type Sdk, stemOf } from './sdk.js';
 import { detached } from './text.js';
 
 type Release = keyof SdkPair;
-const RELEASES: readonly Release[] = ['before', 'after'];
 
 /** At least one of the two is present. */
 export type Pair<T> = Partial<Record<Release, T>>;
 
 /** Matches things by key as they arrive, so that a declaration may move to another file. */
 class Matcher<T> {
-  readonly #waiting = new Map<string, Pair<T>>();
+  readonly unmatched: Record<Release, Map<string, T>> = { before: new Map(), after: new Map() };
 
   constructor(private readonly onMatch: (before: T, after: T) => void) {}
 
   add(release: Release, key: string, item: T): void {
-    const pair = this.#waiting.get(key) ?? {};
-    pair[release] = item;
-    if (pair.before && pair.after) {
-      this.#waiting.delete(key);
-      this.onMatch(pair.before, pair.after);
-    } else {
-      this.#waiting.set(key, pair);
-    }
-  }
-
-  unmatched(): Pair<T>[] {
-    return [...this.#waiting.values()];
+    const others = this.unmatched[release === 'before' ? 'after' : 'before'];
+    const other = others.get(key);
+    if (!other) return void this.unmatched[release].set(key, item);
+    others.delete(key);
+    if (release === 'before') this.onMatch(item, other);
+    else this.onMatch(other, item);
   }
 }
 
@@ -56,77 +50,64 @@ export function pairOwners(
     }
   };
 
+  const inFull = { before: rereader(sdks.before), after: rereader(sdks.after) };
   const owners = new Matcher<Owner>((before, after) =>
-    guarded(after.file, () => compare({ before: inFull(before, sdks.before), after: inFull(after, sdks.after) })),
+    guarded(after.file, () => compare({ before: inFull.before(before), after: inFull.after(after) })),
   );
-  const nested = new Matcher<{ path: string; declaration: NestedDeclaration }>((before, after) => {
-    guarded(after.path, () => compare({ before: before.declaration.read(), after: after.declaration.read() }));
-  });
+  const compareTypes = (before: NestedDeclaration, after: NestedDeclaration) =>
+    guarded(after.file, () => compare({ before: before.read(before), after: after.read(after) }));
+  const nested = { input: new Matcher(compareTypes), output: new Matcher(compareTypes) };
+
+  function pairTypes(side: Side, before: NestedTypes, after: NestedTypes): void {
+    for (const [key, type] of before) if (!after.has(key)) nested[side].add('before', key, type);
+    for (const [key, type] of after) {
+      const old = before.get(key);
+      if (!old) nested[side].add('after', key, type);
+      else if (old.text !== type.text || old.code !== type.code) compareTypes(old, type);
+    }
+  }
 
   // Both versions are read before either is used: half of a file would look like removals.
   function pairFile(path: string): void {
-    const contents = { before: contentsOf(sdks.before, path), after: contentsOf(sdks.after, path) };
-    const isModelled = RELEASES.some(
-      (release) => contents[release].types.size > 0 || contents[release].owners.some(({ kind }) => kind !== 'other'),
-    );
-    if (!isModelled && !sdks.after.reader.generated) skip(path, 'Declares no Pulumi resource, function or type');
-    const unchanged = new Set<NestedDeclaration>();
-    for (const [key, before] of contents.before.types) {
-      const after = contents.after.types.get(key);
-      if (before.text === after?.text) unchanged.add(before).add(after);
+    const [oldFile, newFile] = [sdks.before.file(path), sdks.after.file(path)];
+    const [before, after] = [contentsOf(sdks.before, oldFile, !newFile), contentsOf(sdks.after, newFile)];
+    if (![before, after].some(isModelled) && !sdks.after.reader.generated) {
+      skip(path, 'Declares no Pulumi resource, function or type');
     }
-    for (const release of RELEASES) {
-      const { holds, owners: declared, types } = contents[release];
-      for (const [key, declaration] of types) {
-        if (!unchanged.has(declaration)) nested.add(release, `${holds} ${key}`, { path, declaration });
-      }
-      const isLoneFile = !contents.before.holds || !contents.after.holds;
-      for (const owner of isLoneFile ? declared.map(inBrief) : declared) owners.add(release, ownerKey(owner), owner);
-    }
+    for (const side of SIDES) pairTypes(side, before[side] ?? NO_TYPES, after[side] ?? NO_TYPES);
+    const isLoneFile = !oldFile || !newFile;
+    for (const owner of before.owners) owners.add('before', ownerKey(owner), isLoneFile ? inBrief(owner) : owner);
+    for (const owner of after.owners) owners.add('after', ownerKey(owner), isLoneFile ? inBrief(owner) : owner);
   }
 
   for (const path of changedSources(sdks, changed, skip)) guarded(path, () => pairFile(path));
 
   const isExplained = mentionTest(sdks.before, changed);
-  for (const pair of owners.unmatched()) {
-    if (pair.before?.kind !== 'enum' || !isExplained(pair.before.name)) compare(pair);
+  for (const before of owners.unmatched.before.values()) {
+    if (before.kind !== 'enum' || !isExplained(before.name)) compare({ before });
   }
-  for (const { before } of nested.unmatched()) {
-    if (!before || isExplained(before.declaration.name)) continue;
-    guarded(before.path, () => compare({ before: before.declaration.read() }));
+  for (const after of owners.unmatched.after.values()) compare({ after });
+  for (const side of SIDES) {
+    for (const type of nested[side].unmatched.before.values()) {
+      if (!isExplained(type.name)) guarded(type.file, () => compare({ before: type.read(type) }));
+    }
   }
   return unanalysed;
 }
 
-function contentsOf(sdk: Sdk, path: string): { holds?: SourceFile['holds']; owners: Owner[]; types: NestedTypes } {
-  const file = sdk.file(path);
-  if (!file) return { owners: [], types: new Map() };
+type Contents = { owners: Owner[] } & Partial<Record<Side, NestedTypes>>;
+
+const NO_TYPES: NestedTypes = new Map();
+
+function contentsOf(sdk: Sdk, file: SourceFile | undefined, namesOnly = false): Contents {
+  if (!file) return { owners: [] };
   const { holds } = file;
-  if (holds === 'input' || holds === 'output') return { holds, owners: [], types: sdk.locateNestedTypes(file, holds) };
-  return { holds, owners: sdk.reader.owners(file), types: new Map() };
+  if (holds === 'input' || holds === 'output') return { owners: [], [holds]: sdk.locateNestedTypes(file, holds) };
+  return { owners: sdk.reader.owners(file, namesOnly) };
 }
 
-const briefs = new WeakSet<Owner>();
-
-/** A major release can remove tens of thousands of files. What waits for a match must not keep them in memory. */
-function inBrief(owner: Owner): Owner {
-  const { kind, module, file } = owner;
-  if (kind !== 'resource' && kind !== 'function') return owner;
-  const [name, deprecation] = [detached(owner.name), owner.deprecation && detached(owner.deprecation)];
-  const line = owner.lineAt(owner.offset);
-  const brief = createOwner({ kind, module, name, file, deprecation, offset: 0, lineAt: () => line });
-  briefs.add(brief);
-  return brief;
-}
-
-function inFull(owner: Owner, sdk: Sdk): Owner {
-  const file = briefs.has(owner) && sdk.file(owner.file);
-  return (file && sdk.reader.owners(file).find((candidate) => ownerKey(candidate) === ownerKey(owner))) || owner;
-}
-
-/** Hand-written files may repeat a name within a module. */
-function ownerKey({ kind, module, name, file }: Owner): string {
-  return `${kind} ${kind === 'other' ? file : module} ${name}`;
+function isModelled({ owners, input, output }: Contents): boolean {
+  return Boolean(input?.size || output?.size) || owners.some(({ kind }) => kind !== 'other');
 }
 
 function changedSources(

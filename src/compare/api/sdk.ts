@@ -3,6 +3,7 @@ import type { RegistryName } from '../../packages/package.js';
 import type { Side } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
 import { ifReadable, type NestedDeclaration, type Owner, type Reader, type SourceFile } from './model.js';
+import { undecoded } from './text.js';
 import { type NamedType, type Type, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
@@ -13,7 +14,6 @@ const READERS = {
 
 /** Aliases can be recursive. */
 const MAX_ALIAS_DEPTH = 3;
-const PIECE_SIZE = 64 * 1024;
 
 export async function openSdk(registry: RegistryName, tree: PackageTree): Promise<Sdk> {
   return new Sdk(tree, (await READERS[registry]())(tree));
@@ -70,7 +70,7 @@ export class Sdk {
   }
 
   parse(declaration: NestedDeclaration): Owner | undefined {
-    return remember(this.#parsed, declaration, () => ifReadable(declaration.read));
+    return remember(this.#parsed, declaration, () => ifReadable(() => declaration.read(declaration)));
   }
 
   /** The nested type or enum that a property on this side holds. */
@@ -101,15 +101,13 @@ export class Sdk {
     return only && others.length === 0 ? { ...type, module: only.module } : type;
   }
 
-  mentionsInFile({ path }: SourceFile): Set<string> {
-    const bytes = this.tree.read(path) ?? Buffer.alloc(0);
-    const stems = new Set<string>();
-    // In pieces, so that a file of 50 MB is not in memory twice.
-    for (let start = 0, end = 0; start < bytes.length; start = end) {
-      end = bytes.indexOf('\n', start + PIECE_SIZE) + 1 || bytes.length;
-      this.mentionsIn(bytes.toString('latin1', start, end), stems);
-    }
-    return stems;
+  mentionsInFile(file: SourceFile): Set<string> {
+    const { path, module, holds } = file;
+    const isShared = module === null && (holds === 'input' || holds === 'output');
+    // A file that serves every module has up to 50 MB, and is in memory already.
+    const types = isShared ? [...this.nestedTypesIn(file, holds).values()] : [];
+    if (types.length === 0) return this.mentionsIn(undecoded(this.tree.read(path)).raw);
+    return types.reduce((stems, { text }) => this.mentionsIn(text, stems), new Set<string>());
   }
 
   /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */

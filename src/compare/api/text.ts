@@ -28,7 +28,7 @@ export function undecoded(file: Buffer = Buffer.alloc(0)) {
   const raw = bytes.toString('latin1');
   const lineInFile = lineFinder(raw);
   const excerpt = (start: number, end: number): { text: string; lineAt: LineFinder } => {
-    const text = bytes.toString('utf8', start, end);
+    const text = decoded(raw.slice(start, end));
     const lineInText = lineFinder(text);
     return { text, lineAt: (offset) => lineInFile(start) + lineInText(offset) - 1 };
   };

@@ -1,4 +1,4 @@
-import { bytesOf, sameContent } from '../../archives/entry.js';
+import { bytesOf, sameContent } from '../../archives/content.js';
 import type { FileChange } from '../../report/report.js';
 import { categoryOf } from './category.js';
 import { formatHunks } from './hunks.js';
@@ -27,7 +27,7 @@ export function diffFile(pair: FilePair): FileDiff {
     category: categoryOf(after?.path ?? before?.path ?? ''),
   };
   if (before && after && sameContent(before, after)) {
-    change.binary = isBinary(after.content.read() ?? EMPTY);
+    change.binary = isBinary(bytesOf(after));
     return { pair, change, lines: undefined };
   }
   const [oldBytes, newBytes] = contentsOf(pair);

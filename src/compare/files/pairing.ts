@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { bytesOf, type Entry, sameContent } from '../../archives/entry.js';
+import { bytesOf, sameContent } from '../../archives/content.js';
+import type { Entry } from '../../archives/entry.js';
 import { groupBy } from '../../support/collections.js';
 import type { Release } from '../release.js';
 

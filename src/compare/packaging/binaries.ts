@@ -1,3 +1,4 @@
+import { bytesOf } from '../../archives/content.js';
 import type { Entry } from '../../archives/entry.js';
 import type { Finding } from '../../report/report.js';
 import { isBinary } from '../files/lines.js';
@@ -31,13 +32,12 @@ export function* binaryFindings({ from, to, diffs }: Context): Generator<Finding
   yield* report('info', '.pth file removed', from, removedHooks);
 }
 
-/** A file whose content was dropped differs only in its mode, which is no news here. */
-function isOpaque({ path, content }: Entry): boolean {
-  return EXECUTABLE.test(path) || isBinary(content.read() ?? Buffer.alloc(0));
+function isOpaque(entry: Entry): boolean {
+  return EXECUTABLE.test(entry.path) || isBinary(bytesOf(entry));
 }
 
 const isStartupHook = (entry: Entry | undefined): entry is Entry => entry?.path.endsWith('.pth') === true;
-const gistOf = (entry: Entry) => maskVersions(entry.content.read()?.toString('latin1') ?? '');
+const gistOf = (entry: Entry) => maskVersions(bytesOf(entry).toString('latin1'));
 
 function report(severity: 'warning' | 'info', what: string, release: Release, entries: Entry[]): Finding[] {
   if (entries.length === 0) return [];

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
+import { bytesOf } from '../../../src/archives/content.js';
 import { readArchive } from '../../../src/archives/read.js';
 import { outline } from '../../../src/compare/api/python/outline.js';
 import { lineFinder, undecoded } from '../../../src/compare/api/text.js';
@@ -24,14 +25,15 @@ test.each([
   ['@pulumi/kubernetes', '4.23.0', 50],
 ])('the shortcut reads %s %s as the parser does', async (name, version, atLeast) => {
   const tarball = npmTarball(name, version);
-  const { entries } = await readArchive({ path: tarball, filename: basename(tarball) }, () => true);
+  const { entries } = await readArchive({ path: tarball, filename: basename(tarball) });
   let taken = 0;
-  for (const { path, content } of entries.filter(({ path }) => path.endsWith('.d.ts'))) {
+  for (const entry of entries.filter(({ path }) => path.endsWith('.d.ts'))) {
+    const { path } = entry;
     const role = path.includes('/enums/') ? 'enums' : 'code';
-    const { raw, lineAt } = undecoded(content.read());
+    const { raw, lineAt } = undecoded(bytesOf(entry));
     const quick = readGeneratedOwners({ ...scope, role, text: raw, lineAt });
     if (!quick) continue;
-    const text = content.read().toString();
+    const text = bytesOf(entry).toString();
     const parsed = readOwners({ ...scope, role, text, lineAt: lineFinder(text) });
     expect(comparable(quick, lineAt), path).toEqual(comparable(parsed, lineFinder(text)));
     taken++;

@@ -1,14 +1,13 @@
 import { analyseApi } from '../../../src/compare/api/analyse.js';
 import { symbolOf } from '../../../src/report/summary.js';
 
-/** Compares two packages given as path → text. As in a real comparison, unchanged JavaScript cannot be read. */
+/** Compares two packages given as path → text. */
 export function analyse(registry, before, after) {
   const changed = new Set(Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]));
   const tree = (files) => ({
     paths: Object.keys(files),
     archivePath: (path) => path,
-    read: (path) =>
-      path in files && (changed.has(path) || !path.endsWith('.js')) ? Buffer.from(files[path]) : undefined,
+    read: (path) => (path in files ? Buffer.from(files[path]) : undefined),
   });
   return analyseApi(registry, { before: tree(before), after: tree(after), changed });
 }

@@ -58,6 +58,13 @@ test.each([
   expect(factsOf(await analyse('npm', node, after))).toEqual(RETYPED);
 });
 
+test('enums that move under bin/ are still compared', async () => {
+  const sdk = (Tier) => generate('npm', { ...schema('string'), enums: { Size: { S: 's' }, Tier } });
+  const moved = Object.entries(sdk({ A: 'a' })).map(([path, text]) => [`bin/${path}`, text]);
+  const result = await analyse('npm', sdk({ A: 'a', B: 'b' }), Object.fromEntries(moved));
+  expect(factsOf(result)).toEqual(['breaking enum-value-removed Tier.b']);
+});
+
 test('code that moves under bin/ is the same API', async () => {
   const moved = Object.entries(generate('npm', schema('number'))).map(([path, text]) => [`bin/${path}`, text]);
   const result = await analyse('npm', node, { ...Object.fromEntries(moved), 'box.ts': 'source' });

@@ -3,6 +3,7 @@ import type { Behaviour, Members } from '../model.js';
 import { readAnnotation } from './annotations.js';
 import { adviceIn, type ConstructorFacts, readConstructors, warningIn } from './bodies.js';
 import { camelCase, type Definition, definitionsIn, parametersOf, returnAnnotation } from './definitions.js';
+import type { Statement } from './outline.js';
 
 /** Generators have moved a constructor's work from one of these to another. */
 const CONSTRUCTORS = new Set(['__init__', '_internal_init', '_configure']);
@@ -16,7 +17,7 @@ export interface PythonClass {
   wireName(pythonName: string): string;
 }
 
-export function readClass({ body }: Definition): PythonClass {
+export function readClass(body: Statement[]): PythonClass {
   const definitions = definitionsIn(body);
   const getters = new Map<string, Definition>();
   const wireNames = new Map<string, string>();

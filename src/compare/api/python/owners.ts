@@ -75,14 +75,14 @@ function takeClass(name: string, context: FileContext): PythonClass | undefined 
   const definition = context.definitions.get(name);
   if (definition?.keyword !== 'class') return undefined;
   context.consumed.add(name);
-  return readClass(definition);
+  return readClass(definition.body);
 }
 
 function readResource(definition: Definition, context: FileContext): Owner {
   const { file, module, lineAt } = context;
   const { name } = definition;
   context.consumed.add(name);
-  const resource = readClass(definition);
+  const resource = readClass(definition.body);
   const initializers = resource.definitions.filter((member) => member.name === '__init__');
   // The class is not always `XArgs`: where a nested type has that name, it is `XInitArgs`.
   const argsName = initializers.map(({ text }) => /\bargs: (?:Optional\[)?'?(\w+Args)\b/.exec(text)?.[1]).find(Boolean);

@@ -55,16 +55,16 @@ export function readPython(tree: PackageTree): Reader {
     const classes = definitionsIn(outline(raw, { topOnly: true })).filter(
       ({ keyword, text }) => keyword === 'class' && !text.includes('TypedDict'),
     );
-    return classes.map((header) => {
-      const name = (side === 'input' ? inputTypeName : outputTypeName)(header.name);
-      const read = () => {
-        const { text, lineAt } = excerpt(header.start, header.end);
-        const type = readClass({ ...header, ...outline(text)[0] });
-        const members = (side === 'input' ? inputsOf : outputsOf)(type, module);
-        const behaviour = () => behaviourOf(type, type.wireName);
-        return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, behaviour });
-      };
-      return { module, name, wrapped: name !== header.name, text: raw.slice(header.start, header.end), read };
+    const read = ({ name, start, text: { length } }: NestedDeclaration) => {
+      const { text, lineAt } = excerpt(start, start + length);
+      const type = readClass(outline(text)[0]?.body ?? []);
+      const members = (side === 'input' ? inputsOf : outputsOf)(type, module);
+      const behaviour = () => behaviourOf(type, type.wireName);
+      return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, behaviour });
+    };
+    return classes.map(({ name: declared, start, end }) => {
+      const name = (side === 'input' ? inputTypeName : outputTypeName)(declared);
+      return { file, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code: '', read };
     });
   }
 

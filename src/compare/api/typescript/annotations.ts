@@ -10,6 +10,8 @@ export interface Scope {
   text: string;
   /** Pulumi's name for the input type that is declared under this one. */
   inputName(declared: string): string;
+  /** Whether properties and constants may be left unread. */
+  namesOnly?: boolean;
 }
 
 const WRAPPERS = new Set(['Input', 'Output']);
@@ -111,10 +113,14 @@ function readBare(node: TSType, scope: Scope, spelling: string[]): Type {
   return foreignType(sourceOf(node, scope.text));
 }
 
+/** References come in runs to one module. */
+let lastModule = { path: '', name: '' };
+
 export function readReference(name: string, scope: Scope): Type {
   const [, namespace, path = '', declared] = OWN_TYPE.exec(name) ?? [];
   if (declared) {
-    const module = moduleName(path.split('.'));
+    if (path !== lastModule.path) lastModule = { path, name: moduleName(path.split('.')) };
+    const module = lastModule.name;
     return { kind: 'named', module, name: namespace === 'input' ? scope.inputName(declared) : declared };
   }
   return name === 'pulumi.ID' || name === 'pulumi.URN' ? { kind: 'string' } : foreignType(lastPart(name));

@@ -1,7 +1,7 @@
 // Tokens, aliases, defaults and secrets, which only the compiled JavaScript shows.
 import type { Class, Node } from 'oxc-parser';
 import { type Behaviour, CONFIG, type DefaultSource, emptyBehaviour, formatDefault } from '../model.js';
-import { lastPart, moduleName, nameOf, parse, sourceOf, walk } from './syntax.js';
+import { lastPart, nameOf, parse, sourceOf, walk } from './syntax.js';
 
 /** By class name. */
 export function readResourceCode(text: string): Map<string, Behaviour> {
@@ -64,25 +64,14 @@ export function readConfigCode(text: string): Map<string, Behaviour> {
   return new Map([[CONFIG, behaviour]]);
 }
 
-/** The defaults of nested types, by module and then the lower-cased name of the interface: `remote connectionargs`. */
-export function readNestedDefaults(text: string): Map<string, Behaviour> {
-  const behaviours = new Map<string, Behaviour>();
-  const visit = (root: Node, namespaces: string[]) =>
-    walk(root, (node) => {
-      // A namespace compiles to a function that is called at once, with the namespace's name for its parameter.
-      if (node.type === 'FunctionExpression' && node.body) {
-        visit(node.body, [...namespaces, nameOf(node.params[0]).replace(/_\d+$/, '')]);
-        return 'skip';
-      }
-      const type = node.type === 'FunctionDeclaration' && /^(.+)ProvideDefaults$/.exec(nameOf(node.id))?.[1];
-      if (!type) return undefined;
-      const behaviour = emptyBehaviour();
-      walk(node, (part) => void (part.type === 'Property' && noteDefault(behaviour, nameOf(part.key), part, text)));
-      behaviours.set(`${moduleName(namespaces)} ${type.toLowerCase()}`, behaviour);
-      return 'skip';
-    });
-  if (text.includes('ProvideDefaults')) visit(parse(text, 'js'), []);
-  return behaviours;
+/** The defaults that a nested type's `…ProvideDefaults` function gives it. */
+export function readNestedCode(text: string): Behaviour {
+  const behaviour = emptyBehaviour();
+  walk(parse(text, 'js'), (node) => {
+    if (node.type === 'Property') noteDefault(behaviour, nameOf(node.key), node, text);
+    return undefined;
+  });
+  return behaviour;
 }
 
 function noteDefault({ defaults }: Behaviour, property: string, value: Node, text: string): void {

@@ -27,6 +27,14 @@ export class Cursor {
     return match ?? undefined;
   }
 
+  /** Like `take`, for less. */
+  skip(pattern: RegExp): boolean {
+    pattern.lastIndex = this.offset;
+    const matches = pattern.test(this.text);
+    if (matches) this.#moveTo(pattern.lastIndex);
+    return matches;
+  }
+
   deprecation(): string | null {
     const { text } = this;
     if (this.#nextTag < this.#commentsStart) {

@@ -13,6 +13,8 @@ const IMPORT_OR_RE_EXPORT =
   /(?:(?:import|export) (?:\*(?: as \w+)?|\{[\w ,]*\}) from "[\w@./-]+"|export \{[\w ,]*\}|export (?:type \w+ =|declare const \w+: typeof) import\("[\w./-]+"\)\.\w+);/y;
 const INTERFACE = /(?:export )?interface (\w+) \{/y;
 const MEMBER = /(?:readonly )?(?!constructor\b)([A-Za-z_]\w*)(\??): ([^;{}]*(?:\{[^{}]*\}[^;{}]*){0,9});/y;
+/** With no string or comment in its type, which therefore ends where it seems to. */
+const PLAIN_MEMBER = /(?:readonly )?\w+\??: [\w.<>[\]()| ]+;/y;
 const CLOSE = /\}/y;
 
 const CLASS = /export declare class (\w+) extends pulumi\.CustomResource \{/y;
@@ -81,9 +83,10 @@ function readFunction(cursor: Cursor, scope: Scope): Facts | undefined {
   return { kind: 'function', name, input, output, companion: twin ?? null, unread: [''] };
 }
 
-function readEnum(cursor: Cursor): Facts | undefined {
+function readEnum(cursor: Cursor, { namesOnly }: Scope): Facts | undefined {
   const name = cursor.take(ENUM)?.[1];
   const constants = new Map<string, EnumConstant>();
+  if (namesOnly) while (cursor.skip(CONSTANT));
   for (let constant = cursor.take(CONSTANT); constant; constant = cursor.take(CONSTANT)) {
     const [, key = '', text, number] = constant;
     constants.set(key, { value: text === undefined ? Number(number) : decoded(text), offset: constant.index });
@@ -99,6 +102,7 @@ function readInterface(cursor: Cursor, name: string, side: Side, scope: Scope): 
 function readMembers(cursor: Cursor, side: Side, scope: Scope): Members | undefined {
   const members: Members = new Map();
   for (;;) {
+    if (scope.namesOnly && cursor.skip(PLAIN_MEMBER)) continue;
     const deprecation = cursor.deprecation();
     const match = cursor.take(MEMBER);
     if (!match) return members;

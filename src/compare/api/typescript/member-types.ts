@@ -22,10 +22,13 @@ const SHAPES = {
 /** What a property is whose type has this undecoded text. Undefined unless that is exactly one type. */
 export function memberOfType(text: string, optional: boolean, side: Side, scope: Scope): Typed | undefined {
   const shapes = SHAPES[side][optional ? 'optional' : 'required'];
-  const known = shapes.get(text);
-  if (known && !text.includes(PLACEHOLDER)) return known;
   const references: string[] = [];
-  const shape = text.replace(REFERENCE, (name) => PLACEHOLDER + (references.push(name) - 1));
+  let [shape, done] = ['', 0];
+  for (let match = REFERENCE.exec(text); match; match = REFERENCE.exec(text)) {
+    shape += text.slice(done, match.index) + PLACEHOLDER + (references.push(match[0]) - 1);
+    done = REFERENCE.lastIndex;
+  }
+  shape += text.slice(done);
   let template = shapes.get(shape);
   if (!template) {
     const source = decoded(shape);

@@ -12,10 +12,11 @@ import {
 } from '../model.js';
 import { lineFinder, undecoded } from '../text.js';
 import { aliasFinder } from './aliases.js';
-import { readConfigCode, readNestedDefaults, readResourceCode } from './code.js';
+import { readConfigCode, readNestedCode, readResourceCode } from './code.js';
 import { essenceOf, withoutAliases } from './essence.js';
 import { readGeneratedInterface, readGeneratedOwners } from './generated.js';
 import { interfacesNamedArgs, locateInterfaces, readInterface } from './nested.js';
+import { locateDefaults } from './nested-defaults.js';
 import { readOwners } from './owners.js';
 import { lineOfFact } from './places.js';
 import { moduleName } from './syntax.js';
@@ -42,7 +43,7 @@ export function readTypeScript(tree: PackageTree): Reader {
   const inputName = (declared: string) =>
     declared.endsWith('Args') && !outputsNamedArgs().has(declared) ? declared.slice(0, -'Args'.length) : declared;
 
-  function owners({ path, module, holds }: SourceFile) {
+  function owners({ path, module, holds }: SourceFile, namesOnly = false) {
     const role = path === `${root}config/vars.d.ts` ? 'config' : holds === 'enums' ? 'enums' : 'code';
     const essence = once(() => essenceOf(compiled(path) ?? ''));
     const code = once(() => withoutAliases(essence()));
@@ -52,7 +53,7 @@ export function readTypeScript(tree: PackageTree): Reader {
       behaviour: () => behaviours().get(name) ?? null,
       placeOf: placeFinder(path, name),
     });
-    const scope = { module: module ?? '', inputName, path, role, codeOf } as const;
+    const scope = { module: module ?? '', inputName, path, role, codeOf, namesOnly } as const;
     const bytes = tree.read(path);
     const { raw, lineAt } = undecoded(bytes);
     const generated = readGeneratedOwners({ text: raw, lineAt, ...scope });
@@ -63,25 +64,26 @@ export function readTypeScript(tree: PackageTree): Reader {
 
   function nestedTypes({ path: file }: SourceFile, side: Side): NestedDeclaration[] {
     const { raw, lineAt: lineInFile, excerpt } = undecoded(tree.read(file));
-    const code = side === 'input' ? compiled(file) : undefined;
-    const defaults = readNestedDefaults(code ?? '');
+    const compiledCode = side === 'input' ? compiled(file) : undefined;
+    const hasCode = compiledCode !== undefined;
+    const defaults = locateDefaults(compiledCode ?? '');
     const readSpan = (start: number, end: number) => {
       const members = readGeneratedInterface(side, { text: raw.slice(start, end), inputName });
       if (members) return { members, unread: [''], lineAt: (offset: number) => lineInFile(start + offset) };
       const { text, lineAt } = excerpt(start, end);
       return { ...readInterface(side, { text, inputName }), lineAt };
     };
+    const read = ({ module, name, wrapped, start, text, code }: NestedDeclaration) => {
+      const { members, unread, lineAt } = readSpan(start, start + text.length);
+      const behaviour = () => (code ? readNestedCode(code) : hasCode ? emptyBehaviour() : null);
+      const placeOf = placeFinder(file, wrapped ? `${name}Args` : name);
+      const facts = { [side]: members, unread, behaviour, code: () => code, placeOf };
+      return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, ...facts });
+    };
     return locateInterfaces(raw).map(({ module, name: declared, start, end }) => {
       const name = side === 'input' ? inputName(declared) : declared;
-      const known = defaults.size > 0 ? defaults.get(`${module} ${declared.toLowerCase()}`) : undefined;
-      const read = () => {
-        const { members, unread, lineAt } = readSpan(start, end);
-        const behaviour = () => known ?? (code === undefined ? null : emptyBehaviour());
-        const facts = { [side]: members, unread, behaviour, placeOf: placeFinder(file, declared) };
-        return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, ...facts });
-      };
-      const text = raw.slice(start, end) + (known ? JSON.stringify([...known.defaults]) : '');
-      return { module, name, wrapped: name !== declared, text, read };
+      const code = (defaults.size > 0 && defaults.get(`${module} ${declared.toLowerCase()}`)) || '';
+      return { file, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code, read };
     });
   }
 
@@ -104,7 +106,7 @@ export function readTypeScript(tree: PackageTree): Reader {
     owners,
     nestedTypes,
     alias: aliasFinder(tree, files),
-    references: /\b(?:inputs|outputs|enums)\.(?:\w+\.)*(\w+)/g,
+    references: /(?:puts|nums)\.(?<=\b(?:inputs|outputs|enums)\.)(?:\w+\.)*(\w+)/g,
   };
 }
 
