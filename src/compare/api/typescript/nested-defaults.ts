@@ -15,7 +15,7 @@ const GENERATED = new RegExp(
     String.raw`function (\w+)ProvideDefaults\(val\) \{`,
     String.raw`\(function \((\w+)\) \{`,
     String.raw`(\})\)\([\w .=|()]+\{\}\)+;`,
-    String.raw`[\w .=]+(?:\((?:require\()?"[\w@./-]+"\)+)?;`,
+    String.raw`\w[\w .=]*(?:\((?:require\()?"[\w@./-]+"\)+)?;`,
     String.raw`/\*\*/|//.*|"use strict";|Object\.defineProperty\(exports, "__esModule", \{ value: true \}\);|$`,
   ].join('|')})`,
   'y',
