@@ -1,11 +1,22 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { MAIN } from '../../test/support/cli.js';
 import { waitFor } from '../../test/support/ports.js';
 import { npmTarball } from '../../test/support/releases.js';
 import { createDatabase, query, startPostgres, startRedis } from '../../test/support/servers.js';
 import { interleaved, median, seconds, timed, withRig } from './rig.js';
 
-const BACKLOG = 20;
+const BACKLOG = 40;
+
+/** The most that the second core can give: a few of the same comparisons, with no service around them. */
+function bare(cores) {
+  const diff = [process.execPath, MAIN, 'diff', ...['4.5.5', '4.6.0'].map((version) => npmTarball('@pulumi/docker', version))];
+  const share = async (core) => {
+    for (let done = 0; done < 12 / cores.length; done++) await promisify(execFile)('taskset', ['-c', String(core), ...diff]);
+  };
+  return timed(() => Promise.all(cores.map(share)));
+}
 
 export async function workers() {
   const [redis, postgres] = [await startRedis(), await startPostgres()];
@@ -38,9 +49,13 @@ export async function workers() {
   };
 
   try {
-    const [one, two] = (await interleaved([() => clear([0]), () => clear([0, 1])])).map(median);
+    const variants = [clear, bare].flatMap((run) => [() => run([0]), () => run([0, 1])]);
+    const [one, two, bareOne, bareTwo] = (await interleaved(variants)).map(median);
     const result = `${seconds(one)}, ${seconds(two)}: ${(one / two).toFixed(2)}×`;
-    return [[`A backlog of ${BACKLOG} comparisons: one worker on one core, two on two`, result]];
+    return [
+      [`A backlog of ${BACKLOG} comparisons: one worker on one core, two on two`, result],
+      ['The same ratio for bare `diff` processes', `${(bareOne / bareTwo).toFixed(2)}×`],
+    ];
   } finally {
     await Promise.all([redis.stop(), postgres.stop()]);
   }
