@@ -11,9 +11,15 @@ const BACKLOG = 40;
 
 /** The most that the second core can give: a few of the same comparisons, with no service around them. */
 function bare(cores) {
-  const diff = [process.execPath, MAIN, 'diff', ...['4.5.5', '4.6.0'].map((version) => npmTarball('@pulumi/docker', version))];
+  const diff = [
+    process.execPath,
+    MAIN,
+    'diff',
+    ...['4.5.5', '4.6.0'].map((version) => npmTarball('@pulumi/docker', version)),
+  ];
   const share = async (core) => {
-    for (let done = 0; done < 12 / cores.length; done++) await promisify(execFile)('taskset', ['-c', String(core), ...diff]);
+    for (let done = 0; done < 12 / cores.length; done++)
+      await promisify(execFile)('taskset', ['-c', String(core), ...diff]);
   };
   return timed(() => Promise.all(cores.map(share)));
 }

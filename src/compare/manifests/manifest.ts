@@ -1,4 +1,5 @@
 import type { PackageTree } from '../../archives/tree.js';
+import { lineFinder } from '../api/text.js';
 
 /** A value, and the place in the archive that states it. */
 export interface Stated {
@@ -45,19 +46,6 @@ export const stringOf = (value: unknown) => (typeof value === 'string' && value 
 
 export function textOf(tree: PackageTree, path: string): string {
   return new TextDecoder().decode(tree.read(path));
-}
-
-/** Gives the line of an offset. Asked in rising order, it reads the text once. */
-export function lineFinder(text: string): (offset: number) => number {
-  let [line, start] = [1, 0];
-  return (offset) => {
-    if (offset < start) [line, start] = [1, 0];
-    for (let end = text.indexOf('\n', start); end >= 0 && end < offset; end = text.indexOf('\n', start)) {
-      line++;
-      start = end + 1;
-    }
-    return line;
-  };
 }
 
 /** A JSON file whose strings can be read together with their line. */

@@ -29,6 +29,14 @@ describe('a break that leaves the schema as it was', () => {
     expect((await analyse(registry, before, without)).unanalysed).toEqual([]);
   });
 
+  test('a Python setting is spelled differently', async () => {
+    const sdk = generate('pypi', { config: { apiUrl: 'string?' } });
+    const renamed = edited(sdk, 'pulumi_demo/config/vars.py', 'def api_url', 'def apiurl');
+    expect(factsOf(await analyse('pypi', sdk, renamed))).toEqual([
+      'breaking name-changed input config.apiUrl api_url → apiurl',
+    ]);
+  });
+
   const withGet = edited(python, BOX, '    @overload', '    def get(id):\n        ...\n    @overload');
   test.each([
     ['getBoxOutput', 'npm', node, 'getBox.d.ts', /export declare function getBoxOutput[\s\S]*/g],

@@ -32,8 +32,8 @@ export function readEnums(statements: Statement[], scope: FileScope): Owner[] {
 export function readConfig(statements: Statement[], scope: FileScope): Owner {
   const input: Members = new Map();
   const behaviour = emptyBehaviour();
-  const visit = ({ text, start: offset, body }: Statement) => {
-    body.forEach(visit);
+  const visit = ({ text, start: offset, body }: Statement, heading = '') => {
+    for (const statement of body) visit(statement, text);
     const source = /^(?:return|\w+ =) (__config__\.get[\s\S]*)/.exec(text)?.[1];
     const [accessor, ...fallbacks] = source ? alternatives(parseExpression(source)) : [];
     const [name] = stringsIn(accessor);
@@ -41,9 +41,10 @@ export function readConfig(statements: Statement[], scope: FileScope): Owner {
     // The assignments read every setting with plain `get`, whatever its type.
     const kind = ACCESSOR_TYPES[accessor.name] ?? (text.startsWith('return ') ? 'string' : undefined);
     const type = kind ? { kind } : UNSTATED;
-    input.set(name, { type, spelling: [], optional: null, deprecation: null, offset });
+    const identifier = (/^(\w+) =/.exec(text) ?? /^def (\w+)/.exec(heading))?.[1];
+    input.set(name, { type, spelling: [], optional: null, deprecation: null, offset, identifier });
     if (fallbacks.length > 0) behaviour.defaults.set(name, defaultOf(fallbacks));
   };
-  statements.forEach(visit);
+  for (const statement of statements) visit(statement);
   return createOwner({ kind: 'config', ...scope, name: CONFIG, offset: 0, input, behaviour: () => behaviour });
 }

@@ -7,7 +7,7 @@ import {
   parseSync,
   Visitor,
 } from 'oxc-parser';
-import { lineFinder } from '../../manifests/manifest.js';
+import { lineFinder } from '../../api/text.js';
 import { isNestedTooDeeply } from '../../nesting.js';
 import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
 

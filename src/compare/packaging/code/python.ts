@@ -1,4 +1,4 @@
-import { lineFinder } from '../../manifests/manifest.js';
+import { detached, lineFinder } from '../../api/text.js';
 import { type CodeFacts, type Language, noFacts, powersByName } from './facts.js';
 import { STANDARD_LIBRARY } from './python-stdlib.js';
 
@@ -111,9 +111,6 @@ function importReader(paths: readonly string[]): ImportReader {
     return imported;
   };
 }
-
-/** A slice of a string keeps the whole of it in memory; this copy does not. */
-const detached = (slice: string) => Buffer.from(slice, 'latin1').toString('latin1');
 
 /** Whether the block that directly holds an import lets it fail, or never runs. */
 function isGuarded(text: string, offset: number): boolean {
