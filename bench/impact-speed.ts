@@ -11,16 +11,12 @@ import { npmTarball, wheel } from '../test/support/releases.js';
 
 const FILES = 500;
 const PROBES_PER_FILE = 9;
-const RUNS = 5;
+const RUNS = 9;
 
-/** The fastest run is the one that other work disturbed least. */
 function seconds(args) {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = performance.now();
-    execFileSync(process.execPath, [MAIN, 'diff', ...args], { stdio: 'ignore' });
-    return (performance.now() - start) / 1000;
-  });
-  return Math.min(...times);
+  const start = performance.now();
+  execFileSync(process.execPath, [MAIN, 'diff', ...args], { stdio: 'ignore' });
+  return (performance.now() - start) / 1000;
 }
 
 for (const [name, fetch] of [
@@ -34,7 +30,11 @@ for (const [name, fetch] of [
   const { files, probeAt } = layOut(repeated, comparison.report.package, PROBES_PER_FILE);
   const folder = mkdtempSync(join(tmpdir(), 'provider-watch-bench-'));
   for (const [file, text] of files) writeFileSync(join(folder, file), text);
-  const added = seconds([...archives, '--project', folder]) - seconds(archives);
-  console.log(`${name}: ${files.size} files, ${probeAt.size} lines, ${added.toFixed(2)} s more`);
+  // Runs with and without the project alternate, so that a busy moment slows both.
+  const added = Array.from({ length: RUNS }, () => seconds([...archives, '--project', folder]) - seconds(archives))
+    .sort((a, b) => a - b)
+    .map((time) => time.toFixed(2));
+  const result = `${added[(RUNS - 1) / 2]} s more (median; ${added[0]} to ${added.at(-1)})`;
+  console.log(`${name}: ${files.size} files, ${probeAt.size} lines, ${result}`);
   rmSync(folder, { recursive: true });
 }

@@ -2,13 +2,14 @@
 import { join } from 'node:path';
 import { openSdk } from '../compare/api/sdk.js';
 import type { Comparison } from '../compare/compare.js';
-import { type RegistryName, shortName } from '../packages/package.js';
+import type { RegistryName } from '../packages/package.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
 import { RULES } from '../report/rules.js';
 import { readTextFile } from '../support/text-file.js';
 import type { Literal, Module, Place } from './program/expression.js';
 import { type ProjectFiles, unreadable } from './program/files.js';
+import type { Alias } from './program/imports.js';
 import { followProgram } from './usage/flow.js';
 import { type Hit, Ledger } from './usage/ledger.js';
 import { SdkIndex } from './usage/sdk-index.js';
@@ -28,11 +29,11 @@ export async function withUsages({ report, trees }: Comparison, project: Project
   const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
   const sdk = new SdkIndex(sdks, report.package);
   const ledger = new Ledger(report.findings, sdk, new UnanalysedFiles(report.unanalysed, sdks));
-  const program = await readProgram(project, report);
-  const imports = followProgram(program.modules, program.settings, sdk, ledger);
+  const program = await readProgram(project, registry, sdk.provider);
+  const { imports, gaps } = followProgram(program, sdk, ledger);
 
   const { length: files } = project.sources[registry];
-  const unanalysed = [...project.unread, ...program.problems];
+  const unanalysed = [...project.unread, ...program.problems, ...gaps];
   if (imports.length === 0) {
     const reason =
       files === 0
@@ -40,7 +41,7 @@ export async function withUsages({ report, trees }: Comparison, project: Project
         : `No file of the project imports ${sdk.importName}`;
     unanalysed.unshift({ file: WHOLE_PROJECT, reason });
   }
-  const anyUse = imports.map((place): Hit => ({ ...place, certainty: 'possible', symbols: new Set() }));
+  const anyUse = imports.map(({ file, line }): Hit => ({ file, line, certainty: 'possible', symbols: new Set() }));
   const usagesOf = (hits: Hit[]): Usage[] =>
     hits
       .toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1))
@@ -75,9 +76,8 @@ function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
   );
 }
 
-async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { package: ref }: Report) {
-  const { registry } = ref;
-  const provider = ref.provider ?? shortName(ref);
+async function readProgram(project: ProjectFiles, registry: RegistryName, provider: string) {
+  const { folder, sources, stackFiles, nodeConfigs } = project;
   const texts = new Map<string, string>();
   const problems: Unanalysed[] = [];
 
@@ -103,6 +103,11 @@ async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { pack
   }
 
   const modules = readEach(sources[registry], await LANGUAGES[registry].load());
+  let aliases: Alias[] = [];
+  if (registry === 'npm') {
+    const { readAliases } = await import('./program/aliases.js');
+    aliases = readEach(nodeConfigs, (file, text) => readAliases(folder, file, text)).flatMap((file) => file.aliases);
+  }
   let settings: Literal[] = [];
   if (stackFiles.length > 0) {
     const { readStackFile } = await import('./program/stack-file.js');
@@ -119,5 +124,5 @@ async function readProgram({ folder, sources, stackFiles }: ProjectFiles, { pack
       MAX_SOURCE_LENGTH,
     );
   }
-  return { modules, settings, problems, sourceAt };
+  return { modules, aliases, settings, problems, sourceAt };
 }

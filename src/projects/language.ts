@@ -5,7 +5,10 @@ import { readTextFile } from '../support/text-file.js';
 import type { ProjectFiles } from './program/files.js';
 
 /** Of a provider's npm and PyPI packages, the one that the project is written against. */
-export function packageUsedBy({ folder, sources }: ProjectFiles, [npm, pypi]: [PackageRef, PackageRef]): PackageRef {
+export function packageUsedBy(
+  { folder, sources, nodeConfigs }: ProjectFiles,
+  [npm, pypi]: [PackageRef, PackageRef],
+): PackageRef {
   if (sources.pypi.length === 0) return npm;
   if (sources.npm.length === 0) return pypi;
   // Projects keep the code of their applications too, in any language.
@@ -14,7 +17,7 @@ export function packageUsedBy({ folder, sources }: ProjectFiles, [npm, pypi]: [P
     return files.some((file) => pattern.test(textOrNothing(join(folder, file))));
   };
   if (!mentions(sources.pypi, pypi.name.replaceAll('-', '_'))) return npm;
-  if (!mentions(sources.npm, npm.name)) return pypi;
+  if (!mentions(sources.npm, npm.name) && !mentions(nodeConfigs, `npm:${npm.name}`)) return pypi;
   throw new InputError(`${folder} uses both ${npm.name} and ${pypi.name}. Run diff once for each, by that name.`);
 }
 

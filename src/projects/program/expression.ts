@@ -1,8 +1,32 @@
 // A user's program, reduced to how values move through it. TypeScript, Python and stack files are all read into this.
 
+import { type LineFinder, lineFinder } from '../../compare/api/text.js';
+import type { Bag, Values } from '../usage/values.js';
+
 export interface Place {
-  file: string;
-  line: number;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** Few places are ever reported, so a line is found only when it is asked for. */
+class Offset implements Place {
+  constructor(
+    private readonly source: { file: string; lineAt: LineFinder },
+    private readonly offset: number,
+  ) {}
+
+  get file(): string {
+    return this.source.file;
+  }
+
+  get line(): number {
+    return this.source.lineAt(this.offset);
+  }
+}
+
+export function placesIn(file: string, text: string): (offset: number) => Place {
+  const source = { file, lineAt: lineFinder(text) };
+  return (offset) => new Offset(source, offset);
 }
 
 export type Expression =
@@ -11,7 +35,7 @@ export type Expression =
   | { kind: 'unknown' | 'scalar'; parts: Expression[] }
   | { kind: 'either'; options: Expression[] }
   | { kind: 'sequence'; first: Expression; value: Expression }
-  | { kind: 'import'; at: Place; specifier: string }
+  | { kind: 'import'; at: Place; specifier: Expression }
   | Name
   | Member
   | Literal
@@ -28,9 +52,11 @@ export type Expression =
 /** Has no place where the reader made it up. */
 export interface Name {
   kind: 'name';
-  at?: Place;
+  at: Place | undefined;
   scope: Scope;
   name: string;
+  /** Once it is known. */
+  variable: Variable | undefined;
 }
 
 /** A null key is computed, or stands for any element. */
@@ -50,6 +76,8 @@ export interface Literal {
   entries: Entry[];
   /** What its methods call `this` or `self`. */
   self?: Name;
+  /** What it creates, once the program is being followed. */
+  bag: Bag | undefined;
 }
 
 export const SPREAD = Symbol('spread');
@@ -69,6 +97,8 @@ export interface Lambda {
   kind: 'lambda';
   /** A `rest` parameter receives the arguments that no other takes. */
   parameters: { target: Name; keyword?: string; rest?: boolean }[];
+  /** JavaScript's `arguments`. */
+  allArguments?: Name;
   body: Expression[];
   result: Name;
 }
@@ -93,8 +123,11 @@ export const CONSTRUCTOR = 'constructor';
 /** The variable that holds what `from … import *` brought. */
 export const STAR = '*';
 
+const EMPTY: Values = [];
+
 export interface Variable {
-  name: string;
+  /** Grows as the program is followed. */
+  values: Values;
 }
 
 /** Names are looked up only when the whole file has been read, so a use may come before its declaration. */
@@ -103,18 +136,29 @@ export class Scope {
 
   constructor(readonly parent?: Scope) {}
 
+  use(name: string, at?: Place, variable?: Variable): Name {
+    return { kind: 'name', at, scope: this, name, variable };
+  }
+
   declare(name: string): Name {
-    if (!this.#variables.has(name)) this.#variables.set(name, { name });
-    return { kind: 'name', scope: this, name };
+    const variable = this.#variables.get(name) ?? { values: EMPTY };
+    this.#variables.set(name, variable);
+    return this.use(name, undefined, variable);
   }
 
   temporary(): Name {
-    return this.declare(`#${this.#variables.size}`);
+    return this.use('', undefined, { values: EMPTY });
   }
 
   lookUp(name: string): Variable | undefined {
     return this.#variables.get(name) ?? this.parent?.lookUp(name);
   }
+}
+
+/** Undefined for a name that the program does not declare. */
+export function variableOf(name: Name): Variable | undefined {
+  name.variable ??= name.scope.lookUp(name.name);
+  return name.variable;
 }
 
 export const assign = (target: Name | Member, value: Expression): Expression => ({ kind: 'assign', target, value });
@@ -132,7 +176,17 @@ export function subscript(at: Place, object: Expression, index: Expression): Mem
 }
 
 export function literal(at: Place, entries: Entry[], role: Literal['role'] = 'data'): Literal {
-  return { kind: 'literal', at, role, entries };
+  return { kind: 'literal', at, role, entries, bag: undefined };
+}
+
+export function getter(at: Place, method: Expression): Expression {
+  return { kind: 'call', at, callee: method, args: literal(at, []) };
+}
+
+/** A setter is called with whatever its property is given. */
+export function setter(method: Expression, property: Member): Expression {
+  const { at } = property;
+  return { kind: 'call', at, callee: method, args: literal(at, [{ at, key: '0', value: property }]) };
 }
 
 /** A list or a map of which only the elements are known. */
@@ -148,8 +202,8 @@ export function spread(at: Place, value: Expression, without?: string[]): Litera
 /** Numbers the entries that have no key. After a spread, positions are unknown. */
 export function numbered(entries: (Omit<Entry, 'key'> & Partial<Entry>)[]): Entry[] {
   const firstSpread = entries.findIndex(({ key }) => key === SPREAD);
-  return entries.map(({ key, ...entry }, index) => {
+  return entries.map(({ at, key, value, keywords }, index) => {
     const position = firstSpread >= 0 && index > firstSpread ? null : String(index);
-    return { ...entry, key: key === undefined ? position : key };
+    return { at, key: key === undefined ? position : key, value, keywords };
   });
 }

@@ -12,6 +12,8 @@ export interface ProjectFiles {
   /** Paths are relative to the folder, with forward slashes. */
   sources: Record<RegistryName, string[]>;
   stackFiles: string[];
+  /** Each `package.json` and `tsconfig.json`, with those above the folder in its repository. */
+  nodeConfigs: string[];
   /** Folders that could not be listed. */
   unread: Unanalysed[];
 }
@@ -19,6 +21,7 @@ export interface ProjectFiles {
 type IgnoreTest = (path: string, isFolder: boolean) => { ignored: boolean; unignored: boolean };
 
 const INSTALLED = /^(?:node_modules|site-packages|__pycache__|\.?venv|\.git|\.yarn|\.pnp\..*)$/;
+const NODE_CONFIG = /(?:^|\/)(?:package|[jt]sconfig(?:\.[^/]+)?)\.json$/;
 const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
 
 export function listProject(folder: string): ProjectFiles {
@@ -50,7 +53,8 @@ export function listProject(folder: string): ProjectFiles {
     }
   }
 
-  const outer = outerFolders(root).flatMap(ignoreTestIn);
+  const above = outerFolders(root);
+  const outer = above.flatMap(ignoreTestIn);
   // A folder that the user names is read even if its repository ignores it.
   visit(root, isIgnored(outer, root, true) ? [] : outer);
 
@@ -64,6 +68,10 @@ export function listProject(folder: string): ProjectFiles {
     folder,
     sources,
     stackFiles: paths.filter((path) => /(?:^|\/)Pulumi\.(?:[^/]+\.)?ya?ml$/.test(path)),
+    nodeConfigs: [
+      ...above.flatMap((parent) => readdirSync(parent).map((name) => within(root, join(parent, name)))),
+      ...paths,
+    ].filter((path) => NODE_CONFIG.test(path)),
     unread,
   };
 }

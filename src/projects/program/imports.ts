@@ -1,24 +1,33 @@
-// Which of the project's files an import means.
+// Which package, or which of the project's files, an import means.
 import { posix } from 'node:path';
 import { remember } from '../../compare/api/sdk.js';
 import type { RegistryName } from '../../packages/package.js';
 
+export interface Alias {
+  /** Where it holds. A workspace's name holds anywhere. */
+  folder?: string;
+  /** May have a `*`, which its targets repeat. */
+  pattern: string;
+  /** Packages, and paths from the project's folder, which start with `./`. */
+  targets: string[];
+}
+
+export type Source =
+  | { kind: 'package'; name: string }
+  /** `guessed` files were found by name alone, so the import may well mean an installed package. */
+  | { kind: 'files'; stems: string[]; guessed: boolean }
+  /** The user's own code, which is not among the files that are read. */
+  | { kind: 'outside' | 'unmatched' };
+
+/** The ending of an import that brings no code. */
+export const DATA_FILE = /\.(?:json[5c]?|ya?ml|toml|txt|md|html|s?css|svg|png)$/;
+
 /** A file's path without its extension. A folder has one too, which it shares with its index file. */
 export function stemOf(path: string): string {
-  return path.replace(/(?:\.d)?\.(?:[cm]?[jt]sx?|py)$/, '').replace(/(?:^|\/)(?:index|__init__|\.)$|\/$/, '');
+  return path.replace(/(?:\.d)?\.(?:[cm]?[jt]sx?|py)$|\/$/, '').replace(/(?:^|\/)(?:index|__init__|\.)$/, '');
 }
 
-interface Target {
-  stem: string;
-  /** Found by its ending alone, so the import may well mean an installed package. */
-  guessed: boolean;
-}
-
-/**
- * Search paths, `paths` aliases and workspaces are configured in many ways. Instead of reading those, an import that
- * is not relative is matched against the ends of the project's paths.
- */
-export function importResolver(registry: RegistryName, files: string[]) {
+export function importResolver(registry: RegistryName, files: string[], aliases: Alias[]) {
   const stems = new Set<string>();
   for (const file of files) {
     for (let stem = stemOf(file); stem !== '.' && !stems.has(stem); stem = posix.dirname(stem)) stems.add(stem);
@@ -29,27 +38,81 @@ export function importResolver(registry: RegistryName, files: string[]) {
       [...stems].filter((stem) => `/${stem}`.endsWith(`/${path}`) || `/${stem}`.endsWith(`/${path}/src`)),
     );
 
-  function resolve(specifier: string, importerFolder: string): Target[] {
-    const path = registry === 'npm' ? specifier : pythonPath(specifier);
-    const from = (folder: string) => stemOf(posix.join(folder, path));
-    let folder = importerFolder;
-    if (path.startsWith('.')) return stems.has(from(folder)) ? [{ stem: from(folder), guessed: false }] : [];
-    // Many repositories have a folder named `pulumi` or after a provider.
-    if (/^@pulumi(?:verse)?\/|^pulumi(?:\/|$)/.test(path)) return [];
-    while (registry === 'pypi') {
-      if (stems.has(from(folder))) return [{ stem: from(folder), guessed: false }];
-      if (folder === '.') break;
-      folder = posix.dirname(folder);
-    }
-    const spellings = [path.replace(/^[@~#$]\/?/, ''), path.replace(/^[@~#$][^/]*\//, '')];
-    return (spellings.map((spelling) => endingIn(stemOf(spelling))).find(({ length }) => length > 0) ?? []).map(
-      (stem) => ({ stem, guessed: true }),
-    );
+  function at(paths: string[], guessed = false): Source | undefined {
+    const found = paths.map((path) => stemOf(posix.normalize(path))).filter((stem) => stems.has(stem));
+    return found.length > 0 ? { kind: 'files', stems: found, guessed } : undefined;
   }
 
-  const known = new Map<string, Target[]>();
-  return (specifier: string, importer: string): Target[] =>
-    remember(known, `${importer} ${specifier}`, () => resolve(specifier, posix.dirname(importer)));
+  /** Search paths are set in many ways, so the last resort is to match the ends of the project's paths. */
+  function guess(path: string): Source | undefined {
+    const spellings = [path.replace(/^[@~#$]\/?/, ''), path.replace(/^[@~#$][^/]*\//, '')];
+    return at(spellings.map((spelling) => endingIn(stemOf(spelling))).find(({ length }) => length > 0) ?? [], true);
+  }
+
+  function searchPython(path: string, folder: string): Source | undefined {
+    return at([posix.join(folder, path)]) ?? (folder === '.' ? guess(path) : searchPython(path, posix.dirname(folder)));
+  }
+
+  function searchNode(path: string, folder: string): Source | undefined {
+    // No package can have such a name.
+    let missing: Source | undefined = /^(?:[@~$]\/|#)/.test(path) ? { kind: 'unmatched' } : undefined;
+    for (const alias of aliasesFor(path, folder, aliases)) {
+      const targets = expand(alias, path);
+      const name = targets.find((target) => !target.startsWith('.'));
+      const found = at(
+        targets.filter((target) => target.startsWith('.')),
+        alias.folder === undefined,
+      );
+      if (found) return found;
+      if (name) return { kind: 'package', name };
+      // An installed package may share a workspace's name, and is what `*` falls back to.
+      if (alias.folder === undefined || alias.pattern === '*') continue;
+      if (targets.some(isOutside)) return { kind: 'outside' };
+      missing = { kind: 'unmatched' };
+    }
+    return guess(path) ?? missing;
+  }
+
+  function resolve(specifier: string, folder: string): Source | undefined {
+    if (registry === 'npm' && DATA_FILE.test(specifier)) return at([posix.join(folder, specifier)]);
+    const path = registry === 'npm' ? specifier : pythonPath(specifier);
+    if (path.startsWith('.')) {
+      const target = posix.join(folder, path);
+      return isOutside(target) ? { kind: 'outside' } : at([target]);
+    }
+    // Many repositories have a folder named `pulumi` or after a provider.
+    if (/^@pulumi(?:verse)?\/|^pulumi(?:\/|$)/.test(path)) return undefined;
+    return registry === 'npm' ? searchNode(path, folder) : searchPython(path, folder);
+  }
+
+  const known = new Map<string, Source>();
+  return (specifier: string, importer: string): Source => {
+    const folder = posix.dirname(importer);
+    const find = (): Source => resolve(specifier, folder) ?? { kind: 'package', name: specifier };
+    return remember(known, `${folder}\n${specifier}`, find);
+  };
+}
+
+const isOutside = (path: string) => /^(?:\.\/)?\.\.(?:\/|$)/.test(path);
+
+/** Those of the nearest folder come first. */
+function aliasesFor(specifier: string, importer: string, aliases: Alias[]): Alias[] {
+  const depth = ({ folder = '..' }: Alias) => (isOutside(folder) ? -folder.length : folder === '.' ? 0 : folder.length);
+  return aliases
+    .filter(({ pattern }) => matches(pattern, specifier))
+    .filter((alias) => depth(alias) <= 0 || `${importer}/`.startsWith(`${alias.folder}/`))
+    .sort((a, b) => depth(b) - depth(a) || b.pattern.length - a.pattern.length);
+}
+
+function matches(pattern: string, specifier: string): boolean {
+  const star = pattern.indexOf('*');
+  if (star < 0) return pattern === specifier;
+  return specifier.startsWith(pattern.slice(0, star)) && specifier.endsWith(pattern.slice(star + 1));
+}
+
+function expand({ pattern, targets }: Alias, specifier: string): string[] {
+  const [start = '', end = ''] = pattern.split('*');
+  return targets.map((target) => target.split('*').join(specifier.slice(start.length, specifier.length - end.length)));
 }
 
 /** `..a.b` → `./../a/b`. */

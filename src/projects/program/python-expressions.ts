@@ -1,5 +1,4 @@
 // Python's expressions and annotations.
-import type { SyntaxNode } from '@lezer/common';
 import {
   after,
   assign,
@@ -18,6 +17,7 @@ import {
   subscript,
 } from './expression.js';
 import { PythonScope } from './python-scope.js';
+import { childNamed, type SyntaxNode } from './python-syntax.js';
 
 export interface Context {
   names: PythonScope;
@@ -26,25 +26,23 @@ export interface Context {
 }
 
 export const RESULT = '#result';
-const IGNORED = new Set(['(', ')', '[', ']', '{', '}', 'Comment', 'async', '⚠']);
 const COLLECTIONS = /\b(?:[Ll]ist|Sequence|Iterable|[Ss]et|[Dd]ict|(?:Mutable)?Mapping|[Tt]uple)$/;
 
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  const children: SyntaxNode[] = [];
-  for (let child = node?.firstChild; child; child = child.nextSibling) {
-    if (!IGNORED.has(child.name)) children.push(child);
-  }
-  return children;
+export function nested({ names, at, text }: Context): Context {
+  return { names: new PythonScope(names), at, text };
 }
+
+export const childrenOf = (node: SyntaxNode | undefined): SyntaxNode[] => node?.children ?? [];
 
 /** Lezer's trees are flat: `a, b = c` is five siblings. */
 export function split(nodes: SyntaxNode[], separator: string): SyntaxNode[][] {
-  const groups: SyntaxNode[][] = [[]];
-  for (const node of nodes) {
-    if (node.name === separator) groups.push([]);
-    else groups.at(-1)?.push(node);
+  const groups: SyntaxNode[][] = [];
+  for (let start = 0, end = 0; end <= nodes.length; end++) {
+    if (end < nodes.length && nodes[end]?.name !== separator) continue;
+    if (end > start) groups.push(nodes.slice(start, end));
+    start = end + 1;
   }
-  return groups.filter((group) => group.length > 0);
+  return groups;
 }
 
 export function read(node: SyntaxNode | undefined, context: Context): Expression {
@@ -54,7 +52,7 @@ export function read(node: SyntaxNode | undefined, context: Context): Expression
   if (node.name === 'VariableName') return names.read(text(node), at(node));
   if (node.name === 'String') return { kind: 'constant', value: text(node).replace(/^\w*("""|'''|"|')(.*)\1$/s, '$2') };
   const parts = childrenOf(node);
-  const [first, second, third, , fifth] = parts;
+  const { 0: first, 1: second, 2: third, 4: fifth } = parts;
   switch (node.name) {
     case 'Number':
       return { kind: 'constant', value: Number(text(node)) };
@@ -120,7 +118,7 @@ function readSubscript(object: Expression, brackets: SyntaxNode, context: Contex
 /** A string or a number as it is, or a list whose elements have moved. */
 function shifted(at: Place, value: Expression, { names }: Context): Expression {
   const held = names.scope.temporary();
-  return either(assign(held, value), { ...spread(at, held), role: 'shape' });
+  return either(assign(held, value), literal(at, [{ at, key: SPREAD, value: held }], 'shape'));
 }
 
 function readOperation(node: SyntaxNode, [left, operator, ...rest]: SyntaxNode[], context: Context): Expression {
@@ -146,7 +144,7 @@ function readItems(node: SyntaxNode, nodes: SyntaxNode[], context: Context) {
       context.at(node),
       numbered([{ at: context.at(node), value: readComprehension(node, nodes, context) }]),
     );
-  const entries = split(nodes, ',').map(([first = node, second, third]) => {
+  const entries = split(nodes, ',').map(({ 0: first = node, 1: second, 2: third }) => {
     const at = context.at(first);
     if (!second) return { at, value: read(first, context) };
     if (!third) return { at, key: SPREAD, keywords: first.name === '**', value: read(second, context) } as const;
@@ -160,7 +158,7 @@ function readItems(node: SyntaxNode, nodes: SyntaxNode[], context: Context) {
 }
 
 function readComprehension(node: SyntaxNode, nodes: SyntaxNode[], outer: Context): Expression {
-  const context = { ...outer, names: new PythonScope(outer.names) };
+  const context = nested(outer);
   const [head = [], ...loops] = split(nodes, 'for');
   const clauses = loops.flatMap((loop, index) => {
     const [targets = [], [source, ...conditions] = []] = split(loop, 'in');
@@ -173,7 +171,7 @@ function readComprehension(node: SyntaxNode, nodes: SyntaxNode[], outer: Context
 
 /** Gives `value` to a variable or an attribute, or unpacks it into several. */
 export function bind(targets: SyntaxNode[], value: Expression, context: Context): Expression {
-  const [target] = targets;
+  const target = targets[0];
   if (!target) return value;
   if (targets.length > 1) {
     const whole = context.names.scope.temporary();
@@ -199,11 +197,11 @@ export function readFunction(
   readBody: (context: Context) => Expression[],
   self?: Expression,
 ): Lambda {
-  const context = { ...outer, names: new PythonScope(outer.names) };
+  const context = nested(outer);
   const { names, text } = context;
   const result = names.scope.declare(RESULT);
   const parameters: Lambda['parameters'] = [];
-  const bindings = split(childrenOf(node.getChild('ParamList')), ',').flatMap((parts, index) => {
+  const bindings = split(childrenOf(childNamed(node, 'ParamList')), ',').flatMap((parts, index) => {
     const name = parts.find((part) => part.name === 'VariableName');
     if (!name || parts[0]?.name === '/') return [];
     if (self && index === 0) return names.write(text(name), self);
@@ -214,11 +212,11 @@ export function readFunction(
     const type = rest ? undefined : parts.find((part) => part.name === 'TypeDef');
     return names.write(text(name), annotated(either(target, ...fallback), type, outer));
   });
-  const declared = assign(result, annotated(result, node.getChild('TypeDef'), outer));
+  const declared = assign(result, annotated(result, childNamed(node, 'TypeDef'), outer));
   return { kind: 'lambda', parameters, result, body: [...bindings, ...readBody(context), declared] };
 }
 
-export function annotated(value: Expression, type: SyntaxNode | null | undefined, context: Context): Expression {
+export function annotated(value: Expression, type: SyntaxNode | undefined, context: Context): Expression {
   if (!type) return value;
   return { kind: 'annotated', at: context.at(type), value, declared: readType(childrenOf(type).at(-1), context) };
 }

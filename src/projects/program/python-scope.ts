@@ -19,13 +19,13 @@ export class PythonScope {
   }
 
   read(name: string, at?: Place): Name {
-    return { kind: 'name', at, scope: this.scope, name: this.#latest.get(name)?.name ?? name };
+    return this.scope.use(name, at, this.#latest.get(name)?.variable);
   }
 
   write(name: string, value: Expression): Expression {
     if (this.borrowed.has(name)) {
       const shared = assign(this.read(name), value);
-      return assign({ kind: 'name', scope: this.scope, name: sharedName(name) }, shared);
+      return assign(this.scope.use(sharedName(name)), shared);
     }
     const version = this.scope.temporary();
     this.#latest.set(name, version);

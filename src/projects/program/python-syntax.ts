@@ -1,14 +1,25 @@
 // Python's text as a tree. Lezer's grammar lacks some valid forms, so those are respelled as ones that it has.
-import type { Tree } from '@lezer/common';
+import type { TreeCursor } from '@lezer/common';
 import { parser } from '@lezer/python';
+
+/** Lezer's node without its brackets and comments. */
+export interface SyntaxNode {
+  name: string;
+  from: number;
+  to: number;
+  children: SyntaxNode[];
+}
 
 interface Parsed {
   /** The text that the tree's offsets refer to. Its lines are those of the file. */
   source: string;
-  tree: Tree;
+  tree: SyntaxNode;
   /** The offset of the first syntax error. */
   error: number | undefined;
 }
+
+const NO_CHILDREN: SyntaxNode[] = [];
+const IGNORED = new Set(['(', ')', '[', ']', '{', '}', 'Comment', 'async']);
 
 const RESPELLINGS: ((text: string) => string)[] = [
   // `20.` → `20`
@@ -37,15 +48,31 @@ export function parsePython(text: string): Parsed {
 }
 
 function parse(source: string): Parsed {
-  const tree = parser.parse(`${source}\n`);
-  return { source, tree, error: firstError(tree) };
+  let error: number | undefined;
+  function copy(cursor: TreeCursor): SyntaxNode {
+    const { type, from, to } = cursor;
+    if (!cursor.firstChild()) return { name: type.name, from, to, children: NO_CHILDREN };
+    const children: SyntaxNode[] = [];
+    do {
+      const { isError, name } = cursor.type;
+      if (!isError && !IGNORED.has(name)) children.push(copy(cursor));
+      // The grammar wants a value after every `yield`, and Python does not.
+      if (isError && children.at(-1)?.name !== 'yield') error ??= cursor.from;
+    } while (cursor.nextSibling());
+    cursor.parent();
+    return { name: type.name, from, to, children };
+  }
+  const cursor = parser.parse(`${source}\n`).cursor();
+  // Where the parser gives up, the root itself is the error.
+  if (cursor.type.isError) error = 0;
+  const tree = copy(cursor);
+  return { source, tree, error };
 }
 
-function firstError(tree: Tree): number | undefined {
-  const cursor = tree.cursor();
-  do {
-    // The grammar wants a value after every `yield`, and Python does not.
-    if (cursor.type.isError && cursor.node.prevSibling?.name !== 'yield') return cursor.from;
-  } while (cursor.next());
-  return undefined;
+export function childNamed(node: SyntaxNode | undefined, name: string): SyntaxNode | undefined {
+  return node?.children.find((child) => child.name === name);
+}
+
+export function childrenNamed(node: SyntaxNode | undefined, name: string): SyntaxNode[] {
+  return node?.children.filter((child) => child.name === name) ?? [];
 }

@@ -1,6 +1,4 @@
 // Python's statements, read into expressions.
-import type { SyntaxNode } from '@lezer/common';
-import { lineFinder } from '../../compare/api/text.js';
 import {
   after,
   assign,
@@ -9,19 +7,23 @@ import {
   type Expression,
   effects,
   either,
+  getter,
   literal,
   type Module,
   member,
   type Name,
   type Place,
+  placesIn,
   SPREAD,
   STAR,
+  setter,
 } from './expression.js';
 import {
   annotated,
   bind,
   type Context,
   childrenOf,
+  nested,
   RESULT,
   read,
   readFunction,
@@ -29,27 +31,32 @@ import {
   split,
 } from './python-expressions.js';
 import { PythonScope } from './python-scope.js';
-import { parsePython } from './python-syntax.js';
+import { childNamed, childrenNamed, parsePython, type SyntaxNode } from './python-syntax.js';
 
 export function readPython(file: string, text: string): Module {
   const { source, tree, error } = parsePython(text);
-  const lineAt = lineFinder(source);
+  const placeAt = placesIn(file, source);
   const names = new PythonScope();
   const context: Context = {
     names,
-    at: ({ from }) => ({ file, line: lineAt(from) }),
+    at: ({ from }) => placeAt(from),
     text: ({ from, to }) => source.slice(from, to),
   };
   const exports = names.scope.temporary();
   const star = names.scope.declare(STAR);
-  const body = readBlock(tree.topNode, context);
+  const body = readBlock(tree, context);
   const at = { file, line: 1 };
   const entries = names.names().map((name): Entry => ({ at, key: name, value: names.read(name) }));
   body.push(assign(exports, either(literal(at, entries), star)));
-  return { file, exports, body, problem: error === undefined ? undefined : `Does not parse at line ${lineAt(error)}` };
+  return {
+    file,
+    exports,
+    body,
+    problem: error === undefined ? undefined : `Does not parse at line ${placeAt(error).line}`,
+  };
 }
 
-function readBlock(block: SyntaxNode | null, context: Context): Expression[] {
+function readBlock(block: SyntaxNode | undefined, context: Context): Expression[] {
   return childrenOf(block).map((statement) => readStatement(statement, context));
 }
 
@@ -61,7 +68,7 @@ function readStatement(node: SyntaxNode, context: Context): Expression {
     case 'AssignStatement': {
       const sides = split(parts, 'AssignOp');
       const given = sides.length > 1 ? readSeries(sides.pop() ?? [], context) : either();
-      const value = annotated(given, node.getChild('TypeDef'), context);
+      const value = annotated(given, childNamed(node, 'TypeDef'), context);
       const targets = sides.map((side) => side.filter(({ name }) => name !== 'TypeDef'));
       return targets.reduce((assigned, target) => bind(target, assigned, context), value);
     }
@@ -76,7 +83,7 @@ function readStatement(node: SyntaxNode, context: Context): Expression {
     case 'ImportStatement':
       return readImport(parts, context);
     case 'ScopeStatement':
-      for (const name of node.getChildren('VariableName')) names.borrowed.add(text(name));
+      for (const name of childrenNamed(node, 'VariableName')) names.borrowed.add(text(name));
       return effects();
     case 'FunctionDefinition':
     case 'ClassDefinition':
@@ -97,7 +104,7 @@ function readStatement(node: SyntaxNode, context: Context): Expression {
       // What a pattern takes from the subject is not followed.
       return effects(handedOver(at(node), read(parts[1], context)), ...parts.slice(2).map(statement));
   }
-  if (!/(?<!Yield)Statement$|Group$|^Match|Pattern/.test(node.name)) return read(node, context);
+  if (parts.length === 0 || !/(?<!Yield)Statement$|Group$|^Match|Pattern/.test(node.name)) return read(node, context);
   return effects(
     ...parts.map((part, index) => {
       if (parts[index - 1]?.name === 'as') return bind([part], effects(), context);
@@ -118,7 +125,11 @@ function readImport(parts: SyntaxNode[], { names, at, text }: Context): Expressi
   const keyword = parts.findIndex(({ name }) => name === 'import');
   const [start] = parts;
   if (!start) return effects();
-  const load = (specifier: string): Expression => ({ kind: 'import', at: at(start), specifier });
+  const load = (specifier: string): Expression => ({
+    kind: 'import',
+    at: at(start),
+    specifier: { kind: 'constant', value: specifier },
+  });
   const from = dotted(parts.slice(1, Math.max(keyword, 1)));
   return effects(
     ...split(parts.slice(keyword + 1), ',').map((item) => {
@@ -134,11 +145,11 @@ function readImport(parts: SyntaxNode[], { names, at, text }: Context): Expressi
 }
 
 function readDefinition(node: SyntaxNode, context: Context): Expression {
-  const name = node.getChild('VariableName');
+  const name = childNamed(node, 'VariableName');
   const value =
     node.name === 'ClassDefinition'
       ? readClass(node, context)
-      : readFunction(node, context, (inner) => readBlock(node.getChild('Body'), inner));
+      : readFunction(node, context, (inner) => readBlock(childNamed(node, 'Body'), inner));
   return bind(name ? [name] : [], value, context);
 }
 
@@ -146,10 +157,10 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
   const { text } = outer;
   const at = outer.at(node);
   // Methods do not see the names of the class's body.
-  const ofMethods = { ...outer, names: new PythonScope(outer.names) };
-  const ofBody = { ...outer, names: new PythonScope(outer.names) };
+  const ofMethods = nested(outer);
+  const ofBody = nested(outer);
   const [self, base] = [ofMethods.names.scope.temporary(), ofMethods.names.scope.temporary()];
-  const bases = split(childrenOf(node.getChild('ArgList')), ',').map((parts) => read(parts.at(-1), outer));
+  const bases = split(childrenOf(childNamed(node, 'ArgList')), ',').map((parts) => read(parts.at(-1), outer));
   const inherited: Entry[] = [
     { at, key: '__init__', value: base },
     { at, key: SPREAD, value: { kind: 'instance', type: base } },
@@ -162,20 +173,20 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
   ];
 
   const entries: Entry[] = [];
-  for (const statement of childrenOf(node.getChild('Body'))) {
-    const method = statement.name === 'FunctionDefinition' ? statement : statement.getChild('FunctionDefinition');
-    const name = method?.getChild('VariableName');
+  for (const statement of childrenOf(childNamed(node, 'Body'))) {
+    const method = statement.name === 'FunctionDefinition' ? statement : childNamed(statement, 'FunctionDefinition');
+    const name = childNamed(method, 'VariableName');
     if (!method || !name) {
       setUp.push(readStatement(statement, ofBody));
       continue;
     }
-    setUp.push(...statement.getChildren('Decorator').map((decorator) => read(decorator, ofBody)));
-    const decorators = statement.getChildren('Decorator').map(text).join();
-    const readBody = (inner: Context) => readBlock(method.getChild('Body'), inner);
+    setUp.push(...childrenNamed(statement, 'Decorator').map((decorator) => read(decorator, ofBody)));
+    const decorators = childrenNamed(statement, 'Decorator').map(text).join();
+    const readBody = (inner: Context) => readBlock(childNamed(method, 'Body'), inner);
     const callee = readFunction(method, ofMethods, readBody, decorators.includes('staticmethod') ? undefined : self);
-    const value: Expression = /property\b/.test(decorators)
-      ? { kind: 'call', at, callee, args: literal(at, []) }
-      : callee;
+    let value: Expression = callee;
+    if (/property\b/.test(decorators)) value = getter(at, callee);
+    else if (/\.setter\b/.test(decorators)) value = setter(callee, member(outer.at(name), self, text(name)));
     entries.push({ at, key: text(name) === '__init__' ? CONSTRUCTOR : text(name), value });
   }
   for (const name of ofBody.names.names()) entries.push({ at, key: name, value: ofBody.names.read(name) });
@@ -187,8 +198,8 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
 
 /** The constructor that `@dataclass` writes. Other arguments are a subclass's fields, which are not followed. */
 function fieldSetter(node: SyntaxNode, self: Name, { names: { scope }, at, text }: Context): Expression {
-  const fields = (node.getChild('Body')?.getChildren('AssignStatement') ?? [])
-    .flatMap((statement) => (statement.getChild('TypeDef') && statement.firstChild) ?? [])
+  const fields = childrenNamed(childNamed(node, 'Body'), 'AssignStatement')
+    .flatMap((statement) => (childNamed(statement, 'TypeDef') && statement.children[0]) ?? [])
     .map((field) => ({ target: scope.temporary(), keyword: text(field) }));
   const others = scope.temporary();
   const body = fields.map(({ target, keyword }) => assign(member(at(node), self, keyword), target));

@@ -1,14 +1,16 @@
 // Imports, exports and namespaces.
 import type { Node } from 'oxc-parser';
 import { nameOf } from '../../compare/api/typescript/syntax.js';
-import { assign, type Expression, effects, literal, member, type Name, Scope } from './expression.js';
-import { type Context, childrenOf, read, readImport } from './typescript.js';
+import { assign, type Expression, effects, literal, member, Scope } from './expression.js';
+import { DATA_FILE } from './imports.js';
+import { type Context, read } from './typescript.js';
+import { childrenOf } from './typescript-syntax.js';
 import { readTypeName } from './typescript-types.js';
 
 /** Undefined for any other statement. */
 export function readModuleStatement(node: Node, context: Context): Expression | undefined {
   const { scope, at } = context;
-  const exports: Name = { kind: 'name', scope, name: 'exports' };
+  const exports = scope.use('exports');
   const exported = (name: string, place: Node, value: Expression) => assign(member(at(place), exports, name), value);
   const from = (source: Node, name: string, place: Node) => member(at(place), readImport(source, context), name);
   switch (node.type) {
@@ -31,7 +33,7 @@ export function readModuleStatement(node: Node, context: Context): Expression | 
     case 'ExportNamedDeclaration':
       return effects(
         read(node.declaration, context),
-        ...declaredBy(node.declaration).map((name) => exported(name, node, { kind: 'name', scope, name })),
+        ...declaredBy(node.declaration).map((name) => exported(name, node, scope.use(name))),
         ...node.specifiers.map(({ local, exported: name }) =>
           exported(nameOf(name), name, node.source ? from(node.source, nameOf(local), local) : read(local, context)),
         ),
@@ -58,6 +60,20 @@ export function readModuleStatement(node: Node, context: Context): Expression | 
     default:
       return undefined;
   }
+}
+
+export function readImport(source: Node | undefined, context: Context): Expression {
+  const specifier = read(source, context);
+  if (!source || (specifier.kind !== 'constant' && DATA_FILE.test(endOf(source)))) return effects(specifier);
+  return { kind: 'import', at: context.at(source), specifier };
+}
+
+/** The written end of a path that is put together by a template, `+` or `path.join`. */
+function endOf(node: Node | undefined): string {
+  if (node?.type === 'TemplateLiteral') return node.quasis.at(-1)?.value.raw ?? '';
+  if (node?.type === 'BinaryExpression') return endOf(node.right);
+  if (node?.type === 'CallExpression') return endOf(node.arguments.at(-1));
+  return node?.type === 'Literal' ? String(node.value) : '';
 }
 
 function declaredBy(node: Node | null): string[] {

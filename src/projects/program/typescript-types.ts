@@ -12,7 +12,9 @@ import {
   member,
   numbered,
 } from './expression.js';
-import { type Context, childrenOf, read, readImport } from './typescript.js';
+import { type Context, read } from './typescript.js';
+import { readImport } from './typescript-modules.js';
+import { childrenOf } from './typescript-syntax.js';
 
 const COLLECTIONS = /^(?:(?:Readonly)?(?:Array|Set|Map)|Iterable|Record)$/;
 const WRAPPERS = /^(?:Input|Output|OutputInstance|Promise|Awaited|Unwrap|Readonly|Required|NonNullable)$/;

@@ -1,17 +1,6 @@
 // TypeScript and JavaScript, read into expressions.
-import {
-  type Class,
-  type ClassElement,
-  type Node,
-  type ObjectExpression,
-  type ObjectPropertyKind,
-  type ParamPattern,
-  parseSync,
-  visitorKeys,
-} from 'oxc-parser';
-import { lineFinder } from '../../compare/api/text.js';
+import type { Class, ClassElement, Node, ObjectExpression, ObjectPropertyKind, ParamPattern } from 'oxc-parser';
 import { nameOf } from '../../compare/api/typescript/syntax.js';
-import { isNestedTooDeeply } from '../../compare/nesting.js';
 import {
   after,
   assign,
@@ -21,18 +10,22 @@ import {
   type Expression,
   effects,
   either,
+  getter,
   type Lambda,
   literal,
   type Module,
   member,
   numbered,
   type Place,
+  placesIn,
   Scope,
   SPREAD,
+  setter,
   spread,
   subscript,
 } from './expression.js';
-import { readModuleStatement } from './typescript-modules.js';
+import { readImport, readModuleStatement } from './typescript-modules.js';
+import { childrenOf, parseTypeScript } from './typescript-syntax.js';
 import { readType } from './typescript-types.js';
 
 export interface Context {
@@ -45,16 +38,11 @@ const RESULT = '#result';
 export function readTypeScript(file: string, text: string): Module {
   const outer = new Scope();
   const exports = outer.declare('exports');
-  if (isNestedTooDeeply(text)) return { file, exports, body: [], problem: 'Is nested too deeply to read' };
-  const lineAt = lineFinder(text);
-  const context = { scope: new Scope(outer), at: ({ start }: Node) => ({ file, line: lineAt(start) }) };
-  const lang = /\.[cm]?js$/.test(file) ? 'jsx' : undefined;
-  const { program, errors } = parseSync(file, text, { lang, sourceType: 'unambiguous', preserveParens: false });
-  const body = [assign(exports, literal({ file, line: 1 }, [])), ...program.body.map((node) => read(node, context))];
-  const [error] = errors;
-  // The parser may take a NUL for the end of the file, and say nothing.
-  const stop = error ? (error.labels[0]?.start ?? 0) : text.indexOf('\0');
-  return { file, exports, body, problem: stop < 0 ? undefined : `Does not parse at line ${lineAt(stop)}` };
+  const placeAt = placesIn(file, text);
+  const context = { scope: new Scope(outer), at: ({ start }: Node) => placeAt(start) };
+  const { body, problem } = parseTypeScript(file, text);
+  const statements = body.map((node) => read(node, context));
+  return { file, exports, body: [assign(exports, literal({ file, line: 1 }, [])), ...statements], problem };
 }
 
 export function read(node: Node | null | undefined, context: Context): Expression {
@@ -64,11 +52,11 @@ export function read(node: Node | null | undefined, context: Context): Expressio
   const child = (part: Node | null | undefined) => read(part, context);
   switch (node.type) {
     case 'Identifier':
-      return node.name === 'undefined' ? child(null) : { kind: 'name', at, scope, name: node.name };
+      return node.name === 'undefined' ? child(null) : scope.use(node.name, at);
     case 'ThisExpression':
-      return { kind: 'name', scope, name: 'this' };
+      return scope.use('this');
     case 'Super':
-      return { kind: 'name', scope, name: 'super' };
+      return scope.use('super');
     case 'Literal':
       if ('regex' in node || typeof node.value === 'bigint') return { kind: 'scalar', parts: [] };
       return { kind: 'constant', value: node.value };
@@ -83,11 +71,14 @@ export function read(node: Node | null | undefined, context: Context): Expressio
         callee: member(at, child(node.right), 'isInstance'),
         args: readList(node, [node.left], context),
       };
-    case 'TaggedTemplateExpression':
+    case 'TaggedTemplateExpression': {
+      const args = readList(node, [null, ...node.quasi.expressions], context);
+      return { kind: 'scalar', parts: [{ kind: 'call', at, callee: child(node.tag), args }] };
+    }
     case 'UnaryExpression':
       return { kind: 'scalar', parts: childrenOf(node).map(child) };
     case 'MemberExpression':
-      if (nameOf(node) === 'module.exports') return { kind: 'name', scope, name: 'exports' };
+      if (nameOf(node.property) === 'exports' && nameOf(node.object) === 'module') return scope.use('exports');
       return subscript(context.at(node.property), child(node.object), keyOf(node.property, node.computed, context));
     case 'ObjectExpression':
       return readObject(node, context);
@@ -95,7 +86,8 @@ export function read(node: Node | null | undefined, context: Context): Expressio
       return readList(node, node.elements, context);
     case 'CallExpression':
     case 'NewExpression':
-      if (nameOf(node.callee) === 'require') return readImport(node.arguments[0], context);
+      if (node.callee.type === 'Identifier' && node.callee.name === 'require')
+        return readImport(node.arguments[0], context);
       return { kind: 'call', at, callee: child(node.callee), args: readList(node, node.arguments, context) };
     case 'ImportExpression':
       return readImport(node.source, context);
@@ -134,10 +126,10 @@ export function read(node: Node | null | undefined, context: Context): Expressio
       return effects(bind(target, element, inner, target !== node.left), read(node.body, inner));
     }
     case 'ReturnStatement':
-      return assign({ kind: 'name', scope, name: RESULT }, child(node.argument));
+      return assign(scope.use(RESULT), child(node.argument));
     case 'YieldExpression': {
       const yielded = node.delegate ? spread(at, child(node.argument)) : collection(at, child(node.argument), 'data');
-      return effects(assign({ kind: 'name', scope, name: RESULT }, yielded));
+      return effects(assign(scope.use(RESULT), yielded));
     }
     case 'FunctionDeclaration':
       return bind(node.id, readFunction(node, context), context, true);
@@ -155,22 +147,22 @@ export function read(node: Node | null | undefined, context: Context): Expressio
       return effects(
         ...node.params.map(({ name, constraint }) => bind(name, readType(constraint, context), context, true)),
       );
+    case 'BlockStatement': {
+      const inner = nested(context);
+      return { kind: 'unknown', parts: node.body.map((statement) => read(statement, inner)) };
+    }
     case 'CatchClause': {
       const inner = nested(context);
       return effects(bind(node.param, effects(), inner, true), read(node.body, inner));
     }
   }
   if (/^TS(?!Module|Import|Export|Enum)/.test(node.type)) return effects(readType(node, context));
-  const inner = /^(?:Block|For|ForIn|Switch)Statement$/.test(node.type) ? nested(context) : context;
+  const inner = /^(?:For|ForIn|Switch)Statement$/.test(node.type) ? nested(context) : context;
   return readModuleStatement(node, context) ?? effects(...childrenOf(node).map((part) => read(part, inner)));
 }
 
-export function childrenOf(node: Node): Node[] {
-  return (visitorKeys[node.type] ?? []).flatMap((key): (Node | null)[] => Reflect.get(node, key)).filter((n) => !!n);
-}
-
 function nested(context: Context): Context {
-  return { ...context, scope: new Scope(context.scope) };
+  return { scope: new Scope(context.scope), at: context.at };
 }
 
 /** A `var` outlives its block. */
@@ -181,12 +173,6 @@ function functionScope(scope: Scope): Scope {
 
 function annotated(value: Expression, type: Node | null | undefined, context: Context): Expression {
   return type ? { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) } : value;
-}
-
-export function readImport(source: Node | undefined, context: Context): Expression {
-  const specifier = read(source, context);
-  if (!source || specifier.kind !== 'constant') return effects(specifier);
-  return { kind: 'import', at: context.at(source), specifier: String(specifier.value) };
 }
 
 function keyOf(key: Node, computed: boolean, context: Context): Expression {
@@ -219,7 +205,8 @@ function readEntry(node: ObjectPropertyKind | Extract<ClassElement, { key: unkno
   const key = keyOf(node.key, node.computed, context);
   let value = node.value ? read(node.value, context) : either();
   if ('typeAnnotation' in node) value = annotated(value, node.typeAnnotation, context);
-  else if ('kind' in node && node.kind === 'get') value = { kind: 'call', at, callee: value, args: literal(at, []) };
+  else if ('kind' in node && node.kind === 'get') value = getter(at, value);
+  else if ('kind' in node && node.kind === 'set') value = setter(value, subscript(at, context.scope.use('this'), key));
   return key.kind === 'constant' ? { at, key: String(key.value), value } : { at, key: null, value: after(key, value) };
 }
 
@@ -248,7 +235,13 @@ function bind(target: Node | null | undefined, given: Expression, context: Conte
 }
 
 function readFunction(
-  node: { params: ParamPattern[]; body: Node | null; returnType?: Node | null; typeParameters?: Node | null },
+  node: {
+    type: string;
+    params: ParamPattern[];
+    body: Node | null;
+    returnType?: Node | null;
+    typeParameters?: Node | null;
+  },
   outer: Context,
 ): Lambda {
   const context = nested(outer);
@@ -262,14 +255,15 @@ function readFunction(
       const pattern = isField ? param.parameter : param;
       const bound = bind(pattern, target, context, true);
       const field = nameOf(pattern.type === 'AssignmentPattern' ? pattern.left : pattern);
-      const self: Expression = { kind: 'name', scope: context.scope, name: 'this' };
+      const self = context.scope.use('this');
       body.push(isField ? assign(member(context.at(param), self, field), bound) : bound);
       return { target, rest: param.type === 'RestElement' };
     });
+  const allArguments = node.type === 'ArrowFunctionExpression' ? undefined : context.scope.declare('arguments');
   const code = read(node.body, context);
   body.push(node.body?.type === 'BlockStatement' ? code : assign(result, code));
   if (node.returnType) body.push(assign(result, annotated(result, node.returnType, context)));
-  return { kind: 'lambda', parameters, body, result };
+  return { kind: 'lambda', parameters, allArguments, body, result };
 }
 
 function readClass(node: Class, outer: Context): Expression {

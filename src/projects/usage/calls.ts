@@ -1,7 +1,9 @@
 // What a call does with its arguments, and what it returns.
 import { CONSTRUCTOR, type Lambda, type Place, SPREAD } from '../program/expression.js';
-import { type CallSite, FUNCTIONS, METHODS, type Model } from './library.js';
+import { type CallSite, FUNCTIONS, METHODS, type Model, mergedOptions } from './library.js';
+import { readSetting } from './settings.js';
 import {
+  ANYTHING,
   argument,
   FOREIGN,
   flatten,
@@ -9,7 +11,6 @@ import {
   isLiteral,
   isPosition,
   NOTHING,
-  only,
   type Slot,
   slotAt,
   UNKNOWN,
@@ -23,25 +24,28 @@ const READ_ONLY = /^(?:console|JSON|json|pulumi|Object|print|sorted)\b/;
 export function callMethod(receivers: Values, key: string, at: Place, site: CallSite): Values {
   const { heap, args } = site;
   const model = METHODS.get(key);
-  const results: Values[] = [];
+  let results = key === 'merge' ? mergedOptions(receivers, argument(args, '0')) : NOTHING;
   for (const entry of site.call.args.entries)
     if (entry.value.kind === 'lambda') heap.use.callBackWith(receivers, entry.at);
   // Those that have a member of that name, and those for which it can only be a method of the language or of Pulumi.
-  const [holders, subject] = [new Set<Value>(), new Set<Value>()];
+  const holders: Value[] = [];
+  const subject: Value[] = [];
   for (const value of receivers) {
     const isLookUp = key === 'get' && value.kind === 'sdk-name' && value.owner.kind === 'resource';
-    if (isLookUp) results.push(heap.use.lookUp(value, args));
-    else (hasMember(value, key) ? holders : subject).add(value);
+    if (isLookUp) results = union(results, heap.use.lookUp(value, args));
+    else if (value.kind === 'sdk-object' && value.owner.kind === 'config')
+      results = union(results, readSetting(value, key, site));
+    else (hasMember(value, key) ? holders : subject).push(value);
   }
-  if (holders.size > 0 || receivers.size === 0) {
-    results.push(invoke(heap.use.mention(heap.member(holders, key, at), at), site));
+  if (holders.length > 0 || receivers.length === 0) {
+    results = union(results, invoke(heap.use.mention(heap.member(holders, key, at), at), site));
   }
-  if (subject.size > 0) {
+  if (subject.length > 0) {
     // A method without a model, such as `reduce`, may do anything with the elements.
     if (!model) heap.handOver(subject, at);
-    results.push(model ? runModel(model, subject, site) : callUnknown(UNKNOWN, site));
+    results = union(results, model ? runModel(model, subject, site) : callUnknown(UNKNOWN, site));
   }
-  return union(...results);
+  return results;
 }
 
 function hasMember(value: Value, key: string): boolean {
@@ -53,18 +57,18 @@ function hasMember(value: Value, key: string): boolean {
 
 export function invoke(callees: Values, site: CallSite, seen?: Set<Value>): Values {
   const { heap, call, args } = site;
-  if (callees.size === 0) heap.handOver(only(args), call.at);
+  if (callees.length === 0) heap.handOver([args], call.at);
   return gather(callees, (callee) => {
     if (callee.kind === 'lambda') return enter(callee, site, call.at);
-    if (callee.kind === 'derived') return only(callee);
+    if (callee.kind === 'derived') return [callee];
     if (callee.kind === 'sdk-name') {
       // An output that is fed back in must still fit. A resource is only referred to.
-      heap.handOver(only(args), call.at, (value) => value.kind === 'sdk-object' && value.owner.kind === 'resource');
+      heap.handOver([args], call.at, (value) => value.kind === 'sdk-object' && value.owner.kind === 'resource');
       return heap.use.call(callee, args);
     }
     if (callee.kind === 'bag') {
       if (!seen?.has(callee)) invoke(argument(callee, CONSTRUCTOR), site, (seen ?? new Set()).add(callee));
-      return callee.role === 'class' ? only(callee) : NOTHING;
+      return callee.role === 'class' ? [callee] : NOTHING;
     }
     const model = callee.kind === 'foreign' && FUNCTIONS.get(callee.name);
     return model ? runModel(model, argument(args, '0'), site) : callUnknown(callee, site);
@@ -72,34 +76,33 @@ export function invoke(callees: Values, site: CallSite, seen?: Set<Value>): Valu
 }
 
 function runModel(model: Model, subject: Values, site: CallSite): Values {
-  const { heap, call, args } = site;
+  const { heap, transformations, call, args, resume } = site;
   const callBack = (value: Values) => {
     const passed = heap.bag(args, call.at);
     heap.fill(passed, args, { at: call.at, key: '0' }, value);
-    heap.fill(passed, call, { at: call.at, key: '1' }, [UNKNOWN]);
+    heap.fill(passed, call, { at: call.at, key: '1' }, ANYTHING);
     heap.fill(passed, call.callee, { at: call.at, key: '2' }, subject);
-    const inner = { ...site, args: passed };
+    const inner = { heap, transformations, call, args: passed, resume };
     return gather(union(argument(args, '0'), argument(args, 'func')), (callee) => {
       if (callee.kind === 'lambda') return enter(callee, inner);
       heap.handOver(value, call.at);
-      return only(UNKNOWN);
+      return ANYTHING;
     });
   };
-  return model({ ...site, subject, callBack });
+  return model({ heap, transformations, call, args, resume, subject, callBack });
 }
 
 function callUnknown(callee: Value, { heap, call, args }: CallSite): Values {
-  for (const value of gather(args.slots.values(), ({ values }) => values)) {
-    if (value.kind === 'lambda') for (const { target } of value.parameters) heap.assign(target, [UNKNOWN]);
+  for (const value of gather(args.slots, ({ values }) => values)) {
+    if (value.kind === 'lambda') heap.callFromAnywhere(value);
   }
   // It may add properties to the object that it is given.
   const first = slotAt(args, '0');
   if (first && !first.inline && !(callee.kind === 'foreign' && READ_ONLY.test(callee.name))) {
-    const objects = [...first.values].filter(isLiteral);
-    heap.store(new Set(objects), call, { at: call.at, key: SPREAD }, only(UNKNOWN));
+    heap.store(first.values.filter(isLiteral), call, { at: call.at, key: SPREAD }, ANYTHING);
   }
-  heap.handOver(only(args), call.at);
-  return only(callee.kind === 'foreign' ? FOREIGN : UNKNOWN);
+  heap.handOver([args], call.at);
+  return [callee.kind === 'foreign' ? FOREIGN : UNKNOWN];
 }
 
 /** Gives the arguments to the parameters. All calls of a function share its variables. */
@@ -115,15 +118,20 @@ function enter(callee: Lambda, { heap, args, resume }: CallSite, passedAt?: Plac
 
   for (const slot of flatten(args)) {
     const targets = receivers(slot);
-    for (const { target } of targets) heap.assign(target, [...slot.values].map(passed));
+    for (const { target } of targets)
+      heap.assign(
+        target,
+        gather(slot.values, (value) => [passed(value)]),
+      );
     if (slot.key === SPREAD) heap.handOver(slot.values, slot.at);
     if ((targets.length > 0 && slot.key !== null) || slot.key === SPREAD) continue;
     const facts = { at: slot.at, key: isPosition(slot.key) ? null : slot.key, added: true };
     for (const target of rests) heap.fill(heap.bag(target, args.at), slot.at, facts, slot.values);
   }
   for (const target of rests) heap.assign(target, [heap.bag(target, args.at)]);
+  if (callee.allArguments) heap.assign(callee.allArguments, [args]);
   resume(callee);
   const returned = heap.variable(result) ?? NOTHING;
   if (!passedAt) return returned;
-  return new Set([...returned].map((value) => (value.kind === 'sdk-object' && value.passed?.object) || value));
+  return gather(returned, (value) => [(value.kind === 'sdk-object' && value.passed?.object) || value]);
 }

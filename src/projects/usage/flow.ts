@@ -1,5 +1,5 @@
 // Follows values through a whole program, without running it: every expression is evaluated to the set of things that
-// it may stand for, again and again until no set grows. One more pass then notes what touches the SDK.
+// it may stand for, again and again until no set grows. The last pass notes what touches the SDK.
 import { remember } from '../../compare/api/sdk.js';
 import {
   type Call,
@@ -12,20 +12,23 @@ import {
   SPREAD,
   STAR,
 } from '../program/expression.js';
+import type { Alias } from '../program/imports.js';
 import { callMethod, invoke } from './calls.js';
 import { Heap } from './heap.js';
 import type { Ledger } from './ledger.js';
 import { Modules } from './modules.js';
 import type { SdkIndex } from './sdk-index.js';
 import { SdkUse } from './sdk-use.js';
+import { Transformations } from './transformations.js';
 import {
+  ANYTHING,
   type Bag,
   FOREIGN,
   flatten,
+  foreign,
   gather,
   isLiteral,
   NOTHING,
-  only,
   SCALAR,
   UNKNOWN,
   union,
@@ -33,27 +36,32 @@ import {
   type Values,
 } from './values.js';
 
-const SOME_VALUE = only(UNKNOWN);
-const SOME_SCALAR = only(SCALAR);
+const SOME_SCALAR = [SCALAR];
 
-/** Fills the ledger, and returns the lines that import the SDK. */
-export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIndex, ledger: Ledger): Place[] {
+interface Program {
+  modules: Module[];
+  aliases: Alias[];
+  settings: Literal[];
+}
+
+/** Fills the ledger. Returns the lines that import the SDK, and the files with an import that could not be followed. */
+export function followProgram({ modules, aliases, settings }: Program, sdk: SdkIndex, ledger: Ledger) {
   const use = new SdkUse(sdk, ledger);
-  const project: Modules = new Modules(modules, sdk.isPython ? 'pypi' : 'npm', (name) => heap.variable(name));
+  const project: Modules = new Modules(modules, aliases, sdk, (name) => heap.variable(name));
   const heap: Heap = new Heap(use, project);
+  const transformations = new Transformations(heap);
   const constants = new Map<unknown, Values>();
-  const imports = new Map<string, Place>();
   /** Functions that are written as an argument wait for their call, which knows what they receive. */
-  const waiting = new Set<Lambda>();
+  const waiting = new Set<Expression>();
 
   function evaluate(expression: Expression): Values {
     switch (expression.kind) {
       case 'constant':
-        return remember(constants, expression.value, () => only(expression));
+        return constant(expression);
       case 'unknown':
       case 'scalar':
-        for (const part of expression.parts) evaluate(part);
-        return expression.kind === 'scalar' ? SOME_SCALAR : SOME_VALUE;
+        expression.parts.forEach(evaluate);
+        return expression.kind === 'scalar' ? SOME_SCALAR : ANYTHING;
       case 'either':
         return gather(expression.options, evaluate);
       case 'sequence':
@@ -62,18 +70,18 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
       case 'name':
         return use.mention(heap.variable(expression) ?? undeclared(expression), expression.at);
       case 'import':
-        return use.mention(load(expression.specifier, expression.at), expression.at);
+        return use.mention(project.load(evaluate(expression.specifier), expression.at), expression.at);
       case 'member':
         if (expression.index) evaluate(expression.index);
         return use.mention(heap.member(evaluate(expression.object), expression.key, expression.at), expression.at);
       case 'literal':
-        return only(build(expression));
+        return [build(expression)];
       case 'lambda':
         if (!waiting.has(expression)) {
-          for (const { target } of expression.parameters) heap.assign(target, SOME_VALUE);
-          for (const statement of expression.body) evaluate(statement);
+          heap.callFromAnywhere(expression);
+          expression.body.forEach(evaluate);
         }
-        return only(expression);
+        return [expression];
       case 'call':
         return use.mention(call(expression), expression.at);
       case 'assign': {
@@ -81,105 +89,104 @@ export function followProgram(modules: Module[], settings: Literal[], sdk: SdkIn
         const values = evaluate(expression.value);
         if (target.kind === 'member' && target.index) evaluate(target.index);
         if (target.kind === 'member') heap.store(evaluate(target.object), target, target, values);
-        else if (heap.variable(target)) heap.assign(target, values);
-        else if (target.at) heap.handOver(values, target.at);
+        else heap.assign(target, values);
         return values;
       }
-      case 'instance':
-        return gather(evaluate(expression.type), (type) => use.instanceOf(type, expression.partial));
-      case 'returned':
-        return gather(evaluate(expression.callee), (callee) =>
-          callee.kind === 'lambda' ? evaluate(callee.result) : use.instanceOf(callee),
-        );
-      case 'annotated': {
-        const [values, declared] = [evaluate(expression.value), evaluate(expression.declared)];
-        if (ledger.isOpen) expect(values, declared, expression.at, new Set());
-        return union(
-          [...values].map((value) => (value === FOREIGN && declared.size > 0 ? UNKNOWN : value)),
-          declared,
-        );
-      }
+      default:
+        return evaluateType(expression);
     }
   }
 
+  function evaluateType(expression: Extract<Expression, { kind: 'instance' | 'returned' | 'annotated' }>): Values {
+    if (expression.kind === 'instance') {
+      return gather(evaluate(expression.type), (type) => use.instanceOf(type, expression.partial));
+    }
+    if (expression.kind === 'returned') {
+      return gather(evaluate(expression.callee), (callee) =>
+        callee.kind === 'lambda' ? evaluate(callee.result) : use.instanceOf(callee),
+      );
+    }
+    const values = evaluate(expression.value);
+    const declared = evaluate(expression.declared);
+    if (declared.length === 0) return values;
+    if (ledger.isOpen) expect(values, declared, expression.at, new Set());
+    return union(
+      gather(values, (value) => [value === FOREIGN ? UNKNOWN : value]),
+      declared,
+    );
+  }
+
+  function constant(value: Extract<Value, { kind: 'constant' }>): Values {
+    return remember(constants, value.value, () => [value]);
+  }
+
   function call(expression: Call): Values {
-    const { callee } = expression;
+    const { callee, args } = expression;
     const isMethod = callee.kind === 'member' && callee.key !== null;
     const subject = evaluate(isMethod ? callee.object : callee);
-    const callbacks = expression.args.entries.map(({ value }) => value).filter((value) => value.kind === 'lambda');
-    for (const callback of callbacks) waiting.add(callback);
-    const site = { heap, call: expression, args: build(expression.args), resume };
+    const callbacks = args.entries.filter(({ value }) => value.kind === 'lambda');
+    for (const { value } of callbacks) waiting.add(value);
+    const site = { heap, transformations, call: expression, args: build(args), resume };
     const result = isMethod ? callMethod(subject, callee.key ?? '', callee.at, site) : invoke(subject, site);
-    callbacks.forEach(resume);
+    for (const { value } of callbacks) if (value.kind === 'lambda') resume(value);
     return result;
   }
 
   function resume(callback: Lambda): void {
-    if (waiting.delete(callback)) for (const statement of callback.body) evaluate(statement);
+    if (waiting.delete(callback)) callback.body.forEach(evaluate);
   }
 
   function undeclared(name: Name): Values {
-    const star = heap.variable({ ...name, name: STAR });
-    return union([heap.foreign(name.name)], star && name.at ? heap.member(star, name.name, name.at) : []);
-  }
-
-  function load(specifier: string, at: Place): Values {
-    const module = sdk.imported(specifier);
-    if (module) {
-      imports.set(`${at.line} ${at.file}`, at);
-      return only(module);
-    }
-    return project.load(specifier, at.file) ?? only(heap.foreign(specifier.replace(/^@pulumi\/pulumi$/, 'pulumi')));
+    const star = heap.variable(name.scope.use(STAR));
+    return union([foreign(name.name)], star && name.at ? heap.member(star, name.name, name.at) : []);
   }
 
   function build(literal: Literal): Bag {
-    const bag = heap.bag(literal, literal.at, literal.role);
-    for (const entry of literal.entries) {
-      const { at, key, keywords, without, value } = entry;
-      if (value.kind === 'constant' && bag.slots.has(entry)) continue;
-      heap.fill(bag, entry, { at, key, keywords, without, inline: value.kind === 'literal' }, evaluate(value));
-    }
+    const bag = heap.build(literal, evaluate);
+    transformations.findIn(bag);
     if (literal.self) inherit(bag, literal.self);
     return bag;
   }
 
   /** The methods of a base class also run on the instances of its subclasses. */
   function inherit(subclass: Bag, self: Name): void {
-    subclass.self = self;
-    for (const base of gather(subclass.slots.values(), ({ key, values }) => (key === SPREAD ? values : NOTHING))) {
+    for (const base of gather(subclass.slots, ({ key, values }) => (key === SPREAD ? values : NOTHING))) {
       if (base.kind === 'bag' && base.self) heap.assign(base.self, evaluate(self));
     }
   }
 
   /** Checks values against the SDK types that are anywhere in their declared type. */
   function expect(values: Values, declared: Values, at: Place, outer: Set<Value>): void {
-    const literals = [...values].filter(isLiteral);
+    const literals = values.filter(isLiteral);
     for (const type of literals.length > 0 ? declared : []) {
       if (type.kind === 'sdk-object') {
-        use.expect({ at, key: null, values: new Set(literals), inline: false, added: false }, type);
+        use.expect({ at, key: null, values: literals, inline: false, added: false }, type);
       } else if (type.kind === 'bag' && type.role === 'shape' && !outer.has(type)) {
         for (const slot of literals.flatMap((literal) => flatten(literal))) {
-          const inner = slot.key === SPREAD ? NOTHING : heap.member(only(type), slot.key, slot.at);
+          const inner = slot.key === SPREAD ? NOTHING : heap.member([type], slot.key, slot.at);
           expect(slot.values, inner, slot.at, new Set([...outer, type]));
         }
       }
     }
   }
 
-  function pass(): void {
-    // Only the first pass reads all files: most of a repository has nothing to do with the package.
-    const users = [...imports.values()].map(({ file }) => file);
-    for (const { body } of heap.version === 0 ? modules : project.connectedTo(users)) {
-      for (const statement of body) evaluate(statement);
-    }
+  function pass(files: Module[]): void {
+    for (const { body } of files) body.forEach(evaluate);
   }
 
+  // Only the first pass reads all files: most of a repository has nothing to do with the package.
+  pass(modules);
+  // Any later pass may be the one in which nothing grows, and then its notes stand.
   for (let settled = -1; settled !== heap.version; ) {
     settled = heap.version;
-    pass();
+    ledger.openAfresh();
+    pass(project.program());
   }
-  ledger.isOpen = true;
-  pass();
   for (const literal of settings) use.checkSettings(build(literal));
-  return [...imports.values()];
+  // Other packages create resources too, which a transformation picks by their tokens.
+  transformations.check(() => [
+    ...use.created,
+    ...[...constants.keys()].flatMap((text) => sdk.resourceOf(String(text)) ?? []),
+  ]);
+  return { imports: [...project.sdkImports.values()], gaps: project.gaps() };
 }

@@ -1,69 +1,123 @@
 // The values that a program's variables and objects may hold. They only ever grow, so following a program ends.
 import { remember } from '../../compare/api/sdk.js';
 import type { Certainty } from '../../report/report.js';
-import { type Name, type Place, SPREAD, type Variable } from '../program/expression.js';
+import {
+  type Entry,
+  type Expression,
+  type Lambda,
+  type Literal,
+  type Name,
+  type Place,
+  SPREAD,
+  type Variable,
+  variableOf,
+} from '../program/expression.js';
 import type { Modules } from './modules.js';
 import type { SdkUse } from './sdk-use.js';
 import {
+  ANYTHING,
   type Bag,
+  FEW,
   FOREIGN,
+  foreign,
   gather,
   isPosition,
   NOTHING,
-  only,
   type Slot,
-  UNKNOWN,
+  union,
   type Value,
   type Values,
 } from './values.js';
 
 /** Resource options, which use a resource without reading its outputs. */
-const OPTIONS = /^(?:parent|depends_?on|providers?|deleted_?with)$/i;
+const REFERENCES = /^(?:parent|depends_?on|providers?|(?:deleted|replace)_?with)$/i;
 const WELL_KNOWN =
-  /^(?:pulumi(?:\.Output|\.ResourceOptions)?|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
+  /^(?:pulumi(?:\.Output|\.ResourceOptions|\.runtime|\.config)?|module|importlib|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
+
+type Holder = Variable | Slot;
+type SlotFacts = Pick<Slot, 'at' | 'key'> & Partial<Slot>;
 
 export class Heap {
   /** Counts changes. */
   version = 0;
-  readonly #variables = new Map<Variable, Set<Value>>();
   readonly #bags = new Map<object, Bag>();
-  readonly #foreign = new Map<string, Value>();
+  /** The slots that no literal spells out, by the piece of the program that fills each. */
+  readonly #filled = new Map<Bag, Map<object, Slot>>();
+  /** A parameter may be given thousands of values, one by one, so a long list is its holder's own and grows in place. */
+  readonly #crowds = new Map<Holder, { list: Value[]; known: Set<Value> }>();
 
   constructor(
     readonly use: SdkUse,
-    private readonly modules: Modules,
+    readonly modules: Modules,
   ) {}
 
   /** Undefined for a name that the program does not declare. */
-  variable({ scope, name }: Name): Set<Value> | undefined {
-    const variable = scope.lookUp(name);
-    return variable && remember(this.#variables, variable, () => new Set());
+  variable(name: Name): Values | undefined {
+    return variableOf(name)?.values;
   }
 
-  assign(target: Name, values: Iterable<Value>): void {
-    const held = this.variable(target);
-    if (held) this.#add(held, values);
+  /** What is given to an undeclared name may end up anywhere. */
+  assign(name: Name, values: Values): void {
+    const variable = variableOf(name);
+    if (variable) this.#add(variable, values);
+    else if (name.at) this.handOver(values, name.at);
   }
 
-  #add(target: Set<Value>, values: Iterable<Value>): void {
-    const { size } = target;
-    for (const value of values) target.add(value);
-    this.version += target.size - size;
+  /** Code that is not followed may call the function, with anything. */
+  callFromAnywhere({ parameters, allArguments }: Lambda): void {
+    for (const { target } of parameters) this.assign(target, ANYTHING);
+    if (allArguments) this.assign(allArguments, ANYTHING);
+  }
+
+  #add(holder: Holder, values: Values): void {
+    const crowd = holder.values.length > FEW ? this.#crowds.get(holder) : undefined;
+    if (crowd) {
+      for (const value of values) {
+        if (crowd.known.has(value)) continue;
+        crowd.known.add(value);
+        crowd.list.push(value);
+        this.version++;
+      }
+      return;
+    }
+    const all = union(holder.values, values);
+    if (all === holder.values) return;
+    this.version++;
+    holder.values = all;
+    if (all.length <= FEW) return;
+    const list = [...all];
+    holder.values = list;
+    this.#crowds.set(holder, { list, known: new Set(all) });
   }
 
   /** `origin` is the piece of the program that creates it. */
   bag(origin: object, at: Place, role: Bag['role'] = 'data'): Bag {
-    return remember(this.#bags, origin, () => ({ kind: 'bag', at, role, slots: new Map() }));
+    return remember(this.#bags, origin, () => ({ kind: 'bag', at, role, slots: [], self: undefined }));
   }
 
-  fill(bag: Bag, origin: object, facts: Pick<Slot, 'at' | 'key'> & Partial<Slot>, values: Iterable<Value>): void {
-    const slot = remember(bag.slots, origin, () => ({
-      inline: false,
-      added: false,
-      ...facts,
-      values: new Set<Value>(),
-    }));
-    this.#add(slot.values, values);
+  /** The bag of a literal, whose first slots are its entries. */
+  build(literal: Literal, evaluate: (expression: Expression) => Values): Bag {
+    const { at, role, self, entries } = literal;
+    literal.bag ??= { kind: 'bag', at, role, slots: entries.map(slotFor), self };
+    const { slots } = literal.bag;
+    for (let index = 0; index < entries.length; index++) {
+      const entry = entries[index];
+      const slot = slots[index];
+      if (!entry || !slot || (entry.value.kind === 'constant' && slot.values.length > 0)) continue;
+      this.#add(slot, evaluate(entry.value));
+    }
+    return literal.bag;
+  }
+
+  fill(bag: Bag, origin: object, facts: SlotFacts, values: Values): void {
+    const slots = remember(this.#filled, bag, () => new Map<object, Slot>());
+    let slot = slots.get(origin);
+    if (!slot) {
+      slot = emptySlot(facts);
+      slots.set(origin, slot);
+      bag.slots.push(slot);
+    }
+    this.#add(slot, values);
   }
 
   /** A later change to an object: `target.key = values`. */
@@ -72,21 +126,17 @@ export class Heap {
       if (target.kind === 'bag' && target.role !== 'shape') {
         this.fill(target, origin, { at, key, added: true }, values);
       } else if (target.kind === 'sdk-object' && typeof key === 'string') {
-        this.use.set(target, key, { at, key, values: new Set(values), inline: false, added: true });
+        this.use.set(target, key, { at, key, values, inline: false, added: true });
       } else if (target.kind === 'unknown' || target.kind === 'foreign') {
         this.handOver(values, at);
       }
     }
   }
 
-  foreign(name: string): Value {
-    return remember(this.#foreign, name, () => ({ kind: 'foreign', name }));
-  }
-
   /** A null key asks for any element. */
   member(values: Values, key: string | null, at: Place, seen?: Set<Value>): Values {
     // A variable that also holds something of another package may not be the SDK's here.
-    const certainty: Certainty = values.has(FOREIGN) ? 'possible' : 'certain';
+    const certainty: Certainty = values.includes(FOREIGN) ? 'possible' : 'certain';
     return gather(values, (value) => {
       switch (value.kind) {
         case 'bag':
@@ -98,19 +148,21 @@ export class Heap {
         case 'module':
           return this.modules.member(value.stem, key, at.file);
         case 'foreign':
-          return only(WELL_KNOWN.test(value.name) ? this.foreign(`${value.name}.${key}`) : FOREIGN);
+          if (!WELL_KNOWN.test(value.name)) return [FOREIGN];
+          return [key === 'default' ? value : foreign(`${value.name}.${key}`)];
         case 'derived':
-          return only(value);
+          return [value];
         case 'constant':
-          return value.value === null ? NOTHING : only(UNKNOWN);
+          return value.value === null ? NOTHING : ANYTHING;
         default:
-          return only(UNKNOWN);
+          return ANYTHING;
       }
     });
   }
 
   #bagMember(bag: Bag, key: string | null, at: Place, seen?: Set<Value>): Values {
-    return gather(bag.slots.values(), (slot) => {
+    if (bag.keepsReads) this.fill(bag, at, { at, key }, NOTHING);
+    return gather(bag.slots, (slot) => {
       // A list that is spread or sliced moves its elements to other positions.
       if (slot.key === SPREAD)
         return this.member(slot.values, isPosition(key) ? null : key, at, (seen ?? new Set()).add(bag));
@@ -124,8 +176,8 @@ export class Heap {
     const reached = new Set(values);
     for (const value of reached) {
       if (value.kind === 'bag') {
-        for (const slot of value.slots.values()) {
-          if (typeof slot.key !== 'string' || !OPTIONS.test(slot.key))
+        for (const slot of value.slots) {
+          if (typeof slot.key !== 'string' || !REFERENCES.test(slot.key))
             for (const held of slot.values) reached.add(held);
         }
       } else if (value.kind === 'lambda') {
@@ -135,4 +187,11 @@ export class Heap {
       }
     }
   }
+}
+
+const slotFor = (entry: Entry) => emptySlot(entry, entry.value.kind === 'literal');
+
+function emptySlot(facts: SlotFacts, inline = facts.inline ?? false): Slot {
+  const { at, key, keywords, without, added = false } = facts;
+  return { at, key, keywords, without, inline, added, values: NOTHING };
 }

@@ -27,7 +27,7 @@ export function checkObject(given: Given, owner: Owner, outer: Walk, partial = f
   if (hidesContent(given.values)) noteHidden(walk.ledger.below(owner, walk.side), given.at, outer);
   for (const bag of literalsIn(given.values, walk)) {
     const omittedAt = given.inline ? [given.at] : [bag.at];
-    checkSlots(flatten(bag), owner, partial ? [] : omittedAt, { ...walk, inside: [...walk.inside, bag] });
+    checkSlots(flatten(bag), owner, partial ? [] : omittedAt, step(walk, [], bag));
   }
 }
 
@@ -35,13 +35,12 @@ export function checkObject(given: Given, owner: Owner, outer: Walk, partial = f
 export function checkSlots(slots: FlatSlot[], owner: Owner, omittedAt: Place[], walk: Walk): void {
   const { sdk, ledger, side } = walk;
   const hidden = slots.filter(({ key }) => typeof key !== 'string');
-  const supplied = new Map<string, FlatSlot[]>();
+  const propertyOf = (key: Slot['key']) =>
+    typeof key === 'string' ? (sdk.property(owner, side, key) ?? newProperty(key, owner, walk)) : undefined;
   for (const slot of slots) {
-    if (typeof slot.key !== 'string') continue;
-    const property = sdk.property(owner, side, slot.key) ?? newProperty(slot.key, owner, walk);
+    const property = propertyOf(slot.key);
     if (property === undefined) continue;
-    supplied.set(property, [...(supplied.get(property) ?? []), slot]);
-    const inner = slot.spreads ? { ...walk, through: [...walk.through, ...slot.spreads, ...omittedAt] } : walk;
+    const inner = slot.spreads ? step(walk, [...slot.spreads, ...omittedAt]) : walk;
     checkProperty(slot, owner, property, inner);
   }
 
@@ -52,7 +51,7 @@ export function checkSlots(slots: FlatSlot[], owner: Owner, omittedAt: Place[], 
   }
   if (omittedAt.length === 0) return;
   for (const watch of omissions) {
-    const candidates = supplied.get(watch.site.property ?? '') ?? [];
+    const candidates = slots.filter(({ key }) => propertyOf(key) === watch.site.property);
     if (candidates.some(({ added, values }) => !added && isAlwaysSet(values))) continue;
     const doubts = [...candidates, ...hidden];
     if (doubts.length === 0) for (const at of omittedAt) note([watch], at, 'certain', walk);
@@ -76,7 +75,7 @@ export function checkProperty(given: Given, owner: Owner, property: string, walk
   }
   const member = walk.sdk.members(owner, walk.side).get(property);
   if (!member) return;
-  walk.ledger.unanalysed.noteType(member.type, given.at);
+  walk.ledger.unanalysed.noteType(walk.sdk.expand(member.type), given.at);
   checkValue(given, member.type, walk);
 }
 
@@ -95,9 +94,9 @@ function checkValue(given: Given, type: Type, walk: Walk): void {
       );
     if (hidesContent(given.values)) hide(given.at);
     for (const bag of literalsIn(given.values, walk)) {
-      const { through } = passing(given, walk);
+      const within = step(passing(given, walk), [], bag);
       for (const slot of flatten(bag)) {
-        const inner = { ...walk, through: [...through, ...(slot.spreads ?? [])], inside: [...walk.inside, bag] };
+        const inner = slot.spreads ? step(within, slot.spreads) : within;
         if (slot.key === SPREAD) hide(slot.at);
         else checkValue(slot, type.of, inner);
       }
@@ -114,7 +113,7 @@ function checkEnum({ at, values }: Given, owner: Owner, walk: Walk): void {
     if (value.kind === 'constant')
       note(walk.ledger.on(owner, 'use', undefined, String(value.value)), at, 'certain', walk);
   }
-  if (hidesContent(values) || [...values].some(({ kind }) => kind === 'scalar')) {
+  if (hidesContent(values) || values.some(({ kind }) => kind === 'scalar')) {
     noteHidden(walk.ledger.on(owner, 'use'), at, walk);
   }
 }
@@ -123,28 +122,33 @@ function checkEnum({ at, values }: Given, owner: Owner, walk: Walk): void {
 function noteContent({ values, inline }: Given, watch: Watch, walk: Walk): void {
   const takesStrings = /^(?:map|list)<string>$/.test(watch.finding.after ?? '');
   const isString = ({ values }: Slot) =>
-    [...values].every((value) => value.kind === 'constant' && typeof value.value === 'string');
+    values.every((value) => value.kind === 'constant' && typeof value.value === 'string');
   for (const bag of inline ? literalsIn(values, walk) : []) {
-    for (const slot of bag.slots.values()) {
+    for (const slot of bag.slots) {
       if (!(takesStrings && isString(slot))) walk.ledger.note([watch], slot.at, 'possible');
-      noteContent(slot, watch, { ...walk, inside: [...walk.inside, bag] });
+      noteContent(slot, watch, step(walk, [], bag));
     }
   }
 }
 
+/** The walk after it has gone through more lines, or into a literal. */
+function step({ sdk, ledger, side, through, inside, writtenOnly }: Walk, lines: Place[], literal?: Bag): Walk {
+  return { sdk, ledger, side, through: through.concat(lines), inside: inside.concat(literal ?? []), writtenOnly };
+}
+
 function passing({ at, inline }: Given, walk: Walk): Walk {
-  return inline ? walk : { ...walk, through: [...walk.through, at] };
+  return inline ? walk : step(walk, [at]);
 }
 
 function literalsIn(values: Values, { inside }: Walk): Bag[] {
-  return [...values].filter(isLiteral).filter((bag) => !inside.includes(bag));
+  return values.filter(isLiteral).filter((bag) => !inside.includes(bag));
 }
 
 function isAlwaysSet(values: Values): boolean {
-  const mayBeUnset = [...values].some((value) =>
+  const mayBeUnset = values.some((value) =>
     value.kind === 'constant' ? value.value === null : value.kind === 'unknown' || value.kind === 'foreign',
   );
-  return values.size > 0 && !mayBeUnset;
+  return values.length > 0 && !mayBeUnset;
 }
 
 function noteHidden(watches: Watch[], at: Place, walk: Walk): void {
@@ -152,6 +156,7 @@ function noteHidden(watches: Watch[], at: Place, walk: Walk): void {
 }
 
 function note(watches: Watch[], at: Place, certainty: Certainty, { ledger, through }: Walk): void {
+  if (watches.length === 0) return;
   ledger.note(watches, at, certainty);
   for (const place of through) ledger.note(watches, place, 'possible');
 }

@@ -30,7 +30,6 @@ export class Ledger {
   readonly #below: Record<Side, Map<Owner, Watch[]>> = { input: new Map(), output: new Map() };
   readonly #hits = new Map<Finding, Map<string, Hit>>();
   #byLostType: Map<string, Watch[]> | undefined;
-  /** Notes count only once values have stopped spreading through the program. */
   isOpen = false;
 
   constructor(
@@ -50,15 +49,23 @@ export class Ledger {
     }
   }
 
+  /** Notes count only once values have stopped spreading through the program, so earlier ones are dropped. */
+  openAfresh(): void {
+    this.isOpen = true;
+    this.#hits.clear();
+    this.unanalysed.forgetUses();
+  }
+
   hitsOf(finding: Finding): Hit[] {
     return [...(this.#hits.get(finding)?.values() ?? [])];
   }
 
-  note(watches: Iterable<Watch>, at: Place, certainty: Certainty): void {
-    if (!this.isOpen) return;
+  note(watches: Watch[], at: Place, certainty: Certainty): void {
+    if (!this.isOpen || watches.length === 0) return;
+    const { file, line } = at;
     for (const { finding, site } of watches) {
       const hits = remember(this.#hits, finding, () => new Map<string, Hit>());
-      const hit = remember(hits, `${at.line} ${at.file}`, () => ({ ...at, certainty, symbols: new Set<string>() }));
+      const hit = remember(hits, `${line} ${file}`, () => ({ file, line, certainty, symbols: new Set<string>() }));
       if (certainty === 'certain' && hit.certainty === 'possible')
         Object.assign(hit, { certainty, symbols: new Set() });
       if (certainty === hit.certainty) hit.symbols.add(symbolOf(site));

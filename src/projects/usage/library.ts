@@ -1,14 +1,17 @@
 // The functions and methods of Pulumi and of the two languages that programs pass values through.
 import { type Call, type Lambda, SPREAD } from '../program/expression.js';
 import type { Heap } from './heap.js';
+import { configuration, qualifiedSettings } from './settings.js';
+import type { Transformations } from './transformations.js';
 import {
   argument,
   type Bag,
+  foreign,
   gather,
   isLiteral,
   isPosition,
   NOTHING,
-  only,
+  OPTIONS,
   SCALAR,
   union,
   type Values,
@@ -16,6 +19,7 @@ import {
 
 export interface CallSite {
   heap: Heap;
+  transformations: Transformations;
   call: Call;
   args: Bag;
   /** Runs a function that is written among the arguments, now that its parameters are known. */
@@ -32,14 +36,14 @@ interface Invocation extends CallSite {
 export type Model = (invocation: Invocation) => Values;
 
 const same: Model = ({ subject }) => subject;
-const scalar: Model = () => only(SCALAR);
-const allArguments: Model = ({ args }) => only(args);
+const scalar: Model = () => [SCALAR];
+const allArguments: Model = ({ args }) => [args];
 const elements: Model = ({ heap, subject, call }) => heap.member(subject, null, call.at);
 
 function listOf({ heap, call }: Invocation, values: Values): Values {
   const list = heap.bag(call, call.at);
   heap.fill(list, call, { at: call.at, key: null }, values);
-  return only(list);
+  return [list];
 }
 
 const copy: Model = (invocation) => listOf(invocation, elements(invocation));
@@ -49,17 +53,18 @@ const pairs: Model = (invocation) => {
   const pair = heap.bag(call.callee, call.at);
   heap.fill(pair, call.callee, { at: call.at, key: '0' }, [SCALAR]);
   heap.fill(pair, call, { at: call.at, key: '1' }, elements(invocation));
-  return listOf(invocation, only(pair));
+  return listOf(invocation, [pair]);
 };
 
 const zip: Model = (invocation) => {
   const { heap, call, args } = invocation;
   const row = heap.bag(call.callee, call.at);
-  for (const [origin, { at, key, values }] of args.slots) {
-    if (isPosition(key)) heap.fill(row, origin, { at, key }, heap.member(values, null, at));
+  for (const slot of args.slots) {
+    const { at, key, values } = slot;
+    if (isPosition(key)) heap.fill(row, slot, { at, key }, heap.member(values, null, at));
     else heap.handOver(values, at);
   }
-  return listOf(invocation, only(row));
+  return listOf(invocation, [row]);
 };
 
 const cast: Model = ({ heap, subject, args }) =>
@@ -76,7 +81,7 @@ const visiting =
     return result(invocation);
   };
 
-const everyArgument = ({ args }: Invocation) => gather(args.slots.values(), ({ values }) => values);
+const everyArgument = ({ args }: Invocation) => gather(args.slots, ({ values }) => values);
 
 const append: Model = (invocation) => {
   const { heap, subject, call } = invocation;
@@ -86,8 +91,9 @@ const append: Model = (invocation) => {
 
 /** Copies positional arguments' properties into the target, and sets keywords on it. */
 function merge({ heap, args }: Invocation, target: Values, skipped?: string): Values {
-  for (const [origin, { at, key, values }] of args.slots) {
-    if (key !== skipped) heap.store(target, origin, { at, key: isPosition(key) ? SPREAD : key }, values);
+  for (const slot of args.slots) {
+    const { at, key, values } = slot;
+    if (key !== skipped) heap.store(target, slot, { at, key: isPosition(key) ? SPREAD : key }, values);
   }
   return target;
 }
@@ -95,10 +101,11 @@ function merge({ heap, args }: Invocation, target: Values, skipped?: string): Va
 /** `dict(base, key=value)`. */
 const dictionary: Model = ({ heap, call, args }) => {
   const bag = heap.bag(call, call.at);
-  for (const [origin, { at, key, inline, values }] of args.slots) {
-    heap.fill(bag, origin, { at, inline, key: key === '0' ? SPREAD : key }, values);
+  for (const slot of args.slots) {
+    const { at, key, inline, values } = slot;
+    heap.fill(bag, slot, { at, inline, key: key === '0' ? SPREAD : key }, values);
   }
-  return only(bag);
+  return [bag];
 };
 
 function keyIn({ call }: Invocation, position: number): string | null {
@@ -122,12 +129,35 @@ const put: Model = (invocation) => {
 /** A variable that is tested for a class may hold an instance of it, wherever its value came from. */
 function narrow({ heap, call }: Invocation, classes: Values): Values {
   const tested = call.args.entries[0]?.value;
-  const options = gather(classes, (type) => (isLiteral(type) ? heap.member(only(type), null, call.at) : [type]));
+  const options = gather(classes, (type) => (isLiteral(type) ? heap.member([type], null, call.at) : [type]));
   const instances = gather(options, (type) => heap.use.instanceOf(type));
   if (tested?.kind === 'name') heap.assign(tested, instances);
   else heap.handOver(instances, call.at);
-  return only(SCALAR);
+  return [SCALAR];
 }
+
+/** `a.merge(b)`, where either is known to be a resource's options. */
+export function mergedOptions(a: Values, b: Values): Values {
+  const both = union(a, b);
+  return both.includes(OPTIONS) ? [OPTIONS, ...both.filter(isLiteral)] : NOTHING;
+}
+
+const transform: Model = (invocation) => {
+  invocation.transformations.add(everyArgument(invocation));
+  return NOTHING;
+};
+
+const load: Model = ({ heap, subject, call, args }) =>
+  heap.modules.load(union(subject, argument(args, 'name')), call.at);
+
+/** `__import__("a.b")` gives `a`, or `a.b` if it has a list of names. */
+const loadWithTop: Model = (invocation) => {
+  const { heap, subject, call } = invocation;
+  const tops = subject.map((name) =>
+    name.kind === 'constant' ? { ...name, value: String(name.value).replace(/\..*/, '') } : name,
+  );
+  return union(heap.modules.load(tops, call.at), load(invocation));
+};
 
 function table(rows: [names: string, model: Model][]): ReadonlyMap<string, Model> {
   return new Map(rows.flatMap(([names, model]) => names.split(' ').map((name) => [name, model] as const)));
@@ -147,7 +177,20 @@ export const FUNCTIONS = table([
   ['getattr', lookUp(1)],
   ['isinstance', (invocation) => narrow(invocation, argument(invocation.args, '1'))],
   ['len str int bool String Number Boolean Object.keys Array.isArray pulumi.concat', scalar],
-  ['pulumi.Output.concat pulumi.Output.format pulumi.ResourceOptions pulumi.ResourceOptions.merge', scalar],
+  ['pulumi.Output.concat pulumi.Output.format pulumi.interpolate', scalar],
+  ['pulumi.ResourceOptions', ({ args }) => [OPTIONS, args]],
+  [
+    'pulumi.ResourceOptions.merge pulumi.mergeOptions',
+    (invocation) => mergedOptions([OPTIONS], everyArgument(invocation)),
+  ],
+  ['pulumi.runtime.registerStackTransformation pulumi.runtime.registerResourceTransform', transform],
+  ['pulumi.runtime.register_stack_transformation pulumi.runtime.register_resource_transform', transform],
+  ['pulumi.runtime.registerStackTransform pulumi.runtime.register_stack_transform', transform],
+  ['pulumi.ResourceTransformationResult pulumi.ResourceTransformResult', allArguments],
+  ['pulumi.Config pulumi.config.Config', configuration],
+  ['require module.require importlib.import_module', load],
+  ['__import__', loadWithTop],
+  ['module.createRequire', () => [foreign('require')]],
 ]);
 
 export const METHODS = table([
@@ -166,5 +209,6 @@ export const METHODS = table([
   ['set setdefault', put],
   ['push unshift append', append],
   ['extend update', (invocation) => merge(invocation, invocation.subject)],
+  ['getConfig setConfig setAllConfig get_config set_config set_all_config', qualifiedSettings],
   ['keys includes indexOf require requireSecret require_secret registerOutputs register_outputs', scalar],
 ]);

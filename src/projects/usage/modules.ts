@@ -1,10 +1,17 @@
-// The project's files as each other's imports.
+// What imports give: the SDK, other packages, and the project's own files.
 import { posix } from 'node:path';
 import { remember } from '../../compare/api/sdk.js';
-import type { RegistryName } from '../../packages/package.js';
-import type { Module, Name } from '../program/expression.js';
-import { importResolver, stemOf } from '../program/imports.js';
-import { gather, NOTHING, UNKNOWN, union, type Value, type Values } from './values.js';
+import type { Unanalysed } from '../../report/report.js';
+import type { Module, Name, Place } from '../program/expression.js';
+import { type Alias, importResolver, stemOf } from '../program/imports.js';
+import type { SdkIndex } from './sdk-index.js';
+import { ANYTHING, FOREIGN, foreign, gather, NOTHING, union, type Value, type Values } from './values.js';
+
+const GAPS = {
+  computed: 'has a computed name',
+  outside: 'is of code outside the folder',
+  unmatched: 'has an alias that matches no file',
+};
 
 interface Importable {
   value: Value;
@@ -13,6 +20,11 @@ interface Importable {
 }
 
 export class Modules {
+  /** The lines that import the SDK. */
+  readonly sdkImports = new Map<string, Place>();
+  /** The files that import the SDK or Pulumi itself. */
+  readonly #roots = new Set<string>();
+  readonly #gaps = new Map<Place, keyof typeof GAPS>();
   readonly #byStem = new Map<string, Importable>();
   readonly #imports = new Map<string, Set<string>>();
   readonly #importers = new Map<string, Set<string>>();
@@ -20,12 +32,14 @@ export class Modules {
 
   constructor(
     all: Module[],
-    private readonly registry: RegistryName,
+    aliases: Alias[],
+    private readonly sdk: SdkIndex,
     private readonly valuesOf: (exports: Name) => Values | undefined,
   ) {
     this.#resolve = importResolver(
-      registry,
+      sdk.isPython ? 'pypi' : 'npm',
       all.map(({ file }) => file),
+      aliases,
     );
     for (const module of all) {
       this.#at(stemOf(module.file)).files.push(module);
@@ -33,11 +47,43 @@ export class Modules {
     }
   }
 
-  /** Undefined where the import is not of the project's own code. */
-  load(specifier: string, importer: string): Values | undefined {
-    const targets = this.#resolve(specifier, importer);
-    if (targets.length === 0) return undefined;
-    return gather(targets, ({ stem, guessed }) => union(this.#imported(stem, importer), guessed ? [UNKNOWN] : []));
+  load(specifiers: Values, at: Place): Values {
+    this.#gaps.delete(at);
+    return gather(specifiers.length > 0 ? specifiers : ANYTHING, (specifier) =>
+      specifier.kind === 'constant' ? this.#load(String(specifier.value), at) : this.#gap('computed', at),
+    );
+  }
+
+  #load(specifier: string, at: Place): Values {
+    if (this.sdk.imported(specifier)) return this.#package(specifier, at);
+    const source = this.#resolve(specifier, at.file);
+    if (source.kind === 'package') return this.#package(source.name, at);
+    if (source.kind !== 'files') return this.#gap(source.kind, at);
+    const exported = gather(source.stems, (stem) => this.#imported(stem, at.file));
+    return source.guessed ? union(exported, ANYTHING) : exported;
+  }
+
+  #package(specifier: string, at: Place): Values {
+    const module = this.sdk.imported(specifier);
+    const isPulumi = /^(?:@pulumi\/)?pulumi(?:[./]|$)/.test(specifier);
+    if (module) this.sdkImports.set(`${at.line} ${at.file}`, at);
+    if (module || isPulumi) this.#roots.add(at.file);
+    const name = isPulumi ? specifier.replace('@pulumi/', '').replaceAll('/', '.') : specifier.replace(/^node:/, '');
+    return [module ?? foreign(name)];
+  }
+
+  #gap(kind: keyof typeof GAPS, at: Place): Values {
+    this.#gaps.set(at, kind);
+    return [FOREIGN];
+  }
+
+  /** For each file of the Pulumi program, its first import that could not be followed. */
+  gaps(): Unanalysed[] {
+    const files = new Set(this.program().map(({ file }) => file));
+    return [...this.#gaps]
+      .sort(([a], [b]) => a.file.localeCompare(b.file, 'en') || a.line - b.line)
+      .filter(([{ file }]) => files.delete(file))
+      .map(([{ file, line }, kind]) => ({ file, reason: `The import at line ${line} ${GAPS[kind]}` }));
   }
 
   /** A Python package's members include its files. */
@@ -45,9 +91,9 @@ export class Modules {
     return key === null ? NOTHING : this.#imported(stemOf(posix.join(stem, key)), importer);
   }
 
-  /** The modules that can exchange values with the files, by the imports seen so far. Each follows its imports. */
-  connectedTo(files: Iterable<string>): Module[] {
-    const reached = new Set(files);
+  /** The modules that can exchange values with one that uses Pulumi, by the imports seen so far. Each follows its imports. */
+  program(): Module[] {
+    const reached = new Set(this.#roots);
     for (const file of reached) {
       for (const links of [this.#imports, this.#importers])
         for (const other of links.get(file) ?? []) reached.add(other);
@@ -70,7 +116,7 @@ export class Modules {
       remember(this.#imports, importer, () => new Set()).add(file);
     }
     const exported = gather(target.files, ({ exports }) => this.valuesOf(exports) ?? NOTHING);
-    return this.registry === 'pypi' ? union(exported, [target.value]) : exported;
+    return this.sdk.isPython ? union(exported, [target.value]) : exported;
   }
 
   #at(stem: string): Importable {

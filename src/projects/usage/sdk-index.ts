@@ -1,11 +1,11 @@
 // What the names in a program mean in the old release. Only what the program names is parsed.
 import { posix } from 'node:path';
 import type { SdkPair } from '../../compare/api/compatibility.js';
-import { CONFIG, type Members, type Owner, SIDES } from '../../compare/api/model.js';
+import { CONFIG, type Members, type Owner, SIDES, type SourceFile } from '../../compare/api/model.js';
 import { remember } from '../../compare/api/sdk.js';
 import type { Type } from '../../compare/api/types.js';
-import type { PackageRef } from '../../packages/package.js';
-import type { Side, Site } from '../../report/report.js';
+import { shortName } from '../../packages/package.js';
+import type { Report, Side, Site } from '../../report/report.js';
 import type { SdkModule, SdkName } from './values.js';
 
 const SIDE_NAMESPACES = new Map<string, Side>([
@@ -25,17 +25,26 @@ export class SdkIndex {
   readonly isPython: boolean;
   /** What a program imports. */
   readonly importName: string;
+  /** What its settings and tokens start with. */
+  readonly provider: string;
   readonly #modules: Record<keyof SdkPair, Set<string>>;
-  readonly #values = new Map<string, SdkModule | SdkName | null>();
+  readonly #namespaces = new Map<string, SdkModule>();
+  readonly #members = new Map<SdkModule, Map<string, SdkModule | SdkName | null>>();
+  readonly #imported = new Map<string, SdkModule>();
+  readonly #resolved: Record<Side, Map<Type, Owner | undefined>> = { input: new Map(), output: new Map() };
+  readonly #expanded = new Map<string, Type>();
+  readonly #namesakes = new Map<string, Map<string, SourceFile>>();
   readonly #spellings = new Map<Members, Map<string, string>>();
 
   constructor(
     private readonly sdks: SdkPair,
-    { registry, name }: PackageRef,
+    ref: Report['package'],
   ) {
+    const { registry, name } = ref;
+    this.provider = ref.provider ?? shortName(ref);
     this.isPython = registry === 'pypi';
-    const provider = sdks.before.reader.files.find(({ path, module }) => module === '' && path.includes('/'));
-    this.importName = this.isPython ? posix.basename(posix.dirname(provider?.path ?? `${name}/.`)) : name;
+    const topFile = sdks.before.reader.files.find(({ path, module }) => module === '' && path.includes('/'));
+    this.importName = this.isPython ? posix.basename(posix.dirname(topFile?.path ?? `${name}/.`)) : name;
     this.#modules = { before: modulesOf(sdks, 'before'), after: modulesOf(sdks, 'after') };
   }
 
@@ -43,16 +52,32 @@ export class SdkIndex {
   imported(specifier: string): SdkModule | undefined {
     const [name, separator] = [this.importName, this.isPython ? '.' : '/'];
     if (!(specifier + separator).startsWith(name + separator)) return undefined;
-    const steps = specifier.slice(name.length).replace(/\/(.*)\.js$/, '/$1');
-    return steps.split(separator).reduce((from, step) => this.#submodule(from, step) ?? from, this.#module('', null));
+    return remember(this.#imported, specifier, () =>
+      this.#moduleAt(
+        specifier
+          .slice(name.length)
+          .replace(/\/(.*)\.js$/, '/$1')
+          .split(separator),
+      ),
+    );
   }
 
   memberOf(from: SdkModule, name: string): SdkModule | SdkName | null {
     return remember(
-      this.#values,
-      `${from.module} ${from.side} .${name}`,
-      () => this.#submodule(from, name) ?? this.#declared(from, name) ?? (this.#isPythonFile(from, name) ? from : null),
+      remember(this.#members, from, () => new Map()),
+      name,
+      () =>
+        this.#submodule(from, name) ??
+        this.#declared(from, name) ??
+        (this.#isPythonFile(from, name) ? from : this.#subclass(from.module, name)),
     );
+  }
+
+  /** The resource with a token such as `aws:s3/bucket:Bucket`. */
+  resourceOf(token: string): Owner | undefined {
+    const [provider, path = '', name] = token.split(':');
+    if (provider !== this.provider || !name) return undefined;
+    return this.#owner(this.#moduleAt(path.split('/')).module, name);
   }
 
   settings(): Owner | undefined {
@@ -80,11 +105,22 @@ export class SdkIndex {
     return methods.find((method) => plain(method.name) === plain(`${name}.${key}`));
   }
 
+  /** The type with its hand-written aliases replaced. */
+  expand(type: Type): Type {
+    if (type.kind === 'list' || type.kind === 'map') return { ...type, of: this.expand(type.of) };
+    if (type.kind === 'union') return { ...type, options: type.options.map((option) => this.expand(option)) };
+    if (type.kind !== 'named' || type.module !== null) return type;
+    // Looking for one name reads every module.
+    return remember(this.#expanded, type.name, () => this.sdks.before.expand(type));
+  }
+
   resolve(type: Type, side: Side): Owner | undefined {
-    const { before } = this.sdks;
-    const named = type.kind === 'named' ? before.expand(type) : type;
+    const named = type.kind === 'named' ? this.expand(type) : type;
     if (named.kind !== 'named') return undefined;
-    return before.resolve(named, side) ?? (named.module === CONFIG ? before.resolve(named, 'output') : undefined);
+    const { before } = this.sdks;
+    const find = () =>
+      before.resolve(named, side) ?? (named.module === CONFIG ? before.resolve(named, 'output') : undefined);
+    return remember(this.#resolved[side], named, find);
   }
 
   ownerOf({ module, owner, ownerKind }: Site, side: Side): Owner | undefined {
@@ -107,12 +143,11 @@ export class SdkIndex {
   }
 
   #module(module: string, side: Side | null): SdkModule {
-    const key = `${module} ${side}`;
-    const known = this.#values.get(key);
-    if (known?.kind === 'sdk-module') return known;
-    const value: SdkModule = { kind: 'sdk-module', module, side };
-    this.#values.set(key, value);
-    return value;
+    return remember(this.#namespaces, `${module} ${side}`, () => ({ kind: 'sdk-module', module, side }));
+  }
+
+  #moduleAt(steps: string[]): SdkModule {
+    return steps.reduce((from, step) => this.#submodule(from, step) ?? from, this.#module('', null));
   }
 
   #submodule(from: SdkModule, name: string): SdkModule | undefined {
@@ -140,10 +175,12 @@ export class SdkIndex {
     const exact = input ?? found(this.#owner(module, name), null);
     if (exact || !suffix) return exact;
     if (/output$/i.test(suffix)) return found(this.#owner(module, stem), null);
-    const holder = [typeName, stem, lowerFirst(stem.replace(/^Awaitable/, ''))]
-      .filter((candidate) => candidate !== name)
-      .map((candidate) => this.#owner(module, candidate))
-      .find(Boolean);
+    const candidates = new Set([typeName, stem, lowerFirst(stem.replace(/^Awaitable/, ''))]);
+    candidates.delete(name);
+    const holder = [...candidates].reduce<Owner | undefined>(
+      (first, next) => first ?? this.#owner(module, next),
+      undefined,
+    );
     return found(holder, suffix.includes('Args') ? 'input' : 'output');
   }
 
@@ -158,16 +195,35 @@ export class SdkIndex {
     const found = namesake && before.ownersIn(namesake).find(isIt);
     if (found) return found;
     // Arguments and results are declared beside their owner, and no owner is named like them.
-    if (/(?:Args|Dict|_output)$/.test(name)) return undefined;
+    if (/(?:Args|Dict|_output|^get.*Output)$/.test(name)) return undefined;
     const heads = (this.isPython ? ['class', 'def'] : ['class', 'function', 'const']).map((word) => `${word} ${name}`);
-    return before
-      .filesOf(module)
-      .filter(({ path, holds }) => {
-        const bytes = holds === 'owners' || holds === 'enums' ? before.tree.read(path) : undefined;
-        return heads.some((head) => bytes?.includes(head));
-      })
+    return this.#filesWith(module, heads)
       .flatMap((file) => before.ownersIn(file))
       .find(isIt);
+  }
+
+  /** A hand-written class that extends a generated resource. The model does not hold these, so its head is read here. */
+  #subclass(module: string, name: string, seen: string[] = []): SdkName | null {
+    if (this.isPython || !/^[A-Z]\w*$/.test(name) || seen.includes(name)) return null;
+    for (const { path } of this.#filesWith(module, [`class ${name}`])) {
+      const text = this.sdks.before.tree.read(path)?.toString() ?? '';
+      const head = new RegExp(`class ${name}(?:<.*>)? extends (?:(\\w+)\\.)?(\\w+)`).exec(text);
+      const [, qualifier, written] = head ?? [];
+      if (!written) continue;
+      const base = new RegExp(`(\\w+) as ${written}\\b`).exec(text)?.[1] ?? written;
+      const home = qualifier && this.#modules.before.has(qualifier) ? qualifier : module;
+      const owner = this.#owner(home, base) ?? this.#subclass(home, base, [...seen, name])?.owner;
+      if (owner?.kind === 'resource') return { kind: 'sdk-name', owner, side: null, isSubclass: true };
+    }
+    return null;
+  }
+
+  #filesWith(module: string, texts: string[]): SourceFile[] {
+    const { before } = this.sdks;
+    return before.filesOf(module).filter(({ path, holds }) => {
+      const bytes = holds === 'owners' || holds === 'enums' ? before.tree.read(path) : undefined;
+      return texts.some((text) => bytes?.includes(text));
+    });
   }
 
   #isPythonFile({ module }: SdkModule, name: string): boolean {
@@ -175,10 +231,11 @@ export class SdkIndex {
   }
 
   #fileNamed(module: string, name: string) {
-    const wanted = plain(name);
-    return this.sdks.before
-      .filesOf(module)
-      .find(({ path, holds }) => holds === 'owners' && plain(posix.basename(path).replace(/\..*/, '')) === wanted);
+    const byName = () => {
+      const files = this.sdks.before.filesOf(module).filter(({ holds }) => holds === 'owners');
+      return new Map(files.reverse().map((file) => [plain(posix.basename(file.path).replace(/\..*/, '')), file]));
+    };
+    return remember(this.#namesakes, module, byName).get(plain(name));
   }
 
   #ownersIn(module: string): Owner[] {

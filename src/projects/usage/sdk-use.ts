@@ -1,19 +1,23 @@
 // What happens when a program reads, calls or hands over something of the SDK's.
-import { CONFIG, type Owner, SIDES } from '../../compare/api/model.js';
+import { CONFIG, type Member, type Owner, SIDES } from '../../compare/api/model.js';
 import { remember } from '../../compare/api/sdk.js';
 import type { Type } from '../../compare/api/types.js';
 import type { Certainty, Side } from '../../report/report.js';
 import { type Place, SPREAD } from '../program/expression.js';
 import { checkObject, checkProperty, checkSlots, type Walk } from './inputs.js';
 import type { Ledger, Watch } from './ledger.js';
+import { pathsIn, watchesAlong } from './options.js';
 import type { SdkIndex } from './sdk-index.js';
 import {
+  ANYTHING,
   type Bag,
   type FlatSlot,
   flatten,
   gather,
+  isLiteral,
   NOTHING,
-  only,
+  NOWHERE,
+  OPTIONS,
   SCALAR,
   type SdkModule,
   type SdkName,
@@ -29,11 +33,13 @@ const RETYPING = new Set(['type-changed', 'became-optional']);
 const NOT_INPUTS = /^(?:\d+|resource_name|opts)$/;
 
 export class SdkUse {
+  /** The resources that the program creates. */
+  readonly created = new Set<Owner>();
   // Values are compared by identity, so each is made once.
   readonly #objects = new Map<Owner, Map<string, SdkObject>>();
   readonly #passed = new Map<SdkObject, Map<Place, SdkObject>>();
   readonly #made = new Map<object, Value>();
-  readonly #collections: Record<Side, Map<Type, Bag>> = { input: new Map(), output: new Map() };
+  readonly #held: Record<Side, Map<Member, Values>> = { input: new Map(), output: new Map() };
 
   constructor(
     readonly sdk: SdkIndex,
@@ -43,6 +49,11 @@ export class SdkUse {
   object({ owner, side, form }: Pick<SdkObject, 'owner' | 'side' | 'form'>): SdkObject {
     const objects = remember(this.#objects, owner, () => new Map<string, SdkObject>());
     return remember(objects, `${side} ${form}`, () => ({ kind: 'sdk-object', owner, side, form }));
+  }
+
+  settings(): SdkObject | undefined {
+    const owner = this.sdk.settings();
+    return owner && this.object({ owner, side: 'input' });
   }
 
   /** A value of the class or type, which may be the program's own. */
@@ -100,17 +111,18 @@ export class SdkUse {
   member(value: SdkModule | SdkName | SdkObject, key: string | null, at: Place, certainty: Certainty): Values {
     if (key === null) {
       this.handOver(value, at);
-      return only(UNKNOWN);
+      return ANYTHING;
     }
     if (value.kind === 'sdk-object') return this.#read(value, key, at, certainty);
     if (value.kind === 'sdk-name') return this.#staticMember(value, key, at);
-    const settings = value.module === CONFIG && !value.side ? this.sdk.settings() : undefined;
-    if (settings && this.sdk.property(settings, 'input', key)) {
-      return this.#read(this.object({ owner: settings, side: 'input' }), key, at, certainty);
+    const settings = value.module === CONFIG && !value.side ? this.settings() : undefined;
+    if (settings && this.sdk.property(settings.owner, 'input', key)) {
+      return this.#read(settings, key, at, certainty);
     }
     const found = this.sdk.memberOf(value, key);
-    if (found?.kind !== 'sdk-name' && this.ledger.isOpen) this.ledger.unanalysed.noteExport(value.module, key, at);
-    return only(found ?? UNKNOWN);
+    const isHandWritten = found?.kind !== 'sdk-name' || found.isSubclass;
+    if (isHandWritten && this.ledger.isOpen) this.ledger.unanalysed.noteExport(value.module, key, at);
+    return [found ?? UNKNOWN];
   }
 
   /** `object.key = value`. */
@@ -121,7 +133,7 @@ export class SdkUse {
 
   /** Checks a value against the SDK type that the program declares for it. */
   expect(given: Slot, { owner, side, form }: SdkObject): void {
-    checkObject(given, owner, { ...this.#walk(side), writtenOnly: true }, form === 'partial');
+    checkObject(given, owner, this.#walk(side, true), form === 'partial');
   }
 
   checkSettings(settings: Bag): void {
@@ -129,49 +141,62 @@ export class SdkUse {
     if (owner) checkSlots(flatten(settings), owner, [], this.#walk('input'));
   }
 
-  call({ owner, side }: SdkName, args: Bag): Values {
-    if (owner.kind === 'enum') return only(UNKNOWN);
+  call({ owner, side, isSubclass }: SdkName, args: Bag): Values {
+    if (owner.kind === 'enum') return ANYTHING;
     if (this.ledger.isOpen) {
       const slots = flatten(args);
       if (side) checkSlots(slots, owner, [args.at], this.#walk(side));
       else if (this.sdk.isPython) this.#checkKeywords(owner, slots, args.at);
-      else this.#checkArgument(owner, slots, owner.kind === 'resource' ? '1' : '0', args.at);
+      else this.#checkArgument(owner, slots, owner.kind === 'resource' ? '1' : '0', args.at, isSubclass);
+      if (!side && owner.kind === 'resource') this.#checkOptions(owner, slots);
     }
-    if (side === 'input') return only(this.object({ owner, side, form: 'built' }));
+    if (side === 'input') return [this.object({ owner, side, form: 'built' })];
     return union([this.object({ owner, side: 'output' })], this.#derived(this.ledger.on(owner, 'name')));
   }
 
   /** `Resource.get(name, id, state)`. A state's properties are the resource's inputs and outputs, all optional. */
   lookUp({ owner }: SdkName, args: Bag): Values {
+    if (this.ledger.isOpen) this.#checkOptions(owner, flatten(args));
     for (const side of this.ledger.isOpen ? SIDES : []) {
       const slots = flatten(args);
       const state = slots.find(({ key }) => key === '2');
       if (this.sdk.isPython) checkSlots(slots.filter(isKeyword), owner, [], this.#walk(side));
       else if (state) checkObject(state, owner, this.#walk(side), true);
     }
-    return only(this.object({ owner, side: 'output' }));
+    return [this.object({ owner, side: 'output' })];
   }
 
-  #checkArgument(owner: Owner, slots: FlatSlot[], position: string, at: Place): void {
+  /** Their position depends on the language and on the form of the call. */
+  #checkOptions(resource: Owner, slots: FlatSlot[]): void {
+    this.created.add(resource);
+    for (const { key, values } of slots) {
+      if (this.sdk.isPython ? !values.includes(OPTIONS) : key === '0' || key === '1') continue;
+      for (const path of pathsIn(values.filter(isLiteral).flatMap((options) => flatten(options)))) {
+        this.ledger.note(watchesAlong(resource, path, this), path.at, path.steps ? 'certain' : 'possible');
+      }
+    }
+  }
+
+  /** A subclass may supply any input itself, so what it is given is `partial`. */
+  #checkArgument(owner: Owner, slots: FlatSlot[], position: string, at: Place, partial = false): void {
     const walk = this.#walk('input');
     const isAbsent = ({ values }: Slot) =>
-      values.size === 1 && [...values].every((value) => value.kind === 'constant' && value.value === null);
+      values.length === 1 && values.every((value) => value.kind === 'constant' && value.value === null);
     const candidates = slots.filter(
       (slot) => (slot.key === position || typeof slot.key !== 'string') && !isAbsent(slot),
     );
-    for (const given of candidates) checkObject(given, owner, walk);
-    if (candidates.length === 0) checkSlots([], owner, [at], walk);
+    for (const given of candidates) checkObject(given, owner, walk, partial);
+    if (candidates.length === 0 && !partial) checkSlots([], owner, [at], walk);
   }
 
   #checkKeywords(owner: Owner, slots: FlatSlot[], at: Place): void {
     const walk = this.#walk('input');
     if (owner.kind === 'resource') {
       const isBundle = ({ key, values }: Slot) =>
-        key === 'args' &&
-        (!owner.input?.has(key) || [...values].some((v) => v.kind === 'sdk-object' && v.owner === owner));
+        key === 'args' && (!owner.input?.has(key) || values.some((v) => v.kind === 'sdk-object' && v.owner === owner));
       const keywords = slots.filter((slot) => isKeyword(slot) && !isBundle(slot));
       // The second argument is the options where inputs follow as keywords, and otherwise may be all the inputs.
-      const bundle = slots.find((slot) => isBundle(slot) || (slot.key === '1' && !slot.values.has(SCALAR)));
+      const bundle = slots.find((slot) => isBundle(slot) || (slot.key === '1' && !slot.values.includes(OPTIONS)));
       if (bundle && keywords.length === 0) checkObject(bundle, owner, walk);
       else checkSlots(keywords, owner, [at], walk);
       return;
@@ -188,24 +213,24 @@ export class SdkUse {
 
   #staticMember(value: SdkName, key: string, at: Place): Values {
     const constant = value.owner.constants.get(key);
-    if (!constant) return only(UNKNOWN);
+    if (!constant) return ANYTHING;
     this.ledger.note(this.ledger.on(value.owner, 'use', undefined, String(constant.value)), at, 'certain');
-    return only(remember(this.#made, constant, () => ({ kind: 'constant', value: constant.value })));
+    return [remember(this.#made, constant, () => ({ kind: 'constant', value: constant.value }))];
   }
 
   #read({ owner, side, passed }: SdkObject, key: string, at: Place, certainty: Certainty): Values {
     const { sdk, ledger } = this;
     const method = side === 'output' ? sdk.method(owner, key) : undefined;
-    if (method) return only(remember(this.#made, method, () => ({ kind: 'sdk-name', owner: method, side: null })));
+    if (method) return [remember(this.#made, method, () => ({ kind: 'sdk-name', owner: method, side: null }))];
     const property = sdk.property(owner, side, key);
     const member = property === undefined ? undefined : sdk.members(owner, side).get(property);
     if (!member) {
       if (side === 'input') return NOTHING;
-      if (key === 'id' || key === 'urn') return only(SCALAR);
+      if (key === 'id' || key === 'urn') return [SCALAR];
       if (ledger.isOpen) ledger.unanalysed.noteMixin(owner, key, at);
-      return only(UNKNOWN);
+      return ANYTHING;
     }
-    if (ledger.isOpen) ledger.unanalysed.noteType(member.type, at);
+    if (ledger.isOpen) ledger.unanalysed.noteType(sdk.expand(member.type), at);
 
     const watches = ledger.on(owner, 'use', side, property);
     ledger.note(watches, at, certainty);
@@ -213,8 +238,11 @@ export class SdkUse {
     // The program may compare an enum with the value that is gone.
     const held = ledger.isOpen ? sdk.resolve(member.type, side) : undefined;
     if (held?.kind === 'enum') ledger.note(ledger.on(held, 'use'), at, 'possible');
-    const isPlain = !member.optional && /^(?:string|integer|number|boolean)$/.test(member.type.kind);
-    return union(this.#typed(member.type, side), this.#derived(watches), [isPlain ? SCALAR : UNKNOWN]);
+    return remember(this.#held[side], member, () => [
+      ...this.#typed(member.type, side),
+      ...this.#derived(watches),
+      isPlain(member) ? SCALAR : UNKNOWN,
+    ]);
   }
 
   #derived(watches: Watch[]): Value[] {
@@ -226,20 +254,20 @@ export class SdkUse {
   #typed(type: Type, side: Side): Values {
     if (type.kind === 'union') return gather(type.options, (option) => this.#typed(option, side));
     if (type.kind === 'list' || type.kind === 'map') {
-      const collection = remember(this.#collections[side], type, (): Bag => {
-        const at = { file: '', line: 0 };
-        const slot = { at, key: null, values: new Set(this.#typed(type.of, side)), inline: false, added: false };
-        return { kind: 'bag', role: 'shape', at, slots: new Map([[type, slot]]) };
-      });
-      return only(collection);
+      const slot = { at: NOWHERE, key: null, values: this.#typed(type.of, side), inline: false, added: false };
+      return [{ kind: 'bag', at: NOWHERE, role: 'shape', slots: [slot] }];
     }
     const owner = this.sdk.resolve(type, side);
-    return owner?.kind === 'type' ? only(this.object({ owner, side })) : NOTHING;
+    return owner?.kind === 'type' ? [this.object({ owner, side })] : NOTHING;
   }
 
-  #walk(side: Side): Walk {
-    return { sdk: this.sdk, ledger: this.ledger, side, through: [], inside: [] };
+  #walk(side: Side, writtenOnly = false): Walk {
+    return { sdk: this.sdk, ledger: this.ledger, side, through: [], inside: [], writtenOnly };
   }
+}
+
+function isPlain({ optional, type }: Member): boolean {
+  return !optional && /^(?:string|integer|number|boolean)$/.test(type.kind);
 }
 
 function isRemoval({ finding }: Watch): boolean {

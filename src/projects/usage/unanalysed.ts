@@ -14,6 +14,8 @@ interface Declaration {
 
 export class UnanalysedFiles {
   readonly #declarations: Declaration[];
+  /** By question. A major release has thousands of declarations, and a program asks the same few things. */
+  readonly #answers = new Map<string, Unanalysed[]>();
   readonly #uses = new Map<Unanalysed, Map<string, Hit>>();
 
   constructor(entries: Unanalysed[], { before, after }: SdkPair) {
@@ -38,36 +40,52 @@ export class UnanalysedFiles {
     return isKnown ? [...(this.#uses.get(entry)?.values() ?? [])] : undefined;
   }
 
+  forgetUses(): void {
+    this.#uses.clear();
+  }
+
   noteOwner({ file, name }: Owner, at: Place): void {
-    this.#note(name, at, (owner) => owner.file === file);
+    this.#note(`file ${file}`, name, at, (owner) => owner.file === file);
   }
 
   /** An export that the model has no place for; with a null name, any export. */
   noteExport(module: string, name: string | null, at: Place): void {
     const isWithin = (owner: Owner) => module === '' || `${owner.module}/`.startsWith(`${module}/`);
-    this.#note(name, at, (owner) => isWithin(owner) && (name === null || `${owner.name}.`.startsWith(`${name}.`)));
+    this.#note(
+      `export ${module} ${name}`,
+      name,
+      at,
+      (owner) => isWithin(owner) && (name === null || `${owner.name}.`.startsWith(`${name}.`)),
+    );
   }
 
   /** A member that a resource does not declare itself, which a mixin may: `declare module "./bucket"`. */
   noteMixin({ module, name }: Owner, key: string, at: Place): void {
-    this.#note(`${name}.${key}`, at, (owner) => owner.module === module && owner.name.endsWith(`.${name}`));
+    this.#note(
+      `mixin ${module} ${name}`,
+      `${name}.${key}`,
+      at,
+      (owner) => owner.module === module && owner.name.endsWith(`.${name}`),
+    );
   }
 
-  /** A property's type, which may be hand-written. */
+  /** A property's type, which may be hand-written. What an alias stands for has been compared, so give it expanded. */
   noteType(type: Type, at: Place): void {
     for (const { leaf } of this.#declarations.length > 0 ? leavesOf(type) : []) {
-      if (leaf.kind === 'named' && leaf.module === null) this.#note(leaf.name, at, ({ name }) => name === leaf.name);
+      if (leaf.kind === 'named' && leaf.module === null)
+        this.#note(`type ${leaf.name}`, leaf.name, at, ({ name }) => name === leaf.name);
     }
   }
 
-  #note(name: string | null, at: Place, matches: (owner: Owner) => boolean): void {
-    for (const { entry, owner } of this.#declarations) {
-      if (!matches(owner)) continue;
+  #note(question: string, name: string | null, at: Place, matches: (owner: Owner) => boolean): void {
+    if (this.#declarations.length === 0) return;
+    const find = () => [...new Set(this.#declarations.filter(({ owner }) => matches(owner)).map(({ entry }) => entry))];
+    for (const entry of remember(this.#answers, question, find)) {
       const uses = remember(this.#uses, entry, () => new Map<string, Hit>());
       const use = remember(
         uses,
         `${at.line} ${at.file}`,
-        (): Hit => ({ ...at, certainty: 'possible', symbols: new Set() }),
+        (): Hit => ({ file: at.file, line: at.line, certainty: 'possible', symbols: new Set() }),
       );
       if (name) use.symbols.add(name);
     }

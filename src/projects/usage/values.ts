@@ -1,5 +1,6 @@
 // What an expression may stand for. An `Output` or a promise stands for what it resolves to.
 import type { Owner } from '../../compare/api/model.js';
+import { remember } from '../../compare/api/sdk.js';
 import type { Side } from '../../report/report.js';
 import { type Entry, type Lambda, type Literal, type Place, SPREAD } from '../program/expression.js';
 import type { Watch } from './ledger.js';
@@ -19,17 +20,19 @@ export type Value =
   /** Comes from something that is retyped or removed, so code far from the site may break. */
   | { kind: 'derived'; watch: Watch };
 
-export type Values = ReadonlySet<Value>;
+/** Each value once. Most hold one or two values, for which a `Set` is slow. */
+export type Values = readonly Value[];
 
 /** The one value that stands for everything that a `Literal` creates. */
 export interface Bag extends Pick<Literal, 'at' | 'role' | 'self'> {
   kind: 'bag';
-  /** By the entry or statement that fills each. */
-  slots: Map<object, Slot>;
+  slots: Slot[];
+  /** Whether reading a property leaves an empty slot, which tells later who asked. */
+  keepsReads?: boolean;
 }
 
 export interface Slot extends Omit<Entry, 'value'> {
-  values: Set<Value>;
+  values: Values;
   /** Whether the value is written out right there. */
   inline: boolean;
   /** Whether a later statement adds it, which may not run. */
@@ -48,6 +51,8 @@ export interface SdkName {
   kind: 'sdk-name';
   owner: Owner;
   side: Side | null;
+  /** Set for a hand-written class, of which `owner` is the generated base. */
+  isSubclass?: boolean;
 }
 
 /** A resource, a result, or a value of a nested or arguments type. */
@@ -63,25 +68,43 @@ export interface SdkObject {
 
 export const UNKNOWN: Value = { kind: 'unknown' };
 export const SCALAR: Value = { kind: 'scalar' };
+/** Comes with the bag that `pulumi.ResourceOptions` builds, and tells it from a resource's inputs. */
+export const OPTIONS: Value = { kind: 'scalar' };
 export const FOREIGN: Value = { kind: 'foreign', name: '' };
-export const NOTHING: Values = new Set();
+export const NOTHING: Values = [];
+export const ANYTHING: Values = [UNKNOWN];
+/** The place of a value that no line of the program creates. */
+export const NOWHERE: Place = { file: '', line: 0 };
 
-export const only = (value: Value): Values => new Set([value]);
+const foreigners = new Map<string, Value>();
 
-export function gather<Item>(items: Iterable<Item>, valuesOf: (item: Item) => Iterable<Value>): Values {
-  const all = new Set<Value>();
-  for (const item of items) for (const value of valuesOf(item)) all.add(value);
+/** Values are compared by identity, so each name is made once. */
+export const foreign = (name: string): Value => remember(foreigners, name, () => ({ kind: 'foreign', name }));
+
+/** Up to this many values, searching a list is faster than building a set. */
+export const FEW = 32;
+
+/** Is `held` itself where `more` adds nothing. */
+export function union(held: Values, more: Values): Values {
+  if (more.length === 0 || more === held) return held;
+  if (held.length === 0) return more;
+  let all = held;
+  if (more.length > FEW) all = [...new Set([...held, ...more])];
+  else for (const value of more) if (!all.includes(value)) all = all.concat(value);
+  return all.length > held.length ? all : held;
+}
+
+export function gather<Item>(items: readonly Item[], valuesOf: (item: Item) => Values): Values {
+  if (items.length === 1 && items[0]) return valuesOf(items[0]);
+  if (items.length > FEW) return [...new Set(items.flatMap(valuesOf))];
+  let all = NOTHING;
+  for (const item of items) all = union(all, valuesOf(item));
   return all;
 }
 
-export const union = (...sets: Iterable<Value>[]): Values => gather(sets, (values) => values);
-
 export const isPosition = (key: Slot['key']): boolean => typeof key === 'string' && /^\d+$/.test(key);
 
-export function slotAt({ slots }: Bag, key: string): Slot | undefined {
-  for (const slot of slots.values()) if (slot.key === key) return slot;
-  return undefined;
-}
+export const slotAt = ({ slots }: Bag, key: string): Slot | undefined => slots.find((slot) => slot.key === key);
 
 export const argument = (args: Bag, key: string): Values => slotAt(args, key)?.values ?? NOTHING;
 
@@ -92,8 +115,9 @@ export interface FlatSlot extends Slot {
 
 /** The bag's slots with its spreads opened. A spread that remains holds what cannot be opened. */
 export function flatten(bag: Bag, seen?: Set<Bag>): FlatSlot[] {
+  if (!bag.slots.some(({ key }) => key === SPREAD)) return bag.slots;
   const slots: FlatSlot[] = [];
-  for (const slot of bag.slots.values()) {
+  for (const slot of bag.slots) {
     if (slot.key === SPREAD) slots.push(...openSpread(slot, (seen ?? new Set<Bag>()).add(bag)));
     else slots.push(slot);
   }
@@ -101,7 +125,7 @@ export function flatten(bag: Bag, seen?: Set<Bag>): FlatSlot[] {
 }
 
 function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
-  const values = [...spread.values].filter((value) => !isDeclaration(value));
+  const values = spread.values.filter((value) => !isDeclaration(value));
   const isOneOfSeveral = spread.added || values.length > 1;
   const opened = values
     .filter(isLiteral)
@@ -116,7 +140,7 @@ function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
       }),
     );
   if (!hidesContent(spread.values)) return opened;
-  return [...opened, { ...spread, values: new Set([...spread.values].filter((value) => !isLiteral(value))) }];
+  return [...opened, { ...spread, values: spread.values.filter((value) => !isLiteral(value)) }];
 }
 
 /** An object or a list that the program writes out. */
@@ -126,7 +150,7 @@ export function isLiteral(value: Value): value is Bag & { role: 'data' } {
 
 /** Whether there may be more to the values than the program writes out. */
 export function hidesContent(values: Values): boolean {
-  const real = [...values].filter((value) => !isDeclaration(value));
+  const real = values.filter((value) => !isDeclaration(value));
   return real.length === 0 || real.some(isOpaque);
 }
 

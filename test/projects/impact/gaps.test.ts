@@ -2,10 +2,12 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withUsages } from '../../../src/projects/impact.js';
 import { packageUsedBy } from '../../../src/projects/language.js';
 import { listProject } from '../../../src/projects/program/files.js';
+import { compare } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
-import { reportOn } from './marked.js';
+import { releases, reportOn } from './marked.js';
 
 const IMPORT = `import * as sdk from '@acme/widget';\n`;
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
@@ -38,6 +40,8 @@ test('a provider means the package that the project imports', () => {
   expect(choice({ 'a.py': '' })).toBe('pypi');
   expect(choice({ 'a.py': 'import pulumi_awsx', 'a.ts': 'import "@pulumi/aws"' })).toBe('npm');
   expect(choice({ 'a.py': 'import pulumi_aws', 'a.ts': 'import "@pulumi/aws-native"' })).toBe('pypi');
+  const aliased = { 'a.py': 'import pulumi_aws', 'a.ts': '', 'package.json': '"npm:@pulumi/aws@6"' };
+  expect(() => choice(aliased)).toThrow('once for each');
   expect(() => choice({ 'a.py': 'import pulumi_aws', 'a.ts': 'import "@pulumi/aws"' })).toThrow('once for each');
 });
 
@@ -50,9 +54,40 @@ test.each([
   ['npm', { 'a.ts': `${IMPORT}\0new sdk.Barrel('a');` }, 'a.ts: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo\nx = = 1' }, 'a.py: Does not parse at line 2'],
   ['npm', { 'a.ts': IMPORT, 'Pulumi.dev.yaml': 'config:\n  widget:a: [' }, 'Pulumi.dev.yaml: Does not parse at line 2'],
+  ['npm', { 'a.ts': `${IMPORT}require(name);` }, 'a.ts: The import at line 2 has a computed name'],
+  ['pypi', { 'a.py': 'import pulumi_demo\n__import__(name)' }, 'a.py: The import at line 2 has a computed name'],
+  ['npm', { 'a.ts': `${IMPORT}import '../shared';` }, 'a.ts: The import at line 2 is of code outside the folder'],
+  ['npm', { 'a.ts': `${IMPORT}import '@/gone';` }, 'a.ts: The import at line 2 has an alias that matches no file'],
+  [
+    'npm',
+    { 'a.ts': `${IMPORT}import 'lib/a';`, 'tsconfig.json': '{"compilerOptions":{"paths":{"lib/*":["../lib/*"]}}}' },
+    'a.ts: The import at line 2 is of code outside the folder',
+  ],
+  ['npm', { 'a.ts': IMPORT, 'package.json': '{\n"name" 1}' }, 'package.json: Does not parse at line 2'],
 ])('an incomplete search says so: %s %#', async (registry, files, expected) => {
   const { project } = await reportOn(registry, files);
   expect(project.unanalysed.map(({ file, reason }) => `${file}: ${reason}`)).toEqual([expected]);
+});
+
+test('imports of data, and those of an application beside the program, are no gap', async () => {
+  const files = {
+    'a.ts': `${IMPORT}import '../package.json'; require('./' + stack + '.json'); import 'installed';`,
+    'tsconfig.json': '{"compilerOptions":{"paths":{"*":["types/*"]}}}',
+    'app/server.js': 'require(plugin); require("../../shared");',
+  };
+  expect((await reportOn('npm', files)).project.unanalysed).toEqual([]);
+});
+
+test('aliases are also read from above the folder', async () => {
+  const repository = scratchFolder({
+    '.git/HEAD': '',
+    'package.json': '{"dependencies":{"old":"npm:@acme/widget@1"}}',
+    'tsconfig.base.json': '{"compilerOptions":{"paths":{"sdk":["infra/lib/reexport.ts"]}}}',
+    'infra/lib/reexport.ts': `export * from 'old';`,
+    'infra/a.ts': `import { Barrel } from 'sdk';`,
+  });
+  const report = await withUsages(await compare(...releases('npm')), listProject(join(repository, 'infra')));
+  expect([report.project.unanalysed, placesIn(report.findings)]).toEqual([[], ['a.ts:1']]);
 });
 
 test('unusual but valid JavaScript is no gap', async () => {

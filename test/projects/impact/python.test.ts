@@ -164,6 +164,44 @@ class Base:
 class Derived(Base):
     own = sdk.Box("a")`,
 
+  'properties that options name': `
+from pulumi import ResourceOptions
+sdk.Box("a", opts=ResourceOptions(ignore_changes=["old_size"])) # certain Box.oldSize
+sdk.Box("a", ResourceOptions(replace_on_changes=["lids[0].hinge.oldPin"])) # certain Hinge.oldPin
+sdk.Box("a", opts=ResourceOptions.merge(given, ResourceOptions(ignore_changes=["oldSize"]))) # certain Box.oldSize
+sdk.Box("a", opts=given.merge(ResourceOptions(ignore_changes=["oldSize"]))) # certain Box.oldSize
+opts = ResourceOptions(ignore_changes=["name"])
+opts.additional_secret_outputs = ["old_id"] # certain Box.oldId
+sdk.Box("a", opts=opts)
+other.Box("a", opts=ResourceOptions(ignore_changes=["old_size"]))`,
+
+  transformations: `
+import pulumi
+sdk.Box("a")
+def tweak(args):
+    args.props["name"] = "n"
+    args.props.get("old_size") # possible Box.oldSize
+    return pulumi.ResourceTransformationResult({**args.props, "old_size": "s"}, args.opts) # possible Box.oldSize
+pulumi.runtime.register_stack_transformation(tweak)
+def ignore(args):
+    args.opts.ignore_changes = ["oldSize"] # possible Box.oldSize
+other.Component("a", opts=pulumi.ResourceOptions(transforms=[ignore]))`,
+
+  'settings and modules that are named in strings': `
+import importlib, pulumi
+pulumi.Config("widget").require("oldToken") # certain config.oldToken
+pulumi.Config(name="widget").get_secret(key="oldToken") # certain config.oldToken
+pulumi.Config().require("oldToken")
+importlib.import_module("pulumi_demo").Barrel # certain Barrel
+__import__("pulumi_demo.box").Barrel # certain Barrel`,
+
+  setters: `
+class Shelf:
+    @item.setter
+    def item(self, given): # possible Box.oldId
+        given.old_id # certain Box.oldId
+Shelf().item = sdk.Box("a")`,
+
   'data classes': `
 @dataclass
 class Args:

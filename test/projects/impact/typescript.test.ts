@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { remarked } from './marked.js';
+import { remarked, reportOn } from './marked.js';
 
 const ANY_INPUT = 'Box.oldSize Hinge.oldPin Tier.tin';
 const ANY_OUTPUT = 'Box.oldId Box.weight Hinge.oldPin';
@@ -206,6 +206,74 @@ const CASES = {
     export const g = (it) => it instanceof sdk.Crate && it.oldId;
     export const h = (event) => event.resource instanceof sdk.Box; // possible ${ANY_OUTPUT}`,
 
+  'properties that options name': `
+    import * as pulumi from '@pulumi/pulumi';
+    new sdk.Box('a', {}, { ignoreChanges: [
+      'name', 'lids', '*', 'oldId',
+      'oldSize', // certain Box.oldSize
+      'lids[*].hinge["inner"].oldPin', // certain Hinge.oldPin
+    ] });
+    const shared = { additionalSecretOutputs: ['oldId'] }; // certain Box.oldId
+    new sdk.Box('a', {}, { ...shared, parent });
+    new sdk.Box('a', {}, pulumi.mergeOptions(opts, { replaceOnChanges: ['oldSize'] })); // certain Box.oldSize
+    new sdk.Box('a', {}, { ignoreChanges: computed }); // possible ${ANY_INPUT}
+    new sdk.Box('a', {}, opts);
+    new sdk.Crate('a', { zone: 'z' }, { ignoreChanges: ['oldSize'] });
+    new other.Box('a', {}, { ignoreChanges: ['oldSize'] });`,
+
+  transformations: `
+    import * as pulumi from '@pulumi/pulumi';
+    new sdk.Box('a');
+    pulumi.runtime.registerStackTransformation((args) => {
+      args.props.name = args.props['oldId'];
+      args.props.oldSize = 's'; // possible Box.oldSize
+      args.props.lids[0].hinge = {}; // possible Hinge.oldPin
+      return { props: args.props, opts: { ...args.opts, ignoreChanges: [...args.opts.ignoreChanges, 'name'] } };
+    });
+    const tweak = ({ props, opts }) => ({
+      props: { ...props, oldSize: 's' }, // possible Box.oldSize
+      opts: pulumi.mergeOptions(opts, { ignoreChanges: ['oldSize'] }), // possible Box.oldSize
+    });
+    new other.Component('a', {}, { transforms: [tweak] });
+    const render = (args) => args.props.oldSize;`,
+
+  "a transformation of another package's resources": `
+    new other.Component('a', {}, { transformations: [({ type, props }) => {
+      if (type === 'widget:index/box:Box') delete props[key]; // possible ${ANY_INPUT}
+    }] });`,
+
+  'settings that are named in strings': `
+    import * as pulumi from '@pulumi/pulumi';
+    const config = new pulumi.Config('widget');
+    config.get('oldToken'); // certain config.oldToken
+    config.requireSecret('oldToken'); // certain config.oldToken
+    config.get(key); // possible config.oldToken
+    new sdk.Crate('a', { zone: config.require('host') });
+    new sdk.Crate('a', { zone: config.get('host') }); // possible Crate.zone
+    new pulumi.Config().get('oldToken');
+    new pulumi.Config('other').get('oldToken');
+    stack.setConfig('widget:oldToken', { value }); // certain config.oldToken
+    stack.setAllConfig({ 'widget:oldToken': { value } }); // certain config.oldToken
+    stack.setConfig('other:oldToken', { value });`,
+
+  'imports that take a detour': `
+    import { createRequire } from 'node:module';
+    const load = createRequire(import.meta.url), name = '@acme/widget';
+    load('@acme/widget').Barrel; // certain Barrel
+    (await import(name)).Barrel; // certain Barrel`,
+
+  'arguments, setters and template tags': `
+    import * as pulumi from '@pulumi/pulumi';
+    const box = new sdk.Box('a');
+    function first() { return arguments[0].oldId; } // certain Box.oldId
+    first(box);
+    class Shelf { set item(given) { given.oldId; } } // certain Box.oldId
+    new Shelf().item = box;
+    const tag = (_, given) => given.oldPath; // certain getBox.oldPath
+    tag\`\${sdk.getBoxOutput({})}\`; // possible getBox.oldPath
+    elsewhere\`\${box}\`; // possible ${ANY_OUTPUT}
+    pulumi.interpolate\`\${box}\`;`,
+
   cycles: `
     const a = { name: 'n', ...b }, b = { ...a };
     const hinge = { name: 'n' };
@@ -239,10 +307,47 @@ test('values are followed from file to file', async () => {
       aliased.oldId; // certain Box.oldId
       (await found).oldPath; // certain getBox.oldPath
       new sdk.Box('a', args); // possible Box.oldSize`,
+    'index.ts': `export { box } from './lib';`,
+    'app/top.ts': `require('../').box.oldId; // certain Box.oldId`,
     'Pulumi.prod.yaml': `config:
   widget:host: example
   widget:oldToken: t # certain config.oldToken
   other:oldToken: t`,
   };
   expect(await remarked('npm', files)).toEqual(files);
+});
+
+test('aliases are read from package.json and tsconfig.json', async () => {
+  const files = {
+    'package.json': JSON.stringify({
+      dependencies: { widget1: 'npm:@acme/widget@^1', gadget: 'npm:@acme/gadget' },
+      imports: { '#sdk': { default: '@acme/widget' } },
+    }),
+    'tsconfig.json': `{ "compilerOptions": { /* paths */ "baseUrl": "src", "paths": { "store/*": ["deep/*"], } } }`,
+    'src/deep/boxes.ts': `export const box = new (require('#sdk').Box)('a');`,
+    'packages/one/package.json': '{ "name": "@team/shelves" }',
+    'packages/one/src/index.ts': `export { box } from 'store/boxes';`,
+    'index.ts': `
+      import { Barrel } from 'widget1/barrel'; // certain Barrel
+      import { Barrel as Other } from 'gadget';
+      import { box } from '@team/shelves';
+      box.oldId; // certain Box.oldId`,
+  };
+  expect(await remarked('npm', files)).toEqual(files);
+});
+
+test('a hand-written subclass has the properties of its generated base', async () => {
+  const mixins = {
+    'mixins.d.ts': `import { Box as Generated } from "./box";
+      export declare class Fancy<E extends object> extends Generated {}
+      export declare class Fancier extends Fancy<{}> {}
+      export declare class Zoned extends Crate {}`,
+  };
+  const program = `import * as sdk from '@acme/widget';
+    new sdk.Fancy('a', { oldSize: 's' });
+    new sdk.Fancier('a').oldId;
+    new sdk.Zoned('a', {});`;
+  const { findings } = await reportOn('npm', { 'index.ts': program }, mixins, mixins);
+  const used = findings.flatMap(({ usages }) => usages.map(({ line, symbols }) => `${line} ${symbols}`));
+  expect(used.sort()).toEqual(['2 Box.oldSize', '3 Box.oldId']);
 });

@@ -1,0 +1,55 @@
+// A provider's settings, where a program names them in strings.
+import type { Place } from '../program/expression.js';
+import type { CallSite, Model } from './library.js';
+import {
+  ANYTHING,
+  argument,
+  FOREIGN,
+  flatten,
+  gather,
+  isLiteral,
+  NOTHING,
+  SCALAR,
+  type SdkObject,
+  slotAt,
+  UNKNOWN,
+  union,
+  type Values,
+} from './values.js';
+
+/** `new pulumi.Config("aws")`. */
+export const configuration: Model = ({ heap: { use }, args }) => {
+  const names = union(argument(args, '0'), argument(args, 'name'));
+  const isProviders = names.some((name) => name.kind === 'constant' && name.value === use.sdk.provider);
+  return [(isProviders && use.settings()) || FOREIGN];
+};
+
+/** `config.require("region")` and its like. */
+export function readSetting(settings: SdkObject, method: string, { heap, call, args }: CallSite): Values {
+  const { at, values } = slotAt(args, '0') ?? slotAt(args, 'key') ?? { at: call.at, values: NOTHING };
+  const read = gather(values, (key) => {
+    if (key.kind === 'constant') return heap.member([settings], String(key.value), at);
+    heap.use.ledger.note(heap.use.ledger.on(settings.owner, 'use'), at, 'possible');
+    return NOTHING;
+  });
+  // The method decides the type of the result, whatever the SDK declares.
+  return union(
+    read.filter(({ kind }) => kind !== 'derived'),
+    [/^require(?!.*object)/i.test(method) ? SCALAR : UNKNOWN],
+  );
+}
+
+/** `stack.setConfig("aws:region", …)`, or an object with such keys. */
+export const qualifiedSettings: Model = ({ heap, call, args }) => {
+  const { use } = heap;
+  const prefix = `${use.sdk.provider}:`;
+  const names = union(argument(args, '0'), argument(args, 'key')).flatMap((value): { at: Place; key: unknown }[] => {
+    return value.kind === 'constant' ? [{ at: call.at, key: value.value }] : isLiteral(value) ? flatten(value) : [];
+  });
+  for (const { at, key } of names) {
+    if (typeof key !== 'string' || !key.startsWith(prefix)) continue;
+    heap.member([use.settings() ?? UNKNOWN], key.slice(prefix.length), at);
+  }
+  heap.handOver([args], call.at);
+  return ANYTHING;
+};
