@@ -17,7 +17,8 @@ import {
   subscript,
 } from './expression.js';
 import { PythonScope } from './python-scope.js';
-import { childNamed, type SyntaxNode } from './python-syntax.js';
+import { childNamed } from './python-syntax.js';
+import type { SyntaxNode } from './python-tokens.js';
 
 export interface Context {
   names: PythonScope;
@@ -34,7 +35,7 @@ export function nested({ names, at, text }: Context): Context {
 
 export const childrenOf = (node: SyntaxNode | undefined): SyntaxNode[] => node?.children ?? [];
 
-/** Lezer's trees are flat: `a, b = c` is five siblings. */
+/** The tree is flat: `a, b = c` is five siblings. */
 export function split(nodes: SyntaxNode[], separator: string): SyntaxNode[][] {
   const groups: SyntaxNode[][] = [];
   for (let start = 0, end = 0; end <= nodes.length; end++) {
@@ -49,10 +50,10 @@ export function read(node: SyntaxNode | undefined, context: Context): Expression
   if (!node) return { kind: 'constant', value: null };
   const { names, at, text } = context;
   const child = (part: SyntaxNode | undefined) => read(part, context);
-  if (node.name === 'VariableName') return names.read(text(node), at(node));
+  if (node.name === 'Name') return names.read(text(node), at(node));
   if (node.name === 'String') return { kind: 'constant', value: text(node).replace(/^\w*("""|'''|"|')(.*)\1$/s, '$2') };
   const parts = childrenOf(node);
-  const { 0: first, 1: second, 2: third, 4: fifth } = parts;
+  const { 0: first, 1: second, 2: third } = parts;
   switch (node.name) {
     case 'Number':
       return { kind: 'constant', value: Number(text(node)) };
@@ -60,43 +61,29 @@ export function read(node: SyntaxNode | undefined, context: Context): Expression
       return { kind: 'constant', value: text(node) === 'True' };
     case 'None':
       return child(undefined);
-    case 'MemberExpression':
-      if (third) return member(at(third), child(first), text(third));
+    case 'Attribute':
+      return member(at(second ?? node), child(first), text(second ?? node));
+    case 'Subscript':
       return readSubscript(child(first), second ?? node, context);
-    case 'CallExpression':
-      return { kind: 'call', at: at(node), callee: child(first), args: readItems(node, childrenOf(second), context) };
-    case 'ArrayExpression':
-    case 'TupleExpression':
-    case 'SetExpression':
-    case 'DictionaryExpression':
+    case 'Call':
+      return { kind: 'call', at: at(node), callee: child(first), args: readItems(node, parts.slice(1), context) };
+    case 'Collection':
       return readItems(node, parts, context);
-    case 'ComprehensionExpression':
-    case 'ArrayComprehensionExpression':
-    case 'SetComprehensionExpression':
-    case 'DictionaryComprehensionExpression':
+    case 'Comprehension':
       return readComprehension(node, parts, context);
-    case 'ParenthesizedExpression':
-    case 'AwaitExpression':
-      return child(parts.at(-1));
-    case 'ConditionalExpression':
-      return either(after(child(third), child(first)), child(fifth));
+    case 'Conditional':
+      return either(after(child(second), child(first)), child(third));
     case 'NamedExpression':
-      return bind(parts.slice(0, 1), child(third), context);
-    case 'BinaryExpression':
+      return bind(parts.slice(0, 1), child(second), context);
+    case 'Operation':
       return readOperation(node, parts, context);
-    case 'LambdaExpression':
+    case 'Lambda':
       return readFunction(node, context, (inner) => [assign(inner.names.read(RESULT), read(parts.at(-1), inner))]);
-    case 'YieldStatement':
-    case 'YieldExpression': {
-      const yielded =
-        second?.name === 'from'
-          ? spread(at(node), child(third))
-          : collection(at(node), readSeries(parts.slice(1), context), 'data');
-      return effects(assign(names.read(RESULT), yielded));
-    }
-    case 'FormatString':
-    case 'ContinuedString':
-    case 'UnaryExpression':
+    case 'Yield':
+      return effects(assign(names.read(RESULT), collection(at(node), readSeries(parts, context), 'data')));
+    case 'YieldFrom':
+      return effects(assign(names.read(RESULT), spread(at(node), child(first))));
+    case 'Scalar':
       return { kind: 'scalar', parts: parts.map(child) };
     default:
       return effects(...parts.map(child));
@@ -109,10 +96,9 @@ export function readSeries(nodes: SyntaxNode[], context: Context): Expression {
 }
 
 function readSubscript(object: Expression, brackets: SyntaxNode, context: Context): Expression {
-  const indices = childrenOf(brackets);
-  const index = readSeries(indices, context);
   const at = context.at(brackets);
-  return indices[0]?.name === 'Slice' ? after(index, shifted(at, object, context)) : subscript(at, object, index);
+  if (brackets.name === 'Slice') return after(read(brackets, context), shifted(at, object, context));
+  return subscript(at, object, readSeries(brackets.children, context));
 }
 
 /** A string or a number as it is, or a list whose elements have moved. */
@@ -121,9 +107,9 @@ function shifted(at: Place, value: Expression, { names }: Context): Expression {
   return either(assign(held, value), literal(at, [{ at, key: SPREAD, value: held }], 'shape'));
 }
 
-function readOperation(node: SyntaxNode, [left, operator, ...rest]: SyntaxNode[], context: Context): Expression {
-  const [a, b] = [read(left, context), read(rest.at(-1), context)];
-  const sign = operator ? context.text(operator) : '';
+function readOperation(node: SyntaxNode, [left, operator, right]: SyntaxNode[], context: Context): Expression {
+  const [a, b] = [read(left, context), read(right, context)];
+  const sign = operator?.name;
   if (sign === 'or') return either(a, b);
   if (sign === 'and') return either(after(a, b), read(undefined, context));
   const at = context.at(node);
@@ -148,7 +134,7 @@ function readItems(node: SyntaxNode, nodes: SyntaxNode[], context: Context) {
     const at = context.at(first);
     if (!second) return { at, value: read(first, context) };
     if (!third) return { at, key: SPREAD, keywords: first.name === '**', value: read(second, context) } as const;
-    if (second.name === 'AssignOp') return { at, key: context.text(first), value: read(third, context) };
+    if (second.name === '=') return { at, key: context.text(first), value: read(third, context) };
     const [key, value] = [read(first, context), read(third, context)];
     return key.kind === 'constant'
       ? { at, key: String(key.value), value }
@@ -173,21 +159,22 @@ function readComprehension(node: SyntaxNode, nodes: SyntaxNode[], outer: Context
 export function bind(targets: SyntaxNode[], value: Expression, context: Context): Expression {
   const target = targets[0];
   if (!target) return value;
-  if (targets.length > 1) {
-    const whole = context.names.scope.temporary();
-    const at = context.at(target);
-    const items = split(targets, ',');
-    const star = items.findIndex(({ length }) => length > 1);
-    const parts = items.map((item, index) => {
-      const position = star >= 0 && index > star ? null : String(index);
-      return bind(item.slice(-1), index === star ? spread(at, whole) : member(at, whole, position), context);
-    });
-    return effects(assign(whole, value), ...parts);
-  }
-  if (target.name === 'VariableName') return context.names.write(context.text(target), value);
-  if (target.name !== 'MemberExpression') return bind(childrenOf(target), value, context);
+  if (targets.length > 1) return unpack(targets, value, context.at(target), context);
+  if (target.name === 'Collection') return unpack(target.children, value, context.at(target), context);
+  if (target.name === 'Name') return context.names.write(context.text(target), value);
   const place = read(target, context);
   return place.kind === 'member' ? assign(place, value) : effects(place, value);
+}
+
+function unpack(targets: SyntaxNode[], value: Expression, at: Place, context: Context): Expression {
+  const whole = context.names.scope.temporary();
+  const items = split(targets, ',');
+  const star = items.findIndex(({ length }) => length > 1);
+  const parts = items.map((item, index) => {
+    const position = star >= 0 && index > star ? null : String(index);
+    return bind(item.slice(-1), index === star ? spread(at, whole) : member(at, whole, position), context);
+  });
+  return effects(assign(whole, value), ...parts);
 }
 
 /** With `self`, the first parameter stands for that and takes no argument. */
@@ -201,18 +188,18 @@ export function readFunction(
   const { names, text } = context;
   const result = names.scope.declare(RESULT);
   const parameters: Lambda['parameters'] = [];
-  const bindings = split(childrenOf(childNamed(node, 'ParamList')), ',').flatMap((parts, index) => {
-    const name = parts.find((part) => part.name === 'VariableName');
-    if (!name || parts[0]?.name === '/') return [];
+  const bindings = split(childrenOf(childNamed(node, 'Parameters')), ',').flatMap((parts, index) => {
+    const name = parts.find((part) => part.name === 'Name');
+    if (!name) return [];
     if (self && index === 0) return names.write(text(name), self);
     const target = names.scope.temporary();
     const rest = parts[0] !== name;
     parameters.push({ target, keyword: text(name), rest });
-    const fallback = parts.at(-2)?.name === 'AssignOp' ? [read(parts.at(-1), outer)] : [];
-    const type = rest ? undefined : parts.find((part) => part.name === 'TypeDef');
+    const fallback = parts.at(-2)?.name === '=' ? [read(parts.at(-1), outer)] : [];
+    const type = rest ? undefined : parts.find((part) => part.name === 'Annotation');
     return names.write(text(name), annotated(either(target, ...fallback), type, outer));
   });
-  const declared = assign(result, annotated(result, childNamed(node, 'TypeDef'), outer));
+  const declared = assign(result, annotated(result, childNamed(node, 'Annotation'), outer));
   return { kind: 'lambda', parameters, result, body: [...bindings, ...readBody(context), declared] };
 }
 
@@ -226,9 +213,9 @@ function readType(node: SyntaxNode | undefined, context: Context): Expression {
   if (!node) return either();
   const at = context.at(node);
   const [first, second, third] = childrenOf(node);
-  if (node.name === 'BinaryExpression') return either(readType(first, context), readType(third, context));
+  if (node.name === 'Operation') return either(readType(first, context), readType(third, context));
   if (node.name === 'String') return readQuotedType(context.text(node).slice(1, -1), at, context);
-  if (!first || second?.name !== 'Subscript') return { kind: 'instance', type: read(node, context) };
+  if (!first || node.name !== 'Subscript') return { kind: 'instance', type: read(node, context) };
   const types = split(childrenOf(second), ',').map(([type]) => readType(type, context));
   return COLLECTIONS.test(context.text(first)) ? collection(at, either(...types), 'shape') : either(...types);
 }

@@ -31,10 +31,11 @@ import {
   split,
 } from './python-expressions.js';
 import { PythonScope } from './python-scope.js';
-import { childNamed, childrenNamed, parsePython, type SyntaxNode } from './python-syntax.js';
+import { childNamed, childrenNamed, parsePython } from './python-syntax.js';
+import type { SyntaxNode } from './python-tokens.js';
 
-export function readPython(file: string, text: string): Module {
-  const { source, tree, error } = parsePython(text);
+export function readPython(file: string, source: string): Module {
+  const { statements, error } = parsePython(source);
   const placeAt = placesIn(file, source);
   const names = new PythonScope();
   const context: Context = {
@@ -44,7 +45,7 @@ export function readPython(file: string, text: string): Module {
   };
   const exports = names.scope.temporary();
   const star = names.scope.declare(STAR);
-  const body = readBlock(tree, context);
+  const body = statements.map((statement) => readStatement(statement, context));
   const at = { file, line: 1 };
   const entries = names.names().map((name): Entry => ({ at, key: name, value: names.read(name) }));
   body.push(assign(exports, either(literal(at, entries), star)));
@@ -65,55 +66,62 @@ function readStatement(node: SyntaxNode, context: Context): Expression {
   const parts = childrenOf(node);
   const statement = (part: SyntaxNode) => readStatement(part, context);
   switch (node.name) {
-    case 'AssignStatement': {
-      const sides = split(parts, 'AssignOp');
+    case 'Assignment': {
+      const sides = split(parts, '=');
       const given = sides.length > 1 ? readSeries(sides.pop() ?? [], context) : either();
-      const value = annotated(given, childNamed(node, 'TypeDef'), context);
-      const targets = sides.map((side) => side.filter(({ name }) => name !== 'TypeDef'));
+      const value = annotated(given, childNamed(node, 'Annotation'), context);
+      const targets = sides.map((side) => side.filter(({ name }) => name !== 'Annotation'));
       return targets.reduce((assigned, target) => bind(target, assigned, context), value);
     }
-    case 'UpdateStatement': {
-      const [target = [], value = []] = split(parts, 'UpdateOp');
+    case 'Augmented': {
+      const [target = [], value = []] = split(parts, 'Update');
       const old = readSeries(target, context);
       const args = literal(at(node), [{ at: at(node), key: '0', value: readSeries(value, context) }]);
       return { kind: 'call', at: at(node), callee: member(at(node), old, 'extend'), args };
     }
-    case 'ReturnStatement':
-      return assign(names.read(RESULT), readSeries(parts.slice(1), context));
-    case 'ImportStatement':
+    case 'return':
+      return assign(names.read(RESULT), readSeries(parts, context));
+    case 'Import':
       return readImport(parts, context);
-    case 'ScopeStatement':
-      for (const name of childrenNamed(node, 'VariableName')) names.borrowed.add(text(name));
+    case 'global':
+    case 'nonlocal':
+      for (const name of childrenNamed(node, 'Name')) names.borrowed.add(text(name));
       return effects();
-    case 'FunctionDefinition':
-    case 'ClassDefinition':
+    case 'Function':
+    case 'Class':
       return readDefinition(node, context);
-    case 'ForStatement': {
-      const [targets = [], rest = []] = split(parts.slice(1), 'in');
+    case 'for': {
+      const [targets = [], rest = []] = split(parts, 'in');
       const body = rest.findIndex(({ name }) => name === 'Body');
       const element = member(at(node), readSeries(rest.slice(0, body), context), null);
       return effects(bind(targets, element, context), ...names.block(() => rest.slice(body).map(statement), true));
     }
-    case 'WhileStatement':
+    case 'while':
       return effects(...names.block(() => parts.map(statement), true));
     case 'Body':
       return effects(...names.block(() => parts.map(statement), false));
-    case 'CapturePattern':
+    case 'Capture':
       return bind(parts, effects(), context);
-    case 'MatchStatement':
+    case 'Match':
       // What a pattern takes from the subject is not followed.
-      return effects(handedOver(at(node), read(parts[1], context)), ...parts.slice(2).map(statement));
+      return effects(handedOver(at(node), read(parts[0], context)), ...parts.slice(1).map(statement));
+    case 'with':
+    case 'try':
+      return effects(
+        ...parts.map((part, index) => {
+          if (parts[index - 1]?.name === 'as') return bind([part], effects(), context);
+          // Nor is what a context manager gives to its block.
+          return node.name === 'with' && part.name !== 'Body'
+            ? handedOver(at(part), read(part, context))
+            : statement(part);
+        }),
+      );
+    case 'if':
+    case 'Statement':
+      return effects(...parts.map(statement));
+    default:
+      return read(node, context);
   }
-  if (parts.length === 0 || !/(?<!Yield)Statement$|Group$|^Match|Pattern/.test(node.name)) return read(node, context);
-  return effects(
-    ...parts.map((part, index) => {
-      if (parts[index - 1]?.name === 'as') return bind([part], effects(), context);
-      // Nor is what a context manager gives to its block.
-      return node.name === 'WithStatement' && part.name !== 'Body'
-        ? handedOver(at(part), read(part, context))
-        : statement(part);
-    }),
-  );
 }
 
 function handedOver(at: Place, value: Expression): Expression {
@@ -145,12 +153,13 @@ function readImport(parts: SyntaxNode[], { names, at, text }: Context): Expressi
 }
 
 function readDefinition(node: SyntaxNode, context: Context): Expression {
-  const name = childNamed(node, 'VariableName');
+  const name = childNamed(node, 'Name');
   const value =
-    node.name === 'ClassDefinition'
+    node.name === 'Class'
       ? readClass(node, context)
       : readFunction(node, context, (inner) => readBlock(childNamed(node, 'Body'), inner));
-  return bind(name ? [name] : [], value, context);
+  const decorators = childrenNamed(node, 'Decorator').map((decorator) => read(decorator, context));
+  return effects(...decorators, bind(name ? [name] : [], value, context));
 }
 
 function readClass(node: SyntaxNode, outer: Context): Expression {
@@ -160,7 +169,7 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
   const ofMethods = nested(outer);
   const ofBody = nested(outer);
   const [self, base] = [ofMethods.names.scope.temporary(), ofMethods.names.scope.temporary()];
-  const bases = split(childrenOf(childNamed(node, 'ArgList')), ',').map((parts) => read(parts.at(-1), outer));
+  const bases = split(childrenOf(childNamed(node, 'Bases')), ',').map((parts) => read(parts.at(-1), outer));
   const inherited: Entry[] = [
     { at, key: '__init__', value: base },
     { at, key: SPREAD, value: { kind: 'instance', type: base } },
@@ -174,16 +183,15 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
 
   const entries: Entry[] = [];
   for (const statement of childrenOf(childNamed(node, 'Body'))) {
-    const method = statement.name === 'FunctionDefinition' ? statement : childNamed(statement, 'FunctionDefinition');
-    const name = childNamed(method, 'VariableName');
-    if (!method || !name) {
+    const name = childNamed(statement, 'Name');
+    if (statement.name !== 'Function' || !name) {
       setUp.push(readStatement(statement, ofBody));
       continue;
     }
     setUp.push(...childrenNamed(statement, 'Decorator').map((decorator) => read(decorator, ofBody)));
     const decorators = childrenNamed(statement, 'Decorator').map(text).join();
-    const readBody = (inner: Context) => readBlock(childNamed(method, 'Body'), inner);
-    const callee = readFunction(method, ofMethods, readBody, decorators.includes('staticmethod') ? undefined : self);
+    const readBody = (inner: Context) => readBlock(childNamed(statement, 'Body'), inner);
+    const callee = readFunction(statement, ofMethods, readBody, decorators.includes('staticmethod') ? undefined : self);
     let value: Expression = callee;
     if (/property\b/.test(decorators)) value = getter(at, callee);
     else if (/\.setter\b/.test(decorators)) value = setter(callee, member(outer.at(name), self, text(name)));
@@ -198,8 +206,8 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
 
 /** The constructor that `@dataclass` writes. Other arguments are a subclass's fields, which are not followed. */
 function fieldSetter(node: SyntaxNode, self: Name, { names: { scope }, at, text }: Context): Expression {
-  const fields = childrenNamed(childNamed(node, 'Body'), 'AssignStatement')
-    .flatMap((statement) => (childNamed(statement, 'TypeDef') && statement.children[0]) ?? [])
+  const fields = childrenNamed(childNamed(node, 'Body'), 'Assignment')
+    .flatMap((statement) => (childNamed(statement, 'Annotation') && statement.children[0]) ?? [])
     .map((field) => ({ target: scope.temporary(), keyword: text(field) }));
   const others = scope.temporary();
   const body = fields.map(({ target, keyword }) => assign(member(at(node), self, keyword), target));

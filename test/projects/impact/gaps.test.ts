@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { withUsages } from '../../../src/projects/impact.js';
 import { packageUsedBy } from '../../../src/projects/language.js';
 import { listProject } from '../../../src/projects/program/files.js';
+import { generate } from '../../compare/api/generator.js';
 import { compare } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { releases, reportOn } from './marked.js';
@@ -53,6 +54,12 @@ test.each([
   ['npm', { 'a.ts': IMPORT, 'b.ts': `a${'.b'.repeat(5000)}` }, 'b.ts: Is nested too deeply to read'],
   ['npm', { 'a.ts': `${IMPORT}\0new sdk.Barrel('a');` }, 'a.ts: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo\nx = = 1' }, 'a.py: Does not parse at line 2'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nx = "open\ny = 1' }, 'a.py: Does not parse at line 2'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nfrom a import (b\nc' }, 'a.py: Does not parse at line 3'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nf(1,' }, 'a.py: Does not parse at line 2'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nif a:\nb' }, 'a.py: Does not parse at line 2'],
+  ['pypi', { 'a.py': 'import pulumi_demo\n  a' }, 'a.py: Does not parse at line 2'],
+  ['pypi', { 'a.py': 'import pulumi_demo', 'b.py': '['.repeat(100_000) }, 'b.py: Is nested too deeply to read'],
   ['npm', { 'a.ts': IMPORT, 'Pulumi.dev.yaml': 'config:\n  widget:a: [' }, 'Pulumi.dev.yaml: Does not parse at line 2'],
   ['npm', { 'a.ts': `${IMPORT}require(name);` }, 'a.ts: The import at line 2 has a computed name'],
   ['pypi', { 'a.py': 'import pulumi_demo\n__import__(name)' }, 'a.py: The import at line 2 has a computed name'],
@@ -105,10 +112,20 @@ test.each([
   '[a for a, *b in c], [b for *a, b in c]',
   'match a, b:\n    case (1, 2):\n        pass',
   'match a:\n\tcase int() | str() | [] | {} | {"a": str()} if pulumi_demo.get_box():\n\t\tpass',
-])('valid Python that the grammar lacks is read, and keeps its lines: %j', async (code) => {
+  'a[*b], lambda c, /: c, [d async for d in e if d if e]\nfor f in *g, *h: pass',
+  '@a[0].b\nclass C[T: int = str, *U](D, metaclass=E): type F[V] = list[V]',
+  'match, type = case[1:, ::2], -match ** ~1 not in {**a}; match: int',
+  "f\"{a!r:>{b}} {{c}} {d[\"e\"]=} \\N{DASH}\" rb'\\'#' t'''\n{f != g}'''",
+  'try:\n    a = 1 + \\\n  2\n# comment\nexcept* (A, B) as é: raise C from é\nfinally: yield',
+])('unusual but valid Python is read, and keeps its lines: %j', async (code) => {
   const text = `import pulumi_demo\n${code}\npulumi_demo.Barrel("a")`;
   const { project, findings } = await reportOn('pypi', { 'a.py': text });
   expect([project.unanalysed, placesIn(findings)]).toEqual([[], [`a.py:${text.split('\n').length}`]]);
+});
+
+test('Python is read on after a mistake', async () => {
+  const { findings } = await reportOn('pypi', { 'a.py': 'import pulumi_demo\nif = 1:\n    pulumi_demo.Barrel("a")' });
+  expect(placesIn(findings)).toEqual(['a.py:3']);
 });
 
 test('lines count the same in a file from Windows', async () => {
@@ -140,4 +157,20 @@ test('an unanalysed file of the package concerns the lines that use it, or every
   });
   const unrelated = await reportOn('npm', { 'a.ts': '' }, before, after);
   expect(unrelated.unanalysed.map(({ usages }) => usages)).toEqual([undefined, undefined, undefined]);
+});
+
+test('a property of a hand-written type uses its file, unless the type is an alias that was compared', async () => {
+  const generated = generate('npm', {
+    resources: { Tag: { inputs: { id: 'number?', policy: 'boolean?' }, outputs: {} } },
+  });
+  const tag = generated['tag.d.ts'].replace(/(id\?: .*)number/, '$1Id').replace(/(policy\?: .*)boolean/, '$1Policy');
+  const before = {
+    'tag.d.ts': tag,
+    'id.d.ts': 'export type Id = number;',
+    'policy.d.ts': 'export interface Policy { text: string }',
+  };
+  const program = { 'a.ts': `${IMPORT}new sdk.Tag('a', {\nid: 1,\npolicy });` };
+  const { unanalysed } = await reportOn('npm', program, before, { 'tag.d.ts': generated['tag.d.ts'] });
+  expect(tag).toMatch(/\bId\b/);
+  expect(placesIn(unanalysed)).toEqual(['a.ts:4']);
 });

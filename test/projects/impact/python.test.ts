@@ -153,6 +153,11 @@ box.lids.apply(func=lambda lids: lids[0].hinge.old_pin) # certain Hinge.oldPin
 cast(sdk.Box, given).old_id # certain Box.oldId
 def check(it):
     return isinstance(it, (str, sdk.Box)) and it.old_id # certain Box.oldId
+match 1:
+    case sdk.Barrel(name=box2) | [box2, *_] if box.old_id: # certain Barrel Box.oldId
+        pass
+[only] = [box]
+f"{1:{only.old_id}}" # certain Box.oldId
 def borrow():
     yield box, 1
 with borrow() as (held, count): # possible ${ANY_OUTPUT}
