@@ -15,8 +15,8 @@ export interface Archive {
 
 /** Only the largest providers go past it. */
 const MEMORY_BUDGET = 128 * 2 ** 20;
-/** The most that deflate can achieve. */
-const MAX_EXPANSION = 1032;
+/** No archive unpacks to more times its size. */
+const BEST_DEFLATE_RATIO = 1032;
 
 export async function readArchive(file: ArchiveFile): Promise<Archive> {
   const source = await loadSource(file);
@@ -35,7 +35,7 @@ export async function readArchivePair(from: ArchiveFile, to: ArchiveFile): Promi
 /** Whatever `work` reads shares one shelf, on which a file that two tars hold alike lies once. */
 async function withShelf<T>(sources: Source[], work: (read: (source: Source) => Promise<Archive>) => Promise<T>) {
   const compressed = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  const shelf = createShelf(Math.min(MEMORY_BUDGET, compressed * MAX_EXPANSION));
+  const shelf = createShelf(Math.min(MEMORY_BUDGET, compressed * BEST_DEFLATE_RATIO));
   const shelver = new Shelver(shelf);
   const firstSeen = new Map<string, Shelved>();
 

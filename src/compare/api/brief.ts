@@ -1,5 +1,5 @@
 // A major release can remove tens of thousands of files. What waits for a match must not keep them in memory.
-import { createOwner, type Owner, ownerKey } from './model.js';
+import { createOwner, type Owner, ownerKey, type SourceFile } from './model.js';
 import type { Sdk } from './sdk.js';
 import { detached } from './text.js';
 
@@ -15,15 +15,15 @@ export function inBrief(owner: Owner): Owner {
   return createOwner({ kind, module, name, file, deprecation, offset: NOWHERE, lineAt: () => line });
 }
 
-/** Gives back the whole of a brief that has only moved. A file's owners move together, so the last file is kept. */
+/** Gives back the whole of a brief that has only moved. */
 export function rereader(sdk: Sdk): (owner: Owner) => Owner {
-  let last = { path: '', owners: new Map<string, Owner>() };
+  // A file of several owners is kept, or it would be read again for each.
+  const kept = new Map<SourceFile, Map<string, Owner>>();
   return (owner) => {
     const file = owner.offset === NOWHERE && sdk.file(owner.file);
     if (!file) return owner;
-    if (last.path !== file.path) {
-      last = { path: file.path, owners: new Map(sdk.reader.owners(file).map((each) => [ownerKey(each), each])) };
-    }
-    return last.owners.get(ownerKey(owner)) ?? owner;
+    const owners = kept.get(file) ?? new Map(sdk.reader.owners(file).map((each) => [ownerKey(each), each]));
+    if (owners.size > 1) kept.set(file, owners);
+    return owners.get(ownerKey(owner)) ?? owner;
   };
 }

@@ -116,8 +116,7 @@ export interface NestedDeclaration {
   text: string;
   /** What gives it its defaults, where that is not in `text`. Equal text and code mean an equal type. */
   code: string;
-  /** Shared by the declarations of a file. */
-  read(this: void, declaration: NestedDeclaration): Owner;
+  read(this: NestedDeclaration): Owner;
 }
 
 /** One release, as one language lays it out. Whatever parses throws `UnreadableSource` when it cannot. */

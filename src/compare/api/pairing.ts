@@ -55,7 +55,7 @@ export function pairOwners(
     guarded(after.file, () => compare({ before: inFull.before(before), after: inFull.after(after) })),
   );
   const compareTypes = (before: NestedDeclaration, after: NestedDeclaration) =>
-    guarded(after.file, () => compare({ before: before.read(before), after: after.read(after) }));
+    guarded(after.file, () => compare({ before: before.read(), after: after.read() }));
   const nested = { input: new Matcher(compareTypes), output: new Matcher(compareTypes) };
 
   function pairTypes(side: Side, before: NestedTypes, after: NestedTypes): void {
@@ -89,7 +89,7 @@ export function pairOwners(
   for (const after of owners.unmatched.after.values()) compare({ after });
   for (const side of SIDES) {
     for (const type of nested[side].unmatched.before.values()) {
-      if (!isExplained(type.name)) guarded(type.file, () => compare({ before: type.read(type) }));
+      if (!isExplained(type.name)) guarded(type.file, () => compare({ before: type.read() }));
     }
   }
   return unanalysed;

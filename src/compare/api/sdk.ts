@@ -70,7 +70,7 @@ export class Sdk {
   }
 
   parse(declaration: NestedDeclaration): Owner | undefined {
-    return remember(this.#parsed, declaration, () => ifReadable(() => declaration.read(declaration)));
+    return remember(this.#parsed, declaration, () => ifReadable(() => declaration.read()));
   }
 
   /** The nested type or enum that a property on this side holds. */

@@ -19,7 +19,7 @@ export type Answer = { analysis: ApiAnalysis } | { refusal: string } | { outage:
 
 /** With fewer changed files, starting the thread takes as long as the work that it would overlap. */
 const WORTHWHILE = 500;
-/** The main thread's, against which the limit on nesting was set. */
+/** The main thread's native stack, against which the parser's limit on nesting was set. */
 const STACK_MIB = 8;
 const ENTRY = new URL('dist/compare/api/thread-entry.js', PRODUCT_ROOT);
 

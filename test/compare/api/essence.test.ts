@@ -51,3 +51,12 @@ test('a function in a comment gives no defaults', () => {
   const defaults = (value) => `function aProvideDefaults(val) {\n    return { b: val.b ?? ${value} };\n}\n`;
   expect([...locateDefaults(`${defaults(1)}/*\n${defaults(2)}*/`).values()]).toEqual([defaults(1).trim()]);
 });
+
+test('a brace in a string does not end a function of defaults', () => {
+  const code = 'function aProvideDefaults(val) {\n    "\\\n}//"; return { b: val.b ?? 22 }; }';
+  expect([...locateDefaults(code).values()]).toEqual([code]);
+});
+
+test.each(['let let let = = ;', 'const a = require("a"));'])('%s is no part of the layout', (line) => {
+  expect(() => locateDefaults(`${line}\nfunction aProvideDefaults(val) {\n}`)).toThrow('syntax error');
+});

@@ -29,6 +29,8 @@ describe('a file that cannot be read is listed, and nothing in it counts as remo
     ['npm', node, 'types/input.d.ts', 'Input<string>', `Input<${nested('keyof ', 'string', '')}>`],
     ['npm', node, 'types/input.d.ts', /$/, nested('namespace a {', '', '}')],
     ['npm', node, 'box.js', /$/, nested('a => ', '1', '')],
+    ['npm', node, 'box.js', /$/, nested('', 'a', '.b.b')],
+    ['npm', node, 'box.js', /$/, nested('', 'a', ' && b')],
     ['npm', node, 'box.js', /$/, nested('if (a) ', ';', '')],
     ['pypi', python, 'pulumi_demo/box.py', '_builtins.str', nested('List[', 'str', ']')],
     ['pypi', python, 'pulumi_demo/_inputs.py', '_builtins.str', nested('str | ', 'str', '')],

@@ -55,13 +55,14 @@ export function readPython(tree: PackageTree): Reader {
     const classes = definitionsIn(outline(raw, { topOnly: true })).filter(
       ({ keyword, text }) => keyword === 'class' && !text.includes('TypedDict'),
     );
-    const read = ({ name, start, text: { length } }: NestedDeclaration) => {
-      const { text, lineAt } = excerpt(start, start + length);
+    function read(this: NestedDeclaration) {
+      const { name, start } = this;
+      const { text, lineAt } = excerpt(start, start + this.text.length);
       const type = readClass(outline(text)[0]?.body ?? []);
       const members = (side === 'input' ? inputsOf : outputsOf)(type, module);
       const behaviour = () => behaviourOf(type, type.wireName);
       return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, behaviour });
-    };
+    }
     return classes.map(({ name: declared, start, end }) => {
       const name = (side === 'input' ? inputTypeName : outputTypeName)(declared);
       return { file, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code: '', read };

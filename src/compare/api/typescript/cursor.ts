@@ -27,7 +27,7 @@ export class Cursor {
     return match ?? undefined;
   }
 
-  /** Like `take`, for less. */
+  /** `take` without the cost of the captures. */
   skip(pattern: RegExp): boolean {
     pattern.lastIndex = this.offset;
     const matches = pattern.test(this.text);

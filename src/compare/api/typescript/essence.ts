@@ -4,7 +4,7 @@
 const SOURCE_MAP = /^\n\/\/# sourceMappingURL=[\w+/=:;,.]*\n?$/;
 const DOC_COMMENT = /\n *\/\*\*\n(?:[\s\S]*?\*\/|[\s\S]*)/g;
 /** Only in a string that spans lines could something look like a comment at the start of a line, and be none. */
-const STRING_OVER_LINES = /`|\\[\r\n]/;
+export const STRING_OVER_LINES = /`|\\[\r\n]/;
 
 /** The functions that the compiler writes out in every file. */
 const HELPER = /\nvar __\w+ = \(this && this\.__\w+\) \|\| .*(?:\n[ }].*){1,30}/g;
@@ -25,11 +25,15 @@ const STATICS =
 const ALIASES =
   /\n +const aliasOpts = \{ aliases: \[(?:\{ type: "[\w:/.-]+" \}(?:, )?)*\] \};\n +opts = pulumi\.mergeOptions\(opts, aliasOpts\);/;
 
+const REQUIRE = String.raw`require\("[\w@./-]+"\)`;
+/** The source of a pattern for a compiled `import * as`. */
+export const IMPORT = String.raw`const \w+ = (?:${REQUIRE}|__importStar\(${REQUIRE}\));`;
+
 /** A file of one resource, as any compiler lays it out. Captures its name, token, constructor, and token again. */
 const ONE_RESOURCE = new RegExp(
   [
     String.raw`^"use strict";(?:\n(?://.*|Object\.defineProperty\(exports, "__esModule", \{ value: true \}\);`,
-    String.raw`|exports\.\w+ = void 0;|const \w+ = (?:__importStar\()?require\("[\w@./-]+"\)+;|/\*\*/))*`,
+    String.raw`|exports\.\w+ = void 0;|${IMPORT}|/\*\*/))*`,
     String.raw`\nclass (\w+) extends pulumi\.CustomResource \{(?:\n/\*\*/)*`,
     String.raw`(?:\n {4}/\*\* @internal \*/\n {4}static __pulumiType = ('[\w:/.-]+');(?:\n/\*\*/)*)?`,
     String.raw`(\n {4}constructor\(name, \w+, opts\) \{(?:\n {8}.*)*\n {4}\})\n\}\nexports\.\1 = \1;`,

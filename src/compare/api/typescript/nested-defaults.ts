@@ -1,7 +1,7 @@
 // types/input.js gives nested types their defaults, each in a function of its own. They are located without parsing,
 // so that only those that differ need be parsed.
 import type { Node } from 'oxc-parser';
-import { essenceOf } from './essence.js';
+import { essenceOf, IMPORT, STRING_OVER_LINES } from './essence.js';
 import { moduleName, nameOf, parse, walk } from './syntax.js';
 
 /** Each function's source, by module and then the lower-cased name of the interface: `remote connectionargs`. */
@@ -14,8 +14,8 @@ const GENERATED = new RegExp(
   String.raw`\s*(?:${[
     String.raw`function (\w+)ProvideDefaults\(val\) \{`,
     String.raw`\(function \((\w+)\) \{`,
-    String.raw`(\})\)\([\w .=|()]+\{\}\)+;`,
-    String.raw`\w[\w .=]*(?:\((?:require\()?"[\w@./-]+"\)+)?;`,
+    String.raw`(\})\)\(\w+ (?:= [\w.]+ )?\|\| \((?:[\w.]+ = ){1,2}\{\}\)\);`,
+    String.raw`(?:var|let) \w+;|(?:\w+\.\w+ = )+(?:void 0|\w+);|${IMPORT}`,
     String.raw`/\*\*/|//.*|"use strict";|Object\.defineProperty\(exports, "__esModule", \{ value: true \}\);|$`,
   ].join('|')})`,
   'y',
@@ -29,6 +29,7 @@ export function locateDefaults(source: string): Functions {
 
 /** Relies on each function closing at its own indentation. Null for a file that holds anything unexpected. */
 function locateByLayout(code: string): Functions | null {
+  if (STRING_OVER_LINES.test(code)) return null;
   const functions: Functions = new Map();
   const namespaces: string[] = [];
   GENERATED.lastIndex = 0;
@@ -39,7 +40,7 @@ function locateByLayout(code: string): Functions | null {
     if (type) {
       const closer = `\n${'    '.repeat(namespaces.length)}}`;
       const closed = code.indexOf(closer, GENERATED.lastIndex);
-      if (closed === -1 || /\bfunction\b|`|\/\*/.test(code.slice(GENERATED.lastIndex, closed))) return null;
+      if (closed === -1 || /\bfunction\b|\/\*/.test(code.slice(GENERATED.lastIndex, closed))) return null;
       GENERATED.lastIndex = closed + closer.length;
       functions.set(keyOf(namespaces, type), code.slice(match.index + taken.indexOf('function'), GENERATED.lastIndex));
     } else if (namespace) {

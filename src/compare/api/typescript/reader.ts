@@ -73,13 +73,15 @@ export function readTypeScript(tree: PackageTree): Reader {
       const { text, lineAt } = excerpt(start, end);
       return { ...readInterface(side, { text, inputName }), lineAt };
     };
-    const read = ({ module, name, wrapped, start, text, code }: NestedDeclaration) => {
+    // One function for the file, since a closure for each type would double their memory.
+    function read(this: NestedDeclaration) {
+      const { module, name, wrapped, start, text, code } = this;
       const { members, unread, lineAt } = readSpan(start, start + text.length);
       const behaviour = () => (code ? readNestedCode(code) : hasCode ? emptyBehaviour() : null);
       const placeOf = placeFinder(file, wrapped ? `${name}Args` : name);
       const facts = { [side]: members, unread, behaviour, code: () => code, placeOf };
       return createOwner({ kind: 'type', module, name, file, offset: 0, lineAt, ...facts });
-    };
+    }
     return locateInterfaces(raw).map(({ module, name: declared, start, end }) => {
       const name = side === 'input' ? inputName(declared) : declared;
       const code = (defaults.size > 0 && defaults.get(`${module} ${declared.toLowerCase()}`)) || '';

@@ -1,21 +1,12 @@
-import { type Node, type Program, parseSync, rawTransferSupported, visitorKeys } from 'oxc-parser';
-import { isNestedTooDeeply } from '../../nesting.js';
+import { type Node, type Program, visitorKeys } from 'oxc-parser';
+import { parseScript } from '../../parse-script.js';
 import { oneLine, UnreadableSource } from '../model.js';
 
-// Twice as fast as passing the tree through JSON, but it reserves address space that a ulimit may deny.
-let rawTransfer = rawTransferSupported();
-
 export function parse(text: string, lang: 'dts' | 'js'): Program {
-  if (isNestedTooDeeply(text)) throw new UnreadableSource('nested too deeply');
-  try {
-    const { program, errors } = parseSync(`source.${lang}`, text, { lang, rawTransfer, preserveParens: false });
-    if (errors[0]) throw new UnreadableSource(`syntax error (${errors[0].message})`);
-    return program;
-  } catch (error) {
-    if (!rawTransfer || error instanceof UnreadableSource) throw error;
-    rawTransfer = false;
-    return parse(text, lang);
-  }
+  const parsed = parseScript(`source.${lang}`, text, { lang });
+  if (!parsed) throw new UnreadableSource('nested too deeply');
+  if (parsed.errors[0]) throw new UnreadableSource(`syntax error (${parsed.errors[0].message})`);
+  return parsed.program;
 }
 
 /** `pulumi.asset.Archive`, or the name that a key or a string index spells; empty for anything else. */

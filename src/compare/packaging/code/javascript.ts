@@ -4,11 +4,10 @@ import {
   type Expression,
   type NewExpression,
   type Node,
-  parseSync,
   Visitor,
 } from 'oxc-parser';
 import { lineFinder } from '../../api/text.js';
-import { isNestedTooDeeply } from '../../nesting.js';
+import { parseScript } from '../../parse-script.js';
 import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
 
 const MODULES = powersByName({
@@ -67,9 +66,9 @@ function scan(path: string, bytes: Buffer): CodeFacts | undefined {
   const facts = noFacts();
   if (!isSuspect(bytes)) return facts;
   const text = bytes.toString();
-  if (isNestedTooDeeply(text)) return undefined;
-  const { program, errors } = parseSync(path, text, { sourceType: 'unambiguous', preserveParens: false });
-  if (errors.length > 0 && program.body.length === 0) return undefined;
+  const parsed = parseScript(path, text, { sourceType: 'unambiguous' });
+  if (!parsed || (parsed.errors.length > 0 && parsed.program.body.length === 0)) return undefined;
+  const { program } = parsed;
 
   const lineAt = lineFinder(text);
   const use = (power: Power | undefined, name: string, { start }: Node) => {
@@ -125,9 +124,8 @@ function scan(path: string, bytes: Buffer): CodeFacts | undefined {
 }
 
 function withoutComments(path: string, text: string): string {
-  if (isNestedTooDeeply(text)) return text;
   let [code, done] = ['', 0];
-  for (const { start, end } of parseSync(path, text, { sourceType: 'unambiguous' }).comments) {
+  for (const { start, end } of parseScript(path, text, { sourceType: 'unambiguous' })?.comments ?? []) {
     code += text.slice(done, start) + text.slice(start, end).replace(/[^\n]+/g, ' ');
     done = end;
   }
