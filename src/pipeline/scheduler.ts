@@ -46,7 +46,7 @@ export function createScheduler(service: Service): Scheduler {
           const details = { destinations: [...new Set(cancelled)], messages: cancelled.length };
           service.log.warn(
             details,
-            'Cancelled unsent messages to former destinations; any that took their place get them',
+            'Cancelled unsent messages to former destinations, or passed them on where one was replaced',
           );
         }
       }

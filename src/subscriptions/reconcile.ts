@@ -8,7 +8,7 @@ import { batches } from '../store/batches.js';
 import { wakeNews } from '../store/news.js';
 import { touchSubscriptions } from '../store/settings.js';
 import { type Db, flag } from '../store/tables.js';
-import { handOver } from './handover.js';
+import { handOver, prepareHandover } from './handover.js';
 import { optedOut } from './opt-out.js';
 import { copyFileSubscriptions, type StoredSubscription, storedSubscriptions } from './subscriptions.js';
 import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './unwanted.js';
@@ -114,6 +114,7 @@ async function applyWatches(trx: Db, planned: PlannedPackage[], packageIds: numb
   const keyOf = (watch: { package_id: number; destination: string }) => `${watch.package_id} ${watch.destination}`;
   const wantedKeys = new Set(wanted.map(keyOf));
   const before = await trx.selectFrom('watches').selectAll().execute();
+  const moves = await prepareHandover(trx, before, wanted);
   for (const { package_id, destination } of before) {
     const watch = { package_id, destination };
     if (!wantedKeys.has(keyOf(watch)))
@@ -135,7 +136,7 @@ async function applyWatches(trx: Db, planned: PlannedPackage[], packageIds: numb
       )
       .execute();
   }
-  await handOver(trx, before, wanted, now);
+  await handOver(trx, moves, now);
   // A new watch starts with a poll, and so does a backfill.
   const beginning = trx
     .selectFrom('watches')

@@ -52,16 +52,17 @@ export async function cancelDeliveries(trx: Db, subscriptions: Subscription[], o
     .execute();
   // What cannot have arrived is forgotten, so that a backfill or a handover can still tell it.
   const unseen = cancelled.filter(({ uncertain_since }) => uncertain_since === null).map(({ id }) => id);
-  for (const ids of batches(unseen)) await forgetAlerts(trx, ids);
+  await forgetAlerts(trx, 'delivery_id', unseen);
   return cancelled.map(({ destination }) => destination);
 }
 
-async function forgetAlerts(trx: Db, deliveryIds: number[]): Promise<void> {
-  const forgotten = await trx
-    .deleteFrom('alerts')
-    .where('delivery_id', 'in', deliveryIds)
-    .returning(['destination', 'family', 'kind', 'release_ids'])
-    .execute();
+/** As if they had never been, so that the destination can be told again. */
+export async function forgetAlerts(trx: Db, by: 'id' | 'delivery_id', keys: number[]): Promise<void> {
+  const forgotten = [];
+  for (const batch of batches(keys)) {
+    const deletion = trx.deleteFrom('alerts').where(by, 'in', batch);
+    forgotten.push(...(await deletion.returning(['destination', 'family', 'kind', 'release_ids']).execute()));
+  }
   // A withdrawal's message also speaks for the versions that went with it.
   for (const { release_ids, ...alike } of forgotten.filter(({ kind }) => kind === 'withdrawal')) {
     for (const ids of batches<number>(JSON.parse(release_ids))) {

@@ -73,6 +73,18 @@ test('a digest follows its subscription to another kind of destination', async (
   expect(world.posts()).toEqual([]);
 });
 
+test('a digest that was handed over is not told again to the old destination when it comes back', async () => {
+  const daily = (to) => subscription(to, { digest: 'daily' });
+  const { world, change } = await watching('embedded', [daily('slack:C01')]);
+  world.publish(NPM, '1.1.0');
+  await world.settle(5 * MINUTE);
+  for (const to of ['slack:C02', 'slack:C01']) {
+    await change(daily(to));
+    await world.settle(DAY);
+  }
+  expect(['C01', 'C02'].map((channel) => world.posts(channel).length)).toEqual([0, 1]);
+});
+
 test('a refused withdrawal of several versions survives a wrong correction, and the way back', async () => {
   const to = (channel) => subscription(channel, { packages: PYPI });
   const { world, change } = await watching('embedded', [to('slack:C01')]);
