@@ -16,7 +16,7 @@ import type { FindingGroup } from './report-groups.js';
 import { SEVERITY_TONES, type Tone } from './tone.js';
 import { adviceOf, andMore, isAddition, PROBLEMATIC } from './wording.js';
 
-export const PROJECT_GAPS = 'Project files that could not be read';
+export const PROJECT_GAPS = 'Project files that could not be fully analysed';
 
 const ITEMS_PER_LABEL = 4;
 const ADVICE_PER_FINDING = 5;
@@ -71,7 +71,7 @@ export function impactLine({ findings, project, unanalysed }: Report): { text: s
       : `No use of a breaking change or warning found in ${counted(project.files, 'project file')}`;
   const [unread, unknown] = [project.unanalysed.length, unanalysed.filter(mayBeUsed).length];
   const gaps = [
-    ...(unread > 0 ? [`${counted(unread, 'file')} could not be read`] : []),
+    ...(unread > 0 ? [`${counted(unread, 'file')} could not be fully analysed`] : []),
     ...(unknown > 0 ? [`it may use ${counted(unknown, 'changed file')} that could not be analysed`] : []),
   ];
   const text = [result, ...gaps].join('; ');

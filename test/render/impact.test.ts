@@ -31,7 +31,7 @@ test('findings are split by what they mean for the project', () => {
   ];
   const project = { files: 3, unanalysed: [{ file: 'old.ts', reason: 'Does not parse at line 2' }] };
   expect(text(findings, { project, unanalysed }).split('\n').slice(2, -4).join('\n')).toBe(
-    `Your project is affected by 1 breaking change, and may be affected by 3 warnings; 1 file could not be read; it may use 1 changed file that could not be analysed
+    `Your project is affected by 1 breaking change, and may be affected by 3 warnings; 1 file could not be fully analysed; it may use 1 changed file that could not be analysed
 
 Potentially problematic release
   • Install script changed: postinstall runs curl https://get.example.com/i.sh
@@ -60,7 +60,7 @@ Could not be analysed (these files may hide breaking changes)
   • package/arn.d.ts: Gone. You may use it at index.ts:2
   • package/utils.d.ts: Changed. No use found
 
-Project files that could not be read (these files may hide uses)
+Project files that could not be fully analysed (these files may hide uses)
   • old.ts: Does not parse at line 2`,
   );
 });

@@ -113,7 +113,7 @@ describe('diff --format html', () => {
     const unanalysed = [{ file: 'package/image.d.ts', reason: 'Hand-written', usages }];
     const page = htmlOf(report([{ ...retyped, usages }], { project, unanalysed }));
     expect(page).toContain('Hand-written. You may use it at');
-    expect(page).toContain('Your project is affected by 1 breaking change; 1 file could not be read');
+    expect(page).toContain('Your project is affected by 1 breaking change; 1 file could not be fully analysed');
     expect(page).toContain('<b>index.ts:7</b> <i>Container.logOpts</i><code>a &lt; b</code>');
     expect(page).toContain('broken.ts');
   });
