@@ -1,11 +1,11 @@
 // What npm and PyPI have in common: conditional requests for a package's document, and downloads of its files.
 import { createHash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { JSONParser } from '@streamparser/json';
 import { z } from 'zod';
 import { InputError, OutageError } from '../support/errors.js';
 import { type HttpClient, type HttpRequest, type Reply, webUrl } from '../support/http.js';
 import { displayUrl } from '../support/http-body.js';
+import { forEachInTurns } from '../support/turns.js';
 import { MEBIBYTE } from '../support/units.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
 
@@ -26,8 +26,6 @@ type Cursor = z.infer<typeof Cursor>;
 
 /** PyPI's CDN may serve a stale page for a day. A serial that stays low for longer belongs to a rebuilt mirror. */
 const STALE_FOR_MS = 25 * 3_600_000;
-
-const TURN_MS = 5;
 
 /** `JSON.parse` takes about 10 ms a megabyte, all at once. The parser that can pause takes four times as long. */
 const PARSED_AT_ONCE = 6 * MEBIBYTE;
@@ -105,7 +103,8 @@ export async function parseJsonInTurns(bytes: Buffer): Promise<unknown> {
   const starts = Array.from({ length: Math.ceil(bytes.length / PIECE) }, (_, index) => index * PIECE);
   return forEachInTurns(starts, (start) => parser.write(bytes.subarray(start, start + PIECE))).then(
     () => document,
-    () => undefined,
+    // It is stricter about bytes that are no UTF-8.
+    () => parseJson(bytes),
   );
 }
 
@@ -113,17 +112,6 @@ export function unexpectedReply({ url }: Reply, expected: string): OutageError {
   return new OutageError(
     `${displayUrl(url)} did not answer with ${expected}. Check the registry's URL, and whether a login page or proxy is in the way.`,
   );
-}
-
-/** Visits thousands of items without keeping the rest of the process waiting. */
-export async function forEachInTurns<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
-  let turnBegan = performance.now();
-  for (const item of items) {
-    visit(item);
-    if (performance.now() - turnBegan < TURN_MS) continue;
-    await nextTurn();
-    turnBegan = performance.now();
-  }
 }
 
 export function parseTime(text: unknown): number | null {

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { parseJsonInTurns } from '../../src/registries/documents.js';
 import { InputError, OutageError } from '../../src/support/errors.js';
 import { ARCHIVE, failureOf, NAMES, oneRelease, registryAt, serve } from './peers.js';
 
@@ -187,6 +188,11 @@ test('PyPI: a page that ends early without a length is not believed', async () =
 test('PyPI: a newer major version of the API is refused', async () => {
   const { url } = await serve(() => ({ meta: { 'api-version': '2.0' }, files: [] }));
   await expect(registryAt('pypi', url).list(NAMES.pypi)).rejects.toThrow('newer Simple API');
+});
+
+test('a stray byte in a document of many megabytes is tolerated, as in a small one', async () => {
+  const bytes = Buffer.from(JSON.stringify({ name: 'é', readme: 'a'.repeat(7e6) }), 'latin1');
+  expect((await parseJsonInTurns(bytes)).name).toBe('\ufffd');
 });
 
 test('a packument of many megabytes reads like a small one, and is no listing if it is cut short', async () => {

@@ -1,5 +1,5 @@
 import type { RegistryName } from '../../packages/package.js';
-import { forEachInTurns } from '../../registries/documents.js';
+import { forEachInTurns } from '../../support/turns.js';
 import { parseVersion, sortByVersion, type Version } from '../../versions/version.js';
 
 /** What `sortByVersion` returns, without keeping the process waiting: each release's prereleases are sorted apart. */

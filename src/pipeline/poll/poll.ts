@@ -8,7 +8,7 @@ import { OutageError } from '../../support/errors.js';
 import { reasonOf } from '../../support/reasons.js';
 import { enqueue, type Service } from '../service.js';
 import { spreadNews } from './news.js';
-import { planReleases, recordReleases } from './releases.js';
+import { prepareReleases, recordReleases } from './releases.js';
 
 export async function poll(service: Service, id: number): Promise<void> {
   const { db, log, now, config } = service;
@@ -20,7 +20,7 @@ export async function poll(service: Service, id: number): Promise<void> {
       const moved = pkg.source_url !== null && pkg.source_url !== url;
       const listing = await unlessAborted(service.stopping, registry.list(pkg.name, moved ? null : pkg.cursor));
       if (pkg.state === 'listed' && !moved) requirePlausible(pkg, listing, url);
-      const plan = await planReleases(db, pkg, listing, moved, now());
+      const plan = await prepareReleases(db, pkg, listing, moved, now());
 
       const { discovered, woken } = await db.transaction().execute(async (trx) => {
         if (!(await settle(trx, claim, succeeded(now(), now() + config.poll)))) return { discovered: [], woken: false };

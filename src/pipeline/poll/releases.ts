@@ -2,10 +2,10 @@
 // serves nobody else during a transaction, so the differences are worked out before it begins.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Insertable, Updateable } from 'kysely';
-import { forEachInTurns } from '../../registries/documents.js';
 import type { ListedRelease, Listing } from '../../registries/registry.js';
 import { batches } from '../../store/batches.js';
 import type { Db, Row, Tables } from '../../store/tables.js';
+import { forEachInTurns } from '../../support/turns.js';
 import { MINUTE } from '../../support/units.js';
 import type { Version } from '../../versions/version.js';
 import { sortInTurns } from './order.js';
@@ -32,7 +32,7 @@ const LONGEST_STALE_REPLY = 30 * MINUTE;
 const PAGE = 1000;
 
 /** What a package has before its first poll is news to nobody, so that is stored right away, a batch at a time. */
-export async function planReleases(
+export async function prepareReleases(
   db: Db,
   pkg: Row<'packages'>,
   listing: Listing,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { type Reply, webUrl } from '../../support/http.js';
 import { storable } from '../../support/reasons.js';
-import { type Contents, forEachInTurns, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';
+import { forEachInTurns } from '../../support/turns.js';
+import { type Contents, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
 import { PUBLIC_REGISTRY } from './npmrc.js';

@@ -1,11 +1,13 @@
 // A project's page of the Simple API, in JSON (PEP 691) or HTML (PEP 503), read into one shape.
+
 import { unescape as percentDecode } from 'node:querystring';
 import { Parser } from 'htmlparser2';
 import { z } from 'zod';
 import { OutageError } from '../../support/errors.js';
 import { type Reply, webUrl } from '../../support/http.js';
 import { displayUrl } from '../../support/http-body.js';
-import { forEachInTurns, parseJsonInTurns, unexpectedReply } from '../documents.js';
+import { forEachInTurns } from '../../support/turns.js';
+import { parseJsonInTurns, unexpectedReply } from '../documents.js';
 
 const JsonFile = z.object({
   filename: z.string(),

@@ -3,7 +3,8 @@
 import { clean } from '@renovatebot/pep440';
 import { webUrl } from '../../support/http.js';
 import { storable } from '../../support/reasons.js';
-import { forEachInTurns, parseTime } from '../documents.js';
+import { forEachInTurns } from '../../support/turns.js';
+import { parseTime } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease, ReleaseFile } from '../registry.js';
 import type { PageFile, ProjectPage } from './project-page.js';

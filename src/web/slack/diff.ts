@@ -4,7 +4,7 @@ import { alertForReport } from '../../alerts/report-alert.js';
 import type { PackageRef } from '../../packages/package.js';
 import { parsePackageSpec } from '../../packages/spec.js';
 import { familyOf } from '../../packages/twins.js';
-import { planReleases, recordReleases } from '../../pipeline/poll/releases.js';
+import { prepareReleases, recordReleases } from '../../pipeline/poll/releases.js';
 import { enqueue, type Service } from '../../pipeline/service.js';
 import { requireRelease, requireReleases } from '../../registries/lookup.js';
 import type { ListedRelease } from '../../registries/registry.js';
@@ -72,7 +72,13 @@ async function storedPackage(
       .executeTakeFirstOrThrow();
   const pkg = await upsert(db);
   if (pkg.next_try_at !== null) return pkg.id;
-  const plan = await planReleases(db, pkg, { state: 'listed', releases, cursor: null, revision: null }, false, now());
+  const plan = await prepareReleases(
+    db,
+    pkg,
+    { state: 'listed', releases, cursor: null, revision: null },
+    false,
+    now(),
+  );
   await db.transaction().execute(async (trx) => {
     // Again, to lock the row against a subscription that starts meanwhile.
     if ((await upsert(trx)).next_try_at === null) await recordReleases(trx, pkg, plan, false, now());
