@@ -22,6 +22,8 @@ import type { SyntaxNode } from './python-tokens.js';
 
 export interface Context {
   names: PythonScope;
+  /** Within a comprehension: the code around it, to which `:=` gives its name. */
+  around?: Context;
   at(node: SyntaxNode): Place;
   text(node: SyntaxNode): string;
 }
@@ -74,7 +76,7 @@ export function read(node: SyntaxNode | undefined, context: Context): Expression
     case 'Conditional':
       return either(after(child(second), child(first)), child(third));
     case 'NamedExpression':
-      return bind(parts.slice(0, 1), child(second), context);
+      return bind(parts.slice(0, 1), child(second), context.around ?? context);
     case 'Operation':
       return readOperation(node, parts, context);
     case 'Lambda':
@@ -144,7 +146,7 @@ function readItems(node: SyntaxNode, nodes: SyntaxNode[], context: Context) {
 }
 
 function readComprehension(node: SyntaxNode, nodes: SyntaxNode[], outer: Context): Expression {
-  const context = nested(outer);
+  const context = { ...nested(outer), around: outer.around ?? outer };
   const [head = [], ...loops] = split(nodes, 'for');
   const clauses = loops.flatMap((loop, index) => {
     const [targets = [], [source, ...conditions] = []] = split(loop, 'in');
@@ -196,8 +198,12 @@ export function readFunction(
     const rest = parts[0] !== name;
     parameters.push({ target, keyword: text(name), rest });
     const fallback = parts.at(-2)?.name === '=' ? [read(parts.at(-1), outer)] : [];
-    const type = rest ? undefined : parts.find((part) => part.name === 'Annotation');
-    return names.write(text(name), annotated(either(target, ...fallback), type, outer));
+    const type = parts.find((part) => part.name === 'Annotation');
+    if (!rest || !type) return names.write(text(name), annotated(either(target, ...fallback), type, outer));
+    return names.write(
+      text(name),
+      either(target, collection(outer.at(type), readType(type.children[0], outer), 'shape')),
+    );
   });
   const declared = assign(result, annotated(result, childNamed(node, 'Annotation'), outer));
   return { kind: 'lambda', parameters, result, body: [...bindings, ...readBody(context), declared] };

@@ -8,7 +8,9 @@ export class PythonScope {
   readonly scope: Scope;
   /** Names declared `global` or `nonlocal`. */
   readonly borrowed = new Set<string>();
-  #latest = new Map<string, Name>();
+  readonly #latest = new Map<string, Name>();
+  /** The names that the current block assigns, each with what it stood for before. */
+  #replaced = new Map<string, Name | undefined>();
 
   constructor(outer?: PythonScope) {
     this.scope = new Scope(outer?.scope);
@@ -28,6 +30,7 @@ export class PythonScope {
       return assign(this.scope.use(sharedName(name)), shared);
     }
     const version = this.scope.temporary();
+    if (!this.#replaced.has(name)) this.#replaced.set(name, this.#latest.get(name));
     this.#latest.set(name, version);
     const fromInnerFunctions = this.scope.declare(sharedName(name));
     return assign(this.scope.declare(name), assign(version, either(value, fromInnerFunctions)));
@@ -35,16 +38,19 @@ export class PythonScope {
 
   /** Reads code that may be skipped or repeated. After it, a name holds what it had before, too. */
   block(readBody: () => Expression[], repeats: boolean): Expression[] {
-    const before = new Map(this.#latest);
+    const outer = this.#replaced;
+    this.#replaced = new Map();
     const body = readBody();
-    for (const [name, inside] of this.#latest) {
-      const earlier = before.get(name);
-      if (!earlier || earlier === inside) continue;
+    for (const [name, earlier] of this.#replaced) {
+      if (!outer.has(name)) outer.set(name, earlier);
+      const inside = this.#latest.get(name);
+      if (!earlier || !inside) continue;
       if (repeats) body.push(assign(earlier, inside));
       const merged = this.scope.temporary();
       this.#latest.set(name, merged);
       body.push(assign(merged, either(earlier, inside)));
     }
+    this.#replaced = outer;
     return body;
   }
 }

@@ -65,7 +65,7 @@ class StatementParser extends ExpressionParser {
     return [this.node('Match', start, [subject, this.#body(indent, true)])];
   }
 
-  /** `match` and `type` are keywords only where they start their statements. */
+  /** `lazy`, `match` and `type` are keywords only where they start their statements. */
   #atWord(word: string): boolean {
     const { from, to } = this.peek();
     return to - from === word.length && this.text.startsWith(word, from);
@@ -95,7 +95,7 @@ class StatementParser extends ExpressionParser {
     this.accept('async');
     const isClass = this.accept('class');
     if (!isClass) this.take('def');
-    parts.push(this.#declaredName());
+    parts.push(this.take('Name'), this.#typeParameters());
     if (this.accept('(')) parts.push(isClass ? this.node('Bases', start, this.items(')')) : this.parameters(')'));
     else if (!isClass) throw new Unexpected();
     if (this.at('->')) parts.push(this.annotation());
@@ -103,11 +103,8 @@ class StatementParser extends ExpressionParser {
     return this.node(isClass ? 'Class' : 'Function', start, [...parts, this.#body(indent)]);
   }
 
-  /** Type parameters are passed over. */
-  #declaredName(): SyntaxNode {
-    const name = this.take('Name');
-    if (this.accept('[')) this.items(']');
-    return name;
+  #typeParameters(): SyntaxNode {
+    return this.node('TypeParameters', this.peek(), this.accept('[') ? this.items(']') : []);
   }
 
   /** The headers and bodies of a statement such as `if … elif … else`. */
@@ -149,6 +146,7 @@ class StatementParser extends ExpressionParser {
   }
 
   #simpleStatement(): SyntaxNode {
+    if (this.#atWord('lazy') && ['import', 'from'].includes(this.peek(1).name)) this.take();
     const start = this.peek();
     const parts: SyntaxNode[] = [];
     switch (start.name) {
@@ -174,7 +172,8 @@ class StatementParser extends ExpressionParser {
     }
     if (this.#atWord('type') && this.peek(1).name === 'Name') {
       this.take();
-      parts.push(this.#declaredName());
+      parts.push(this.take());
+      this.#typeParameters();
     } else {
       this.series(parts);
     }

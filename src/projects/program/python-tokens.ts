@@ -13,10 +13,11 @@ const KEYWORDS = `and as assert async await break class continue def del elif el
 const WORDS = new Map([...KEYWORDS.map((word) => [word, word] as const), ['True', 'Boolean'], ['False', 'Boolean']]);
 
 const SPACE = /(?:[ \t\f]+|\\\n|#[^\n]*)*/y;
-const BLANK_LINES = /(?:[ \t\f]*(?:#[^\n]*|\\)?\n)*\f*/y;
+/** Indentation starts afresh after a form feed. */
+const BLANK_LINES = /(?:[ \t\f]*(?:#[^\n]*|\\)?\n)*(?:[ \t\f]*\f)?/y;
 /** A string's prefix and quote, a word, a number, an assignment such as `+=`, or a sign. */
 const TOKEN =
-  /([rbuftRBUFT]{0,2})("""|'''|"|')|([\p{ID_Start}_]\p{ID_Continue}*)|(\.?\d(?:[eE][-+]|[\w.])*)|((?:\*\*|\/\/|<<|>>|[-+*/%&|^@])=)|\*\*|\/\/|<<|>>|->|\.\.\.|[<>=!:]=|./suy;
+  /([rbuftRBUFT]{0,2})("""|'''|"|')|([\p{ID_Start}_]\p{ID_Continue}*)|(0[xX][\da-fA-F_]+|0[oObB][\d_]+|(?:\d[\d_]*\.?|\.\d)[\d_]*(?:[eE][-+]?\d[\d_]*)?[jJ]?)|((?:\*\*|\/\/|<<|>>|[-+*/%&|^@])=)|\*\*|\/\/|<<|>>|->|\.\.\.|[<>=!:]=|./suy;
 const IN_STRING = /\\N\{[\w -]*\}|\\[^{}]|[{}"'\n]/g;
 const NO_CHILDREN: SyntaxNode[] = [];
 

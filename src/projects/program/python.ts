@@ -158,8 +158,16 @@ function readDefinition(node: SyntaxNode, context: Context): Expression {
     node.name === 'Class'
       ? readClass(node, context)
       : readFunction(node, context, (inner) => readBlock(childNamed(node, 'Body'), inner));
-  const decorators = childrenNamed(node, 'Decorator').map((decorator) => read(decorator, context));
-  return effects(...decorators, bind(name ? [name] : [], value, context));
+  return effects(...readHeader(node, context), bind(name ? [name] : [], value, context));
+}
+
+/** A definition's decorators, and the bounds of its type parameters, which are not followed. */
+function readHeader(node: SyntaxNode, context: Context): Expression[] {
+  const bounds = childrenOf(childNamed(node, 'TypeParameters')).filter((_, index, all) => all[index - 1]?.name === ':');
+  return [
+    ...childrenNamed(node, 'Decorator').map((decorator) => read(decorator, context)),
+    ...bounds.map((bound) => handedOver(context.at(bound), read(bound, context))),
+  ];
 }
 
 function readClass(node: SyntaxNode, outer: Context): Expression {
@@ -188,7 +196,7 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
       setUp.push(readStatement(statement, ofBody));
       continue;
     }
-    setUp.push(...childrenNamed(statement, 'Decorator').map((decorator) => read(decorator, ofBody)));
+    setUp.push(...readHeader(statement, ofBody));
     const decorators = childrenNamed(statement, 'Decorator').map(text).join();
     const readBody = (inner: Context) => readBlock(childNamed(statement, 'Body'), inner);
     const callee = readFunction(statement, ofMethods, readBody, decorators.includes('staticmethod') ? undefined : self);
