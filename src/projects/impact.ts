@@ -7,7 +7,7 @@ import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
 import { RULES } from '../report/rules.js';
 import { readTextFile } from '../support/text-file.js';
-import type { Literal, Module, Place } from './program/expression.js';
+import { type Literal, type Module, type Place, TOO_DEEP } from './program/expression.js';
 import { type ProjectFiles, unreadable } from './program/files.js';
 import type { Alias } from './program/imports.js';
 import { followProgram } from './usage/flow.js';
@@ -93,10 +93,7 @@ async function readProgram(project: ProjectFiles, registry: RegistryName, provid
         if (result.problem) problems.push({ file, reason: result.problem });
         return [result];
       } catch (error) {
-        problems.push({
-          file,
-          reason: error instanceof RangeError ? 'Is nested too deeply to read' : unreadable(error),
-        });
+        problems.push({ file, reason: error instanceof RangeError ? TOO_DEEP : unreadable(error) });
         return [];
       }
     });

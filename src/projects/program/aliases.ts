@@ -1,25 +1,36 @@
 // The other names that `package.json` and `tsconfig.json` give to packages and to the project's own files.
-import { join, posix, relative, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, posix, relative, resolve, sep } from 'node:path';
 import type { Node } from 'oxc-parser';
 import { nameOf } from '../../compare/api/typescript/syntax.js';
+import { readTextFile } from '../../support/text-file.js';
 import type { Alias } from './imports.js';
-import { parseTypeScript } from './typescript-syntax.js';
+import { childrenOf, parseTypeScript } from './typescript-syntax.js';
+
+interface Config {
+  directory: string;
+  root: Node | undefined;
+  problem?: string;
+}
 
 /** `file` is relative to the project's folder, and may be above it. */
 export function readAliases(project: string, file: string, text: string): { aliases: Alias[]; problem?: string } {
-  // As an expression, since `tsconfig.json` allows comments and trailing commas.
-  const { body, problem } = parseTypeScript('config.js', `(${text.trim() ? text : '{}'}\n)`);
-  const root = body[0]?.type === 'ExpressionStatement' ? body[0].expression : undefined;
+  const configs = withExtended(resolve(project, file), text, new Set());
+  const [{ directory, root, problem }] = configs;
   const folder = posix.dirname(file);
   const local = (...parts: string[]) => {
-    const path = relative(project, resolve(join(project, folder), ...parts)).replaceAll(sep, '/');
-    return path.includes('node_modules/') ? path.replace(/.*node_modules\//, '') : `./${path}`;
+    const path = resolve(directory, ...parts.map((part) => part.replace(/^\$\{configDir\}/, () => directory)));
+    return `./${relative(project, path).replaceAll(sep, '/')}`;
   };
 
-  const options = field(root, 'compilerOptions');
-  const base = nameOf(field(options, 'baseUrl'));
-  const paths = fields(field(options, 'paths')).map(([pattern, targets]) => {
-    return { folder, pattern, targets: stringsIn(targets).map((target) => local(base, target)) };
+  const [base, mapping] = ['baseUrl', 'paths'].map((name) =>
+    configs
+      .map(({ directory, root }) => ({ directory, value: field(field(root, 'compilerOptions'), name) }))
+      .find(({ value }) => value),
+  );
+  const start = [(base ?? mapping)?.directory ?? '', nameOf(base?.value)];
+  const paths = fields(mapping?.value).map(([pattern, targets]) => {
+    return { folder, pattern, targets: stringsIn(targets).map((target) => local(...start, target)) };
   });
   const subpaths = fields(field(root, 'imports')).map(([pattern, targets]) => {
     return { folder, pattern, targets: stringsIn(targets).map((to) => (to.startsWith('.') ? local(to) : to)) };
@@ -32,7 +43,26 @@ export function readAliases(project: string, file: string, text: string): { alia
     });
   const name = nameOf(field(root, 'name'));
   const workspace = name ? withSubpaths({ pattern: name, targets: [local('.'), local('src')] }) : [];
-  return { aliases: [...paths, ...subpaths, ...renamed, ...workspace], problem };
+  return {
+    aliases: [...paths, ...subpaths, ...renamed, ...workspace],
+    problem: problem ?? (configs.some((config) => config.problem) ? 'Extends a file that does not parse' : undefined),
+  };
+}
+
+/** A file and those that it extends, the strongest first. Installed ones are left out. */
+function withExtended(path: string, text: string, seen: Set<string>): [Config, ...Config[]] {
+  seen.add(path);
+  // As a list of one expression or none, since `tsconfig.json` allows comments, trailing commas and no content.
+  const { body, problem } = parseTypeScript('config.js', `[${text}\n]`);
+  const list = body[0]?.type === 'ExpressionStatement' ? body[0].expression : undefined;
+  const [root] = list ? childrenOf(list) : [];
+  const directory = dirname(path);
+  const extended = stringsIn(field(root, 'extends') ?? null)
+    .map((name) => resolve(directory, name.replace(/(?:\.json)?$/, '.json')))
+    .reverse()
+    .flatMap((other) => (seen.has(other) || !existsSync(other) ? [] : withExtended(other, readTextFile(other), seen)));
+  const isObject = !root || root.type === 'ObjectExpression';
+  return [{ directory, root, problem: isObject ? problem : 'Is not a JSON object' }, ...extended];
 }
 
 function withSubpaths(alias: Alias): Alias[] {

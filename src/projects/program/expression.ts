@@ -35,7 +35,7 @@ export type Expression =
   | { kind: 'unknown' | 'scalar'; parts: Expression[] }
   | { kind: 'either'; options: Expression[] }
   | { kind: 'sequence'; first: Expression; value: Expression }
-  | { kind: 'import'; at: Place; specifier: Expression }
+  | { kind: 'import'; at: Place; specifier: Expression; typesOnly?: boolean }
   | Name
   | Member
   | Literal
@@ -117,6 +117,8 @@ export interface Module {
   /** Set where only a part of the file, or none of it, could be read. */
   problem?: string;
 }
+
+export const TOO_DEEP = 'Is nested too deeply to read';
 
 /** A class's entry for what calling it runs. */
 export const CONSTRUCTOR = 'constructor';

@@ -12,7 +12,7 @@ export interface ProjectFiles {
   /** Paths are relative to the folder, with forward slashes. */
   sources: Record<RegistryName, string[]>;
   stackFiles: string[];
-  /** Each `package.json` and `tsconfig.json`, with those above the folder in its repository. */
+  /** Each `package.json` and `tsconfig.json` that has scripts below it, with those above the folder in its repository. */
   nodeConfigs: string[];
   /** Folders that could not be listed. */
   unread: Unanalysed[];
@@ -64,6 +64,7 @@ export function listProject(folder: string): ProjectFiles {
     npm: paths.filter((path) => /\.(?:[cm]?[jt]s|[jt]sx)$/.test(path) && !isCompiled(path)),
     pypi: paths.filter((path) => path.endsWith('.py')),
   };
+  const hasScripts = (prefix: string) => sources.npm.some((path) => path.startsWith(prefix));
   return {
     folder,
     sources,
@@ -71,7 +72,7 @@ export function listProject(folder: string): ProjectFiles {
     nodeConfigs: [
       ...above.flatMap((parent) => readdirSync(parent).map((name) => within(root, join(parent, name)))),
       ...paths,
-    ].filter((path) => NODE_CONFIG.test(path)),
+    ].filter((path) => NODE_CONFIG.test(path) && hasScripts(path.replace(/^(?:\.\.\/)+|[^/]*$/g, ''))),
     unread,
   };
 }

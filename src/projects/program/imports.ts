@@ -20,7 +20,8 @@ export type Source =
   | { kind: 'outside' | 'unmatched' };
 
 /** The ending of an import that brings no code. */
-export const DATA_FILE = /\.(?:json[5c]?|ya?ml|toml|txt|md|html|s?css|svg|png)$/;
+export const DATA_FILE =
+  /\.(?:json[5c]?|ya?ml|toml|ini|xml|csv|txt|md|html?|s?css|less|svg|png|jpe?g|gif|webp|ico|woff2?|sh|ps1|sql|pem|crt|tm?pl|hbs|graphql|zip|wasm)$|\?\w+$/;
 
 /** A file's path without its extension. A folder has one too, which it shares with its index file. */
 export function stemOf(path: string): string {
@@ -55,9 +56,9 @@ export function importResolver(registry: RegistryName, files: string[], aliases:
 
   function searchNode(path: string, folder: string): Source | undefined {
     // No package can have such a name.
-    let missing: Source | undefined = /^(?:[@~$]\/|#)/.test(path) ? { kind: 'unmatched' } : undefined;
+    let isOwn = /^(?:[@~$]\/|#)/.test(path);
     for (const alias of aliasesFor(path, folder, aliases)) {
-      const targets = expand(alias, path);
+      const targets = expand(alias, path).map(installedName);
       const name = targets.find((target) => !target.startsWith('.'));
       const found = at(
         targets.filter((target) => target.startsWith('.')),
@@ -68,17 +69,23 @@ export function importResolver(registry: RegistryName, files: string[], aliases:
       // An installed package may share a workspace's name, and is what `*` falls back to.
       if (alias.folder === undefined || alias.pattern === '*') continue;
       if (targets.some(isOutside)) return { kind: 'outside' };
-      missing = { kind: 'unmatched' };
+      // A team may also install packages of the scope that it maps.
+      isOwn ||= !/^@[^/]+\/\*$/.test(alias.pattern);
     }
-    return guess(path) ?? missing;
+    return guess(path) ?? (isOwn ? { kind: 'unmatched' } : undefined);
   }
 
   function resolve(specifier: string, folder: string): Source | undefined {
-    if (registry === 'npm' && DATA_FILE.test(specifier)) return at([posix.join(folder, specifier)]);
     const path = registry === 'npm' ? specifier : pythonPath(specifier);
     if (path.startsWith('.')) {
       const target = posix.join(folder, path);
-      return isOutside(target) ? { kind: 'outside' } : at([target]);
+      if (isOutside(target)) return { kind: 'outside' };
+      // `*` stands for the rest of a name that is computed.
+      if (!target.endsWith('*')) return at([target]);
+      return at(
+        files.filter((file) => matches(target, file)),
+        true,
+      );
     }
     // Many repositories have a folder named `pulumi` or after a provider.
     if (/^@pulumi(?:verse)?\/|^pulumi(?:\/|$)/.test(path)) return undefined;
@@ -88,10 +95,16 @@ export function importResolver(registry: RegistryName, files: string[], aliases:
   const known = new Map<string, Source>();
   return (specifier: string, importer: string): Source => {
     const folder = posix.dirname(importer);
-    const find = (): Source => resolve(specifier, folder) ?? { kind: 'package', name: specifier };
-    return remember(known, `${folder}\n${specifier}`, find);
+    return remember(known, `${folder}\n${specifier}`, () => {
+      const name = installedName(specifier);
+      const source = resolve(name, folder);
+      const isData = registry === 'npm' && source?.kind !== 'files' && DATA_FILE.test(name);
+      return source && !isData ? source : { kind: 'package', name };
+    });
   };
 }
+
+const installedName = (path: string) => path.replace(/.*node_modules\//, '');
 
 const isOutside = (path: string) => /^(?:\.\/)?\.\.(?:\/|$)/.test(path);
 

@@ -1,7 +1,7 @@
 // Imports, exports and namespaces.
 import type { Node } from 'oxc-parser';
 import { nameOf } from '../../compare/api/typescript/syntax.js';
-import { assign, type Expression, effects, literal, member, Scope } from './expression.js';
+import { after, assign, type Expression, effects, literal, member, Scope } from './expression.js';
 import { DATA_FILE } from './imports.js';
 import { type Context, read } from './typescript.js';
 import { childrenOf } from './typescript-syntax.js';
@@ -12,22 +12,23 @@ export function readModuleStatement(node: Node, context: Context): Expression | 
   const { scope, at } = context;
   const exports = scope.use('exports');
   const exported = (name: string, place: Node, value: Expression) => assign(member(at(place), exports, name), value);
-  const from = (source: Node, name: string, place: Node) => member(at(place), readImport(source, context), name);
+  const load = (source: Node) => readImport(source, context, bringsOnlyTypes(node));
+  const from = (source: Node, name: string, place: Node) => member(at(place), load(source), name);
   switch (node.type) {
     case 'ImportDeclaration':
       return effects(
-        readImport(node.source, context),
+        load(node.source),
         ...node.specifiers.map((specifier) => {
           const name = specifier.type === 'ImportSpecifier' ? nameOf(specifier.imported) : 'default';
           const isWhole = specifier.type === 'ImportNamespaceSpecifier';
-          const value = isWhole ? readImport(node.source, context) : from(node.source, name, specifier);
+          const value = isWhole ? load(node.source) : from(node.source, name, specifier);
           return assign(scope.declare(specifier.local.name), value);
         }),
       );
     case 'TSImportEqualsDeclaration': {
       const { moduleReference: source } = node;
       const isRequire = source.type === 'TSExternalModuleReference';
-      const value = isRequire ? readImport(source.expression, context) : readTypeName(source, context);
+      const value = isRequire ? load(source.expression) : readTypeName(source, context);
       return assign(scope.declare(node.id.name), value);
     }
     case 'ExportNamedDeclaration':
@@ -39,7 +40,7 @@ export function readModuleStatement(node: Node, context: Context): Expression | 
         ),
       );
     case 'ExportAllDeclaration': {
-      const source = readImport(node.source, context);
+      const source = load(node.source);
       return node.exported ? exported(nameOf(node.exported), node, source) : assign(exports, source);
     }
     case 'ExportDefaultDeclaration':
@@ -62,10 +63,28 @@ export function readModuleStatement(node: Node, context: Context): Expression | 
   }
 }
 
-export function readImport(source: Node | undefined, context: Context): Expression {
+function bringsOnlyTypes(node: Node): boolean {
+  if ('importKind' in node && node.importKind === 'type') return true;
+  if ('exportKind' in node && node.exportKind === 'type') return true;
+  return 'specifiers' in node && node.specifiers.length > 0 && node.specifiers.every(bringsOnlyTypes);
+}
+
+export function readImport(source: Node | undefined, context: Context, typesOnly = false): Expression {
   const specifier = read(source, context);
-  if (!source || (specifier.kind !== 'constant' && DATA_FILE.test(endOf(source)))) return effects(specifier);
-  return { kind: 'import', at: context.at(source), specifier };
+  if (!source) return effects();
+  const at = context.at(source);
+  if (specifier.kind === 'constant') return { kind: 'import', at, specifier, typesOnly };
+  if (DATA_FILE.test(endOf(source))) return effects(specifier);
+  const start = startOf(source);
+  if (!/^\.\.?\//.test(start)) return { kind: 'import', at, specifier };
+  return { kind: 'import', at, specifier: after(specifier, { kind: 'constant', value: `${start}*` }) };
+}
+
+/** The written start of a path that is put together by a template or `+`. */
+function startOf(node: Node): string {
+  if (node.type === 'TemplateLiteral') return node.quasis[0]?.value.raw ?? '';
+  if (node.type === 'BinaryExpression') return startOf(node.left);
+  return node.type === 'Literal' ? String(node.value) : '';
 }
 
 /** The written end of a path that is put together by a template, `+` or `path.join`. */

@@ -2,13 +2,14 @@
 import { type Node, visitorKeys } from 'oxc-parser';
 import { lineFinder } from '../../compare/api/text.js';
 import { parseScript } from '../../compare/parse-script.js';
+import { TOO_DEEP } from './expression.js';
 
 export function parseTypeScript(file: string, text: string): { body: Node[]; problem?: string } {
   const parsed = parseScript(file, text, {
     lang: /\.[cm]?js$/.test(file) ? 'jsx' : undefined,
     sourceType: 'unambiguous',
   });
-  if (!parsed) return { body: [], problem: 'Is nested too deeply to read' };
+  if (!parsed) return { body: [], problem: TOO_DEEP };
   const { program, errors } = parsed;
   // The parser may take a NUL for the end of the file, and say nothing.
   const stop = errors[0] ? (errors[0].labels[0]?.start ?? 0) : text.indexOf('\0');

@@ -35,7 +35,7 @@ export function readType(node: Node | null | undefined, context: Context): Expre
     case 'TSInterfaceHeritage':
       return readReference(node.expression, node.typeArguments?.params ?? [], context);
     case 'TSImportType':
-      return { kind: 'instance', type: readTypeName(node.qualifier, context, readImport(node.source, context)) };
+      return { kind: 'instance', type: readTypeName(node.qualifier, context, readImport(node.source, context, true)) };
     case 'TSTypeQuery':
       return readTypeName(node.exprName, context);
     case 'TSArrayType':

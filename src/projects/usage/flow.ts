@@ -11,6 +11,7 @@ import {
   type Place,
   SPREAD,
   STAR,
+  TOO_DEEP,
 } from '../program/expression.js';
 import type { Alias } from '../program/imports.js';
 import { callMethod, invoke } from './calls.js';
@@ -44,7 +45,7 @@ interface Program {
   settings: Literal[];
 }
 
-/** Fills the ledger. Returns the lines that import the SDK, and the files with an import that could not be followed. */
+/** Fills the ledger. Returns the lines that import the SDK, and the files that could not be followed in full. */
 export function followProgram({ modules, aliases, settings }: Program, sdk: SdkIndex, ledger: Ledger) {
   const use = new SdkUse(sdk, ledger);
   const project: Modules = new Modules(modules, aliases, sdk, (name) => heap.variable(name));
@@ -53,6 +54,7 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
   const constants = new Map<unknown, Values>();
   /** Functions that are written as an argument wait for their call, which knows what they receive. */
   const waiting = new Set<Expression>();
+  const tooDeep = new Set<string>();
 
   function evaluate(expression: Expression): Values {
     switch (expression.kind) {
@@ -70,7 +72,10 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
       case 'name':
         return use.mention(heap.variable(expression) ?? undeclared(expression), expression.at);
       case 'import':
-        return use.mention(project.load(evaluate(expression.specifier), expression.at), expression.at);
+        return use.mention(
+          project.load(evaluate(expression.specifier), expression.at, expression.typesOnly),
+          expression.at,
+        );
       case 'member':
         if (expression.index) evaluate(expression.index);
         return use.mention(heap.member(evaluate(expression.object), expression.key, expression.at), expression.at);
@@ -171,7 +176,14 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
   }
 
   function pass(files: Module[]): void {
-    for (const { body } of files) body.forEach(evaluate);
+    for (const { file, body } of files) {
+      try {
+        body.forEach(evaluate);
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        tooDeep.add(file);
+      }
+    }
   }
 
   // Only the first pass reads all files: most of a repository has nothing to do with the package.
@@ -188,5 +200,6 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
     ...use.created,
     ...[...constants.keys()].flatMap((text) => sdk.resourceOf(String(text)) ?? []),
   ]);
-  return { imports: [...project.sdkImports.values()], gaps: project.gaps() };
+  const gaps = [...[...tooDeep].map((file) => ({ file, reason: TOO_DEEP })), ...project.gaps()];
+  return { imports: [...project.sdkImports.values()], gaps };
 }

@@ -32,7 +32,7 @@ import {
 /** Resource options, which use a resource without reading its outputs. */
 const REFERENCES = /^(?:parent|depends_?on|providers?|(?:deleted|replace)_?with)$/i;
 const WELL_KNOWN =
-  /^(?:pulumi(?:\.Output|\.ResourceOptions|\.runtime|\.config)?|module|importlib|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
+  /^(?:pulumi(?:\.Output|\.ResourceOptions|\.runtime|\.output)?|module|importlib|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
 
 type Holder = Variable | Slot;
 type SlotFacts = Pick<Slot, 'at' | 'key'> & Partial<Slot>;

@@ -13,7 +13,9 @@ import {
   NOTHING,
   OPTIONS,
   SCALAR,
+  UNKNOWN,
   union,
+  type Value,
   type Values,
 } from './values.js';
 
@@ -82,6 +84,18 @@ const visiting =
   };
 
 const everyArgument = ({ args }: Invocation) => gather(args.slots, ({ values }) => values);
+
+const isList = (value: Value) =>
+  value.kind === 'bag' && value.slots.every(({ key }) => typeof key !== 'string' || isPosition(key));
+
+/** Its receiver may be a string, too. */
+const concat: Model = (invocation) => {
+  const { heap, subject, call } = invocation;
+  const added = gather(everyArgument(invocation), (value) =>
+    isList(value) ? heap.member([value], null, call.at) : [value],
+  );
+  return union(listOf(invocation, union(elements(invocation), added)), subject.every(isList) ? NOTHING : [UNKNOWN]);
+};
 
 const append: Model = (invocation) => {
   const { heap, subject, call } = invocation;
@@ -187,7 +201,7 @@ export const FUNCTIONS = table([
   ['pulumi.runtime.register_stack_transformation pulumi.runtime.register_resource_transform', transform],
   ['pulumi.runtime.registerStackTransform pulumi.runtime.register_stack_transform', transform],
   ['pulumi.ResourceTransformationResult pulumi.ResourceTransformResult', allArguments],
-  ['pulumi.Config pulumi.config.Config', configuration],
+  ['pulumi.Config', configuration],
   ['require module.require importlib.import_module', load],
   ['__import__', loadWithTop],
   ['module.createRequire', () => [foreign('require')]],
@@ -203,6 +217,7 @@ export const METHODS = table([
   ['filter', visiting(copy)],
   ['find findLast', visiting(elements)],
   ['slice values reverse', copy],
+  ['concat', concat],
   ['at shift', elements],
   ['items entries', pairs],
   ['get', lookUp(0)],

@@ -9,7 +9,7 @@ import { ANYTHING, FOREIGN, foreign, gather, NOTHING, union, type Value, type Va
 
 const GAPS = {
   computed: 'has a computed name',
-  outside: 'is of code outside the folder',
+  outside: 'is of code outside the folder. Give --project a folder that holds both',
   unmatched: 'has an alias that matches no file',
 };
 
@@ -47,11 +47,13 @@ export class Modules {
     }
   }
 
-  load(specifiers: Values, at: Place): Values {
+  load(specifiers: Values, at: Place, typesOnly = false): Values {
     this.#gaps.delete(at);
-    return gather(specifiers.length > 0 ? specifiers : ANYTHING, (specifier) =>
+    const values = gather(specifiers.length > 0 ? specifiers : ANYTHING, (specifier) =>
       specifier.kind === 'constant' ? this.#load(String(specifier.value), at) : this.#gap('computed', at),
     );
+    if (typesOnly) this.#gaps.delete(at);
+    return values;
   }
 
   #load(specifier: string, at: Place): Values {
@@ -77,9 +79,10 @@ export class Modules {
     return [FOREIGN];
   }
 
-  /** For each file of the Pulumi program, its first import that could not be followed. */
+  /** The first import that could not be followed in each file that runs with one that uses Pulumi. */
   gaps(): Unanalysed[] {
-    const files = new Set(this.program().map(({ file }) => file));
+    // An application that only shares a file with the program is left out.
+    const files = reach(reach(this.#roots, this.#importers), this.#imports);
     return [...this.#gaps]
       .sort(([a], [b]) => a.file.localeCompare(b.file, 'en') || a.line - b.line)
       .filter(([{ file }]) => files.delete(file))
@@ -93,11 +96,7 @@ export class Modules {
 
   /** The modules that can exchange values with one that uses Pulumi, by the imports seen so far. Each follows its imports. */
   program(): Module[] {
-    const reached = new Set(this.#roots);
-    for (const file of reached) {
-      for (const links of [this.#imports, this.#importers])
-        for (const other of links.get(file) ?? []) reached.add(other);
-    }
+    const reached = reach(this.#roots, this.#imports, this.#importers);
     const ordered: Module[] = [];
     const visit = (file: string) => {
       if (!reached.delete(file)) return;
@@ -122,4 +121,10 @@ export class Modules {
   #at(stem: string): Importable {
     return remember(this.#byStem, stem, () => ({ value: { kind: 'module', stem }, files: [] }));
   }
+}
+
+function reach(start: Set<string>, ...ways: Map<string, Set<string>>[]): Set<string> {
+  const reached = new Set(start);
+  for (const file of reached) for (const links of ways) for (const other of links.get(file) ?? []) reached.add(other);
+  return reached;
 }

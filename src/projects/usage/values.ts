@@ -78,8 +78,12 @@ export const NOWHERE: Place = { file: '', line: 0 };
 
 const foreigners = new Map<string, Value>();
 
+/** Editors import Pulumi's names from the modules that define them: `from pulumi.resource import ResourceOptions`. */
+const PULUMI_MODULE = /^pulumi\.(?:resource|config|output(?=\.))(?!\w)/;
+
 /** Values are compared by identity, so each name is made once. */
-export const foreign = (name: string): Value => remember(foreigners, name, () => ({ kind: 'foreign', name }));
+export const foreign = (name: string): Value =>
+  remember(foreigners, name, () => ({ kind: 'foreign', name: name.replace(PULUMI_MODULE, 'pulumi') }));
 
 /** Up to this many values, searching a list is faster than building a set. */
 export const FEW = 32;

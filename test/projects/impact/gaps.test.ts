@@ -11,6 +11,7 @@ import { scratchFolder } from '../../support/scratch.js';
 import { releases, reportOn } from './marked.js';
 
 const IMPORT = `import * as sdk from '@acme/widget';\n`;
+const OUTSIDE = 'a.ts: The import at line 2 is of code outside the folder. Give --project a folder that holds both';
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
 const placesIn = (entries) => entries.flatMap(({ usages }) => usages.map(({ file, line }) => `${file}:${line}`));
 
@@ -63,14 +64,32 @@ test.each([
   ['npm', { 'a.ts': IMPORT, 'Pulumi.dev.yaml': 'config:\n  widget:a: [' }, 'Pulumi.dev.yaml: Does not parse at line 2'],
   ['npm', { 'a.ts': `${IMPORT}require(name);` }, 'a.ts: The import at line 2 has a computed name'],
   ['pypi', { 'a.py': 'import pulumi_demo\n__import__(name)' }, 'a.py: The import at line 2 has a computed name'],
-  ['npm', { 'a.ts': `${IMPORT}import '../shared';` }, 'a.ts: The import at line 2 is of code outside the folder'],
+  ['npm', { 'a.ts': `${IMPORT}import '../shared';` }, OUTSIDE],
+  ['npm', { 'a.ts': `${IMPORT}import { type A, b } from '../shared';` }, OUTSIDE],
+  ['npm', { 'a.ts': `${IMPORT}require('../stacks/' + name);` }, OUTSIDE],
+  [
+    'npm',
+    { 'a.ts': IMPORT, 'b.ts': 'import "./a"; import "./c"', 'c.ts': 'require(name)' },
+    'c.ts: The import at line 1 has a computed name',
+  ],
+  [
+    'npm',
+    { 'a.ts': IMPORT, 'tsconfig.json': '{"extends":"./base"}', 'base.json': '{' },
+    'tsconfig.json: Extends a file that does not parse',
+  ],
   ['npm', { 'a.ts': `${IMPORT}import '@/gone';` }, 'a.ts: The import at line 2 has an alias that matches no file'],
   [
     'npm',
     { 'a.ts': `${IMPORT}import 'lib/a';`, 'tsconfig.json': '{"compilerOptions":{"paths":{"lib/*":["../lib/*"]}}}' },
-    'a.ts: The import at line 2 is of code outside the folder',
+    OUTSIDE,
   ],
   ['npm', { 'a.ts': IMPORT, 'package.json': '{\n"name" 1}' }, 'package.json: Does not parse at line 2'],
+  ['npm', { 'a.ts': IMPORT, 'package.json': '```\n{}\n```' }, 'package.json: Is not a JSON object'],
+  [
+    'npm',
+    { 'a.ts': `${IMPORT}import 'lib';`, 'tsconfig.json': '{"compilerOptions":{"paths":{"lib":["gone"]}}}' },
+    'a.ts: The import at line 2 has an alias that matches no file',
+  ],
 ])('an incomplete search says so: %s %#', async (registry, files, expected) => {
   const { project } = await reportOn(registry, files);
   expect(project.unanalysed.map(({ file, reason }) => `${file}: ${reason}`)).toEqual([expected]);
@@ -83,6 +102,30 @@ test('imports of data, and those of an application beside the program, are no ga
     'app/server.js': 'require(plugin); require("../../shared");',
   };
   expect((await reportOn('npm', files)).project.unanalysed).toEqual([]);
+});
+
+test.each([
+  [
+    'types',
+    `import type { A } from '../a'; import { type B } from '../b'; export type * from '../c'; let d: import('../d').D;`,
+    {},
+  ],
+  ['assets', `import '../logo.jpg'; import '@/start.bash?raw'; require('./stacks/' + name);`, { 'stacks/a.json': '' }],
+  ['an installed package by its path', `import '../node_modules/a';`, {}],
+  [
+    'an installed package that an alias matches',
+    `import '@team/a';`,
+    { 'tsconfig.json': '{"compilerOptions":{"paths":{"@team/*":["libs/*"]}}}' },
+  ],
+  [
+    'a file that an application shares',
+    `import './shared';`,
+    { 'shared.ts': '', 'app.ts': `import './shared'; import(locale);` },
+  ],
+  ['a template of a manifest', '', { 'template/package.json': '{ "name": {{name}} }' }],
+  ['a tsconfig.json of comments', '', { 'tsconfig.json': '// none' }],
+])('an ordinary program has no gap: %s', async (_, code, files) => {
+  expect((await reportOn('npm', { 'a.ts': IMPORT + code, ...files })).project.unanalysed).toEqual([]);
 });
 
 test('aliases are also read from above the folder', async () => {
@@ -103,7 +146,9 @@ test('unusual but valid JavaScript is no gap', async () => {
 });
 
 test.each([
-  'x = 1_000.',
+  'x = 1_000., 1if a else 0xfor b, 1e-3.real, .5j',
+  'if a:\n    b\n  \f    c',
+  'lazy import a\nlazy = 1',
   'with f() as (a, b), g() as self.c, h() as d["e"]:\n    pass',
   'with (folder / "a").open() as file:\n    pass',
   'with (a if b else\n      c) as d:\n    pass',
@@ -121,6 +166,12 @@ test.each([
   const text = `import pulumi_demo\n${code}\npulumi_demo.Barrel("a")`;
   const { project, findings } = await reportOn('pypi', { 'a.py': text });
   expect([project.unanalysed, placesIn(findings)]).toEqual([[], [`a.py:${text.split('\n').length}`]]);
+});
+
+test('an expression that is too deep to follow costs only its file', async () => {
+  const deep = [1500, 2000, 2500, 3000].map((terms) => [`deep${terms}.py`, `a${' | b'.repeat(terms)}`]);
+  const files = { ...Object.fromEntries(deep), 'main.py': 'import pulumi_demo\npulumi_demo.Barrel("a")' };
+  expect(placesIn((await reportOn('pypi', files)).findings)).toEqual(['main.py:2']);
 });
 
 test('Python is read on after a mistake', async () => {

@@ -200,6 +200,30 @@ pulumi.Config().require("oldToken")
 importlib.import_module("pulumi_demo").Barrel # certain Barrel
 __import__("pulumi_demo.box").Barrel # certain Barrel`,
 
+  "Pulumi's names from their own modules": `
+import pulumi
+from pulumi.resource import ResourceOptions
+from pulumi.output import Output
+sdk.Box("a", opts=ResourceOptions(ignore_changes=["old_size"])) # certain Box.oldSize
+Output.from_input(sdk.get_box()).old_path # certain getBox.oldPath
+pulumi.config.Config("widget").get("oldToken") # certain config.oldToken`,
+
+  'names that are bound in less usual ways': `
+box = sdk.Box("a")
+0x1e+box.old_id # certain Box.oldId
+[last := each for each in [box]]
+last.old_id # certain Box.oldId
+def several(*boxes: sdk.Box):
+    boxes[0].old_id # certain Box.oldId
+def bounded[T: sdk.Box](it: T): # possible Box.oldId Box.oldSize Box.weight Hinge.oldPin Tier.tin
+    it.old_id
+thing = box
+if a:
+    if b:
+        thing = 1
+    thing = 2
+thing.old_id # certain Box.oldId`,
+
   setters: `
 class Shelf:
     @item.setter

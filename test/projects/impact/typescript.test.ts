@@ -218,6 +218,7 @@ const CASES = {
     new sdk.Box('a', {}, pulumi.mergeOptions(opts, { replaceOnChanges: ['oldSize'] })); // certain Box.oldSize
     new sdk.Box('a', {}, { ignoreChanges: computed }); // possible ${ANY_INPUT}
     new sdk.Box('a', {}, opts);
+    new sdk.Box('a', {}, { ignoreChanges: ['name'].concat(['lids'], 'tier') });
     new sdk.Crate('a', { zone: 'z' }, { ignoreChanges: ['oldSize'] });
     new other.Box('a', {}, { ignoreChanges: ['oldSize'] });`,
 
@@ -235,6 +236,9 @@ const CASES = {
       opts: pulumi.mergeOptions(opts, { ignoreChanges: ['oldSize'] }), // possible Box.oldSize
     });
     new other.Component('a', {}, { transforms: [tweak] });
+    new sdk.Bag('a', { color: 'red' }, { transforms: (given ?? []).concat((args) => {
+      delete args.props.oldSize; // possible Box.oldSize
+    }) });
     const render = (args) => args.props.oldSize;`,
 
   "a transformation of another package's resources": `
@@ -308,6 +312,7 @@ test('values are followed from file to file', async () => {
       (await found).oldPath; // certain getBox.oldPath
       new sdk.Box('a', args); // possible Box.oldSize`,
     'index.ts': `export { box } from './lib';`,
+    'computed.ts': `require('./lib/' + name).box.oldId; // certain Box.oldId`,
     'app/top.ts': `require('../').box.oldId; // certain Box.oldId`,
     'Pulumi.prod.yaml': `config:
   widget:host: example
@@ -332,6 +337,21 @@ test('aliases are read from package.json and tsconfig.json', async () => {
       import { Barrel as Other } from 'gadget';
       import { box } from '@team/shelves';
       box.oldId; // certain Box.oldId`,
+  };
+  expect(await remarked('npm', files)).toEqual(files);
+});
+
+test.each([
+  ['"baseUrl": "../src"', '"paths": { "store": ["deep/boxes"] }'],
+  ['"paths": { "store": ["../src/deep/boxes"] }', ''],
+  [`"paths": { "store": ["\${configDir}/src/deep/boxes"] }`, ''],
+  ['"paths": { "store": ["elsewhere"] }', '"paths": { "store": ["./src/deep/boxes"] }'],
+])('aliases are inherited: %s', async (inherited, own) => {
+  const files = {
+    'tsconfig.json': `{ "extends": ["@tsconfig/node22", "./config/base"], "compilerOptions": { ${own} } }`,
+    'config/base.json': `{ "extends": "../tsconfig.json", "compilerOptions": { ${inherited} } }`,
+    'src/deep/boxes.ts': `export const box = new (require('@acme/widget').Box)('a');`,
+    'index.ts': `require('store').box.oldId; // certain Box.oldId`,
   };
   expect(await remarked('npm', files)).toEqual(files);
 });
