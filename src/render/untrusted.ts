@@ -53,7 +53,8 @@ export function codeRuns(line: string): Run[] {
     }
     const [, opening = '', code = '', closing = ''] = /^(\(?)(.*?\(\)|.+?)([),.:;]*)$/.exec(word) ?? [];
     append(opening, false);
-    append(code, true);
+    // Advice is often written in Markdown, whose own marks for code would show inside ours.
+    append(code.replace(/^`([^`]+)`$/, '$1'), true);
     append(closing, false);
   }
   return runs;

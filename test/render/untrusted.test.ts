@@ -4,7 +4,7 @@ import { consoleMessage } from '../../src/render/console.js';
 import { reportMarkdown } from '../../src/render/report-markdown.js';
 import { reportStat } from '../../src/render/report-stat.js';
 import { reportText } from '../../src/render/report-text.js';
-import { defang } from '../../src/render/untrusted.js';
+import { codeRuns, defang } from '../../src/render/untrusted.js';
 import { awkwardMessage, awkwardReport, UNPRINTABLE } from './arbitraries.js';
 import { NOW } from './samples.js';
 
@@ -57,4 +57,11 @@ test('Markdown fits a comment, and has no markup, mention or address of a packag
     }),
     runs,
   );
+});
+
+test.each([
+  ['Use `network_data`, please.', 'network_data'],
+  ['Use `a`b` instead.', '`a`b`'],
+])('the code in "%s" is %s', (line, code) => {
+  expect(codeRuns(line).filter((run) => run.code)).toEqual([{ text: code, code: true }]);
 });

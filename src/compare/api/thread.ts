@@ -1,6 +1,6 @@
 // Analyses the API on a thread of its own, while the caller diffs the files.
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { type ResourceLimits, Worker } from 'node:worker_threads';
 import type { Entry } from '../../archives/entry.js';
 import type { RegistryName } from '../../packages/package.js';
 import { InputError, OutageError } from '../../support/errors.js';
@@ -19,8 +19,12 @@ export type Answer = { analysis: ApiAnalysis } | { refusal: string } | { outage:
 
 /** With fewer changed files, starting the thread takes as long as the work that it would overlap. */
 const WORTHWHILE = 500;
-/** The main thread's native stack, against which the parser's limit on nesting was set. */
-const STACK_MIB = 8;
+const RESOURCES: ResourceLimits = {
+  // The main thread's native stack, against which the parser's limit on nesting was set.
+  stackSizeMb: 8,
+  // Newer Nodes would take more, and be no faster.
+  maxYoungGenerationSizeMb: 48,
+};
 const ENTRY = new URL('dist/compare/api/thread-entry.js', PRODUCT_ROOT);
 
 export function isWorthAThread({ changed }: Task): boolean {
@@ -29,7 +33,7 @@ export function isWorthAThread({ changed }: Task): boolean {
 
 /** Where both fail, the error is that of `meanwhile`, as it would be without the thread. */
 export async function analyseApiBeside<T>(task: Task, meanwhile: () => Promise<T>): Promise<[T, ApiAnalysis]> {
-  const thread = new Worker(ENTRY, { workerData: task, resourceLimits: { stackSizeMb: STACK_MIB } });
+  const thread = new Worker(ENTRY, { workerData: task, resourceLimits: RESOURCES });
   const outcome = new Promise<Answer | { crash: unknown }>((resolve) => {
     thread.on('message', resolve);
     thread.on('error', (crash) => resolve({ crash }));
