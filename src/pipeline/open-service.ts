@@ -4,6 +4,7 @@ import type { Config } from '../config/schema.js';
 import { createInProcessQueue } from '../queue/in-process.js';
 import { openStore } from '../store/open.js';
 import { readSetting } from '../store/settings.js';
+import { messageOf, OutageError } from '../support/errors.js';
 import type { Logger } from '../support/log.js';
 import { configure, type Service } from './service.js';
 
@@ -25,7 +26,9 @@ export async function openService(config: Config, log: Logger, stopping: AbortSi
     return { ...configured, db, queue, slots, log, stopping, now: Date.now };
   } catch (error) {
     await db.destroy();
-    throw error;
+    if (error instanceof OutageError) throw error;
+    // Either server may go away between being reached and its first answer.
+    throw new OutageError(`Lost the database or Redis while starting: ${messageOf(error)}.`, { cause: error });
   }
 }
 
