@@ -1,5 +1,5 @@
 // From the reports of a release, on one registry or both, to what an alert says about it.
-import { type PackageRef, packageId } from '../packages/package.js';
+import { type PackageRef, packageId } from '../ecosystems/package.js';
 import type { FileCategory, Report } from '../report/report.js';
 import { isSuspicious, verdictOf } from '../report/verdict.js';
 import type { AlertFinding, Changes } from './message.js';

@@ -1,6 +1,6 @@
 // Which findings a subscription wants to hear about.
 import type { IgnoreRule, Subscription } from '../config/subscription.js';
-import { matchesPattern } from '../packages/spec.js';
+import { matchesPattern } from '../ecosystems/spec.js';
 import type { Finding, Site } from '../report/report.js';
 import { RULES } from '../report/rules.js';
 import { summarize, symbolOf } from '../report/summary.js';

@@ -1,6 +1,7 @@
-import type { PackageRef, RegistryName } from '../packages/package.js';
+import type { RegistryName } from '../ecosystems/ecosystems.js';
+import type { PackageRef } from '../ecosystems/package.js';
+import type { Transition } from '../ecosystems/transition.js';
 import type { FileCategory, Finding, Verdict } from '../report/report.js';
-import type { Transition } from '../versions/transition.js';
 
 /** Everything that a channel can be asked to send. Alerts are stored in this form, so fields are only ever added. */
 export type Message = Alert | Digest | Notice;

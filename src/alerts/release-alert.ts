@@ -1,6 +1,7 @@
 // From the facts about a release to the alert that one subscription gets, and whether it wants it at all.
 import type { Subscription } from '../config/subscription.js';
-import { REGISTRY_LABELS, shortName } from '../packages/package.js';
+import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
+import { shortName } from '../ecosystems/package.js';
 import { releaseNotesUrl } from '../report/release-notes.js';
 import { type Finding, isAtLeast, type Report } from '../report/report.js';
 import { changesOf, pointersTo, type VersionPair } from './analysis.js';
@@ -37,7 +38,7 @@ export function releaseAlert(facts: ReleaseFacts, reader: Reader): ReleaseAlert 
   const [report] = reportsIn(baseline);
   const twinFailures = baseline.flatMap((result) =>
     report && 'failure' in result
-      ? [`The ${REGISTRY_LABELS[result.package.registry]} package could not be analysed: ${result.failure}`]
+      ? [`The ${ECOSYSTEMS[result.package.registry].label} package could not be analysed: ${result.failure}`]
       : [],
   );
   return {

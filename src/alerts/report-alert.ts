@@ -1,7 +1,7 @@
-import { shortName } from '../packages/package.js';
+import { shortName } from '../ecosystems/package.js';
+import { parseVersion } from '../ecosystems/version.js';
 import { releaseNotesUrl } from '../report/release-notes.js';
 import type { Report } from '../report/report.js';
-import { parseVersion } from '../versions/version.js';
 import { changesOf, pointersTo } from './analysis.js';
 import type { ReleaseAlert } from './message.js';
 

@@ -5,7 +5,7 @@ import { loadConfig } from '../config/load.js';
 import { locateConfig } from '../config/locate.js';
 import { destinationsOf, requireChannels } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
-import { parsePackageSpec } from '../packages/spec.js';
+import { parsePackageSpec } from '../ecosystems/spec.js';
 import { type Configured, configure } from '../pipeline/service.js';
 import { describeStore, openStore } from '../store/open.js';
 import { optedOut } from '../subscriptions/opt-out.js';

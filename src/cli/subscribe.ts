@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { missingKeyFor } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
 import { canonicalSpec, keyAppliesTo, type Subscription } from '../config/subscription.js';
-import { packageId } from '../packages/package.js';
+import { packageId } from '../ecosystems/package.js';
 import { readManifest } from '../projects/manifests/manifests.js';
 import { createRegistries } from '../registries/registries.js';
 import type { Registries } from '../registries/registry.js';

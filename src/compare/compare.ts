@@ -1,11 +1,11 @@
 import type { ArchiveFile } from '../archives/entry.js';
 import { readArchive, readArchivePair } from '../archives/read.js';
 import type { TreePair } from '../archives/tree.js';
-import { REGISTRY_LABELS } from '../packages/package.js';
+import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
+import { transitionBetween } from '../ecosystems/transition.js';
 import type { Report, ReportPackage, ReportRelease } from '../report/report.js';
 import { isSuspicious, verdictOf, worstFirst } from '../report/verdict.js';
 import { InputError } from '../support/errors.js';
-import { transitionBetween } from '../versions/transition.js';
 import { analyseApi } from './api/analyse.js';
 import { analyseApiBeside, isWorthAThread } from './api/thread.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
@@ -36,8 +36,8 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
   const [from, to] = [releaseOf(oldArchive), releaseOf(newArchive)];
   if (from.registry !== to.registry) {
     throw new InputError(
-      `${fromFile.filename} is from ${REGISTRY_LABELS[from.registry]} and ${toFile.filename} is from ` +
-        `${REGISTRY_LABELS[to.registry]}. Give two archives from the same registry.`,
+      `${fromFile.filename} is from ${ECOSYSTEMS[from.registry].label} and ${toFile.filename} is from ` +
+        `${ECOSYSTEMS[to.registry].label}. Give two archives from the same registry.`,
     );
   }
 

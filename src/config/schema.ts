@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { RegistryName } from '../packages/package.js';
-import { parsePackageSpec } from '../packages/spec.js';
+import type { RegistryName } from '../ecosystems/ecosystems.js';
+import { parsePackageSpec } from '../ecosystems/spec.js';
 import {
   duration,
   list,

@@ -1,11 +1,11 @@
 import validRange from 'semver/ranges/valid.js';
 import { z } from 'zod';
-import { type PackageRef, packageId } from '../packages/package.js';
-import { parsePackageSpec, specCovers } from '../packages/spec.js';
-import { familyOf, type Twins } from '../packages/twins.js';
+import type { Twins } from '../ecosystems/ecosystems.js';
+import { type PackageRef, packageId, providerKeyOf } from '../ecosystems/package.js';
+import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
+import { parseAnyVersion } from '../ecosystems/version.js';
 import { SEVERITIES } from '../report/report.js';
 import { RULE_NAMES } from '../report/rules.js';
-import { parseAnyVersion } from '../versions/version.js';
 import { destinationId, parseDestination } from './destination.js';
 import { flag, list, mapping, oneOf, parsed, reject, section, text, wholeNumber } from './fields.js';
 import { IMMEDIATE, parseDigest, parseTimezone } from './schedule.js';
@@ -74,7 +74,7 @@ export type IgnoreRule = z.output<typeof ignoreRule>;
 export function keyAppliesTo(key: string, ref: PackageRef, twins: Twins): boolean {
   const spec = parsePackageSpec(key);
   if (spec.kind === 'pattern') return specCovers(spec, ref);
-  return spec.refs.some((named) => familyOf(named, twins) === familyOf(ref, twins));
+  return spec.refs.some((named) => providerKeyOf(named, twins) === providerKeyOf(ref, twins));
 }
 
 /** Pins and ranges for packages that the subscription does not have: typos that would otherwise do nothing. */

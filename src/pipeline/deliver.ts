@@ -2,7 +2,7 @@
 
 import type { Outcome } from '../channels/channel.js';
 import { parseDestination } from '../config/destination.js';
-import { durably } from '../store/durably.js';
+import { withFsync } from '../store/fsync.js';
 import type { Db, Row } from '../store/tables.js';
 import { abandoned, type Claim, postponed, settle, succeeded, withClaim } from '../store/work.js';
 import { optOutToken } from '../subscriptions/opt-out.js';
@@ -43,7 +43,7 @@ async function attempt(service: Service, claim: Claim): Promise<Outcome> {
   const { db, log, now } = service;
   const delivery = await db.selectFrom('deliveries').selectAll().where('id', '=', claim.id).executeTakeFirstOrThrow();
   const outcome = await send(service, claim, delivery);
-  await persistently(service, () => durably(db, (trx) => record(trx, claim, delivery, outcome, now())));
+  await persistently(service, () => withFsync(db, (trx) => record(trx, claim, delivery, outcome, now())));
 
   const { destination, kind } = delivery;
   if (outcome.result === 'sent') log.info({ destination, kind }, 'Sent');
@@ -65,7 +65,7 @@ async function send(service: Service, claim: Claim, delivery: Delivery): Promise
     return { result: 'refused', reason: `The message could not be composed: ${reasonOf(error)}` };
   }
   // From here on it may have arrived, should this process die before it can record the outcome.
-  const { numUpdatedRows } = await durably(db, (trx) =>
+  const { numUpdatedRows } = await withFsync(db, (trx) =>
     trx
       .updateTable('deliveries')
       .set({ body, uncertain_since: delivery.uncertain_since ?? now() })

@@ -8,8 +8,8 @@ import { addDelivery } from '../store/deliveries.js';
 import type { Db } from '../store/tables.js';
 import { storedSubscriptions } from '../subscriptions/subscriptions.js';
 import { MINUTE } from '../support/units.js';
+import { findProblems } from './problems.js';
 import type { Service } from './service.js';
-import { findTroubles } from './troubles.js';
 
 export async function closeDigests(service: Service): Promise<void> {
   const { db, now } = service;
@@ -109,7 +109,7 @@ async function coverageOf(
     .execute();
   const own = (await storedSubscriptions(trx)).filter(({ to }) => to.includes(destination));
   const subjects = own.flatMap(({ packages, to }) => [...packages, ...to]);
-  const troubles = (await findTroubles(trx, config.poll, now(), periodStart)).filter(({ subject, packageId }) =>
+  const troubles = (await findProblems(trx, config.poll, now(), periodStart)).filter(({ subject, packageId }) =>
     packageId === undefined ? subjects.includes(subject) : watched.some(({ id }) => id === packageId),
   );
   // The missing half of a provider that publishes to one registry is no gap.

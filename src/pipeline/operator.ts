@@ -1,12 +1,12 @@
 import { batches } from '../store/batches.js';
 import { addDelivery } from '../store/deliveries.js';
 import { counted } from '../support/words.js';
+import { findProblems, type Problem } from './problems.js';
 import type { Service } from './service.js';
-import { findTroubles, type Trouble } from './troubles.js';
 
 const NAMED = 10;
 
-const keyOf = ({ kind, subject }: Trouble) => `${kind} ${subject}`;
+const keyOf = ({ kind, subject }: Problem) => `${kind} ${subject}`;
 
 /**
  * Tells the operator of each serious trouble once, and again only if it has passed in between. Notices are at least
@@ -15,7 +15,7 @@ const keyOf = ({ kind, subject }: Trouble) => `${kind} ${subject}`;
 export async function tellOperator({ db, config, now }: Service, spacing: number): Promise<void> {
   const { operator } = config;
   if (!operator) return;
-  const troubles = await findTroubles(db, config.poll, now());
+  const troubles = await findProblems(db, config.poll, now());
   const reported = await db.selectFrom('reported_troubles').selectAll().execute();
   const [current, known] = [new Set(troubles.map(keyOf)), new Set(reported.map(({ key }) => key))];
   for (const passed of batches([...known].filter((key) => !current.has(key)))) {

@@ -1,17 +1,17 @@
 // What `status` shows. Its JSON is a contract: fields are only ever added.
 import { sql } from 'kysely';
 import { scheduleFromId } from '../config/schedule.js';
-import { packageId } from '../packages/package.js';
+import { packageId } from '../ecosystems/package.js';
 import { leaseExpiry } from '../store/leases.js';
 import type { Db } from '../store/tables.js';
-import { findTroubles, patienceFor } from './troubles.js';
+import { findProblems, patienceFor } from './problems.js';
 
 export type Status = Awaited<ReturnType<typeof readStatus>>;
 
 const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
 
 export async function readStatus(db: Db, poll: number, now: number) {
-  const troubles = await findTroubles(db, poll, now);
+  const troubles = await findProblems(db, poll, now);
   return {
     schedulerRunning: (await leaseExpiry(db)) > now,
     packages: await watchedPackages(db, now - patienceFor(poll)),

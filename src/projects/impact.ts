@@ -1,11 +1,11 @@
 // Which findings of a comparison concern a user's program, and on which lines.
 import { join } from 'node:path';
-import { openSdk } from '../compare/api/sdk.js';
 import type { Comparison } from '../compare/compare.js';
-import type { RegistryName } from '../packages/package.js';
+import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
 import { RULES } from '../report/rules.js';
+import { openSdk } from '../sdk/sdk.js';
 import { readTextFile } from '../support/text-file.js';
 import { type Literal, type Module, type Place, TOO_DEEP } from './program/expression.js';
 import { type ProjectFiles, unreadable } from './program/files.js';

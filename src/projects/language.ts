@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { PackageRef } from '../packages/package.js';
+import type { PackageRef } from '../ecosystems/package.js';
 import { InputError } from '../support/errors.js';
 import { readTextFile } from '../support/text-file.js';
 import type { ProjectFiles } from './program/files.js';
@@ -7,9 +7,9 @@ import type { ProjectFiles } from './program/files.js';
 /** Of a provider's npm and PyPI packages, the one that the project is written against. */
 export function packageUsedBy(
   { folder, sources, nodeConfigs }: ProjectFiles,
-  [npm, pypi]: [PackageRef, PackageRef],
+  [npm, pypi]: [PackageRef, ...PackageRef[]],
 ): PackageRef {
-  if (sources.pypi.length === 0) return npm;
+  if (!pypi || sources.pypi.length === 0) return npm;
   if (sources.npm.length === 0) return pypi;
   // Projects keep the code of their applications too, in any language.
   const mentions = (files: string[], name: string) => {

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { InputError, OutageError } from '../support/errors.js';
 import { type HttpClient, type HttpRequest, type Reply, webUrl } from '../support/http.js';
 import { displayUrl } from '../support/http-body.js';
-import { forEachInTurns } from '../support/turns.js';
 import { MEBIBYTE } from '../support/units.js';
+import { forEachYielding } from '../support/yielding.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
 
 /** What a package's document says. `serial` rises with each change, where the registry keeps one. */
@@ -101,7 +101,7 @@ export async function parseJsonInTurns(bytes: Buffer): Promise<unknown> {
     document = value;
   };
   const starts = Array.from({ length: Math.ceil(bytes.length / PIECE) }, (_, index) => index * PIECE);
-  return forEachInTurns(starts, (start) => parser.write(bytes.subarray(start, start + PIECE))).then(
+  return forEachYielding(starts, (start) => parser.write(bytes.subarray(start, start + PIECE))).then(
     () => document,
     // It is stricter about bytes that are no UTF-8.
     () => parseJson(bytes),

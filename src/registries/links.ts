@@ -1,5 +1,5 @@
 import { PackageURL, UrlConverter } from '@socketregistry/packageurl-js';
-import type { PackageRef } from '../packages/package.js';
+import type { PackageRef } from '../ecosystems/package.js';
 
 /** The release's page on the public registry's website. Null for a name or version that it could not have. */
 export function packagePageUrl({ registry, name }: PackageRef, version: string): string | null {

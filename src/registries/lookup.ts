@@ -1,8 +1,8 @@
 // Look-ups for a person at a prompt, who is best served by an error that says what exists instead.
-import { REGISTRY_LABELS, type RegistryName } from '../packages/package.js';
+import { ECOSYSTEMS, type RegistryName } from '../ecosystems/ecosystems.js';
+import { compareVersions, findVersion, parseVersion } from '../ecosystems/version.js';
 import { InputError } from '../support/errors.js';
 import { nearest } from '../support/nearest.js';
-import { compareVersions, findVersion, parseVersion } from '../versions/version.js';
 import type { ListedRelease, Registry } from './registry.js';
 
 /** How long a suggestion may delay the error. Scanning all of PyPI's names takes about half of this. */
@@ -10,7 +10,7 @@ const SUGGESTION_BUDGET_MS = 6000;
 
 export async function requireReleases(registry: Registry, packageName: string): Promise<ListedRelease[]> {
   const listing = await registry.list(packageName);
-  const where = `${REGISTRY_LABELS[registry.name]} (${registry.urlFor(packageName)})`;
+  const where = `${ECOSYSTEMS[registry.name].label} (${registry.urlFor(packageName)})`;
   if (listing.state === 'listed') return listing.releases;
   if (listing.state === 'unpublished' || listing.state === 'quarantined') {
     throw new InputError(`${packageName} has been ${listing.state} on ${where}, so it has no releases.`);
@@ -60,7 +60,7 @@ export function requireRelease(
     neighbours.length === 0
       ? 'It has no releases.'
       : `The nearest ${neighbours.length === 1 ? 'is' : 'are'} ${neighbours.join(' and ')}.`;
-  throw new InputError(`${packageName} has no version ${wanted} on ${REGISTRY_LABELS[registry]}. ${advice}`);
+  throw new InputError(`${packageName} has no version ${wanted} on ${ECOSYSTEMS[registry].label}. ${advice}`);
 }
 
 /** Where a version that does not exist would sort, even when it is partial (`4.5`) or the other registry's. */

@@ -1,5 +1,4 @@
-import type { RegistryName } from '../packages/package.js';
-import type { Artifact } from '../report/report.js';
+import type { Artifact, RegistryName } from '../ecosystems/ecosystems.js';
 
 /** One downloadable archive. It is stored as JSON, so `url` never holds credentials. */
 export interface ReleaseFile {

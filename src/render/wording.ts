@@ -1,11 +1,11 @@
 // Phrases that reports and messages share. They may quote a package, so each medium still has to escape them.
-import { REGISTRY_LABELS } from '../packages/package.js';
+import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
+import type { Transition } from '../ecosystems/transition.js';
+import { parseVersion } from '../ecosystems/version.js';
 import type { FileCategory, Finding, Report, Site, Verdict } from '../report/report.js';
 import { RULES, type Rule } from '../report/rules.js';
 import { symbolOf } from '../report/summary.js';
 import { counted, formatCount } from '../support/words.js';
-import type { Transition } from '../versions/transition.js';
-import { parseVersion } from '../versions/version.js';
 
 export const CAVEAT = 'SDK comparison only; run pulumi preview for replacements.';
 export const PROBLEMATIC = 'Potentially problematic release';
@@ -60,7 +60,7 @@ export function promotionLabel(stage: string): string {
 /** What a report is about: `npm`, the artifacts where there is a choice, and "alpha → stable" if it applies. */
 export function reportFacts({ package: { registry }, from, to, transition }: Report): string[] {
   const artifacts = from.artifact === to.artifact ? to.artifact : `${from.artifact} → ${to.artifact}`;
-  const source = `${REGISTRY_LABELS[registry]}${to.artifact === 'tarball' ? '' : ` ${artifacts}`}`;
+  const source = `${ECOSYSTEMS[registry].label}${to.artifact === 'tarball' ? '' : ` ${artifacts}`}`;
   if (transition.kind !== 'prerelease-to-stable') return [source];
   return [source, promotionLabel(parseVersion(registry, from.version)?.stage ?? 'prerelease')];
 }

@@ -1,4 +1,4 @@
-import { parseVersion } from '../versions/version.js';
+import { parseVersion } from '../ecosystems/version.js';
 import type { ReportPackage } from './report.js';
 
 /** Providers publish a GitHub release for each stable version, and none for prereleases. */

@@ -1,5 +1,6 @@
-import type { RegistryName } from '../packages/package.js';
-import type { Transition } from '../versions/transition.js';
+import type { Artifact, RegistryName } from '../ecosystems/ecosystems.js';
+
+import type { Transition } from '../ecosystems/transition.js';
 import type { Rule } from './rules.js';
 
 /** Least severe first. */
@@ -7,7 +8,6 @@ export const SEVERITIES = ['info', 'warning', 'breaking'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 export type Verdict = 'breaking' | 'unknown' | 'warning' | 'no-breaks-found';
-export type Artifact = 'tarball' | 'wheel' | 'sdist';
 export type FileCategory = 'api' | 'code' | 'docs' | 'generated' | 'metadata' | 'sourcemap';
 export type OwnerKind = 'resource' | 'function' | 'type' | 'enum' | 'config';
 export type Side = 'input' | 'output';

@@ -1,6 +1,6 @@
 // What the pages read, and the one thing that they write: a reader's request for a comparison.
 import type { ExpressionBuilder } from 'kysely';
-import type { PackageRef } from '../packages/package.js';
+import type { PackageRef } from '../ecosystems/package.js';
 import { MINUTE } from '../support/units.js';
 import { type ComparisonRow, ensureComparison, findComparison, freshStart } from './comparisons.js';
 import type { Db, Row, Tables } from './tables.js';

@@ -1,4 +1,4 @@
-import type { PackageRef } from '../packages/package.js';
+import type { PackageRef } from '../ecosystems/package.js';
 import type { ReleaseFile } from '../registries/registry.js';
 import type { Db, Row } from './tables.js';
 

@@ -1,7 +1,7 @@
 // Times are epoch milliseconds, flags are 0 or 1, and JSON is text: the forms that both stores treat alike.
 import type { Generated, Kysely, Selectable } from 'kysely';
 import type { WithdrawalKind } from '../alerts/message.js';
-import type { RegistryName } from '../packages/package.js';
+import type { RegistryName } from '../ecosystems/ecosystems.js';
 import type { Verdict } from '../report/report.js';
 
 type Flag = 0 | 1;

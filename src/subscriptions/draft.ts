@@ -1,8 +1,8 @@
 // A subscription from what someone typed at a prompt or in Slack.
 import { type Subscription, strayKeys, subscriptionSchema } from '../config/subscription.js';
-import { shortName } from '../packages/package.js';
-import { parsePackageSpec } from '../packages/spec.js';
-import type { Twins } from '../packages/twins.js';
+import type { Twins } from '../ecosystems/ecosystems.js';
+import { shortName } from '../ecosystems/package.js';
+import { parsePackageSpec } from '../ecosystems/spec.js';
 import { InputError } from '../support/errors.js';
 
 /** `nameOf` says what the user calls a key, such as `--min-severity`. */

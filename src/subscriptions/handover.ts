@@ -4,7 +4,7 @@ import { batches } from '../store/batches.js';
 import { addNews, type NewsItem } from '../store/news.js';
 import type { Db, Row } from '../store/tables.js';
 import { groupBy } from '../support/collections.js';
-import { forgetAlerts } from './unwanted.js';
+import { forgetAlerts } from './cleanup.js';
 
 type Watch = Row<'watches'>;
 type Interest = Pick<Watch, 'package_id' | 'destination' | 'subscriptions'>;

@@ -1,7 +1,7 @@
 // One-click unsubscribe. The link names an address and is signed, so it needs no login and no stored state.
 
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { durably } from '../store/durably.js';
+import { withFsync } from '../store/fsync.js';
 import { readSetting, touchSubscriptions } from '../store/settings.js';
 import type { Db } from '../store/tables.js';
 
@@ -19,7 +19,7 @@ export async function destinationOfToken(db: Db, token: string): Promise<string 
 
 /** Stops every subscription's mail to the address, those in the config file too. */
 export async function optOut(db: Db, destination: string, now: number): Promise<void> {
-  await durably(db, async (trx) => {
+  await withFsync(db, async (trx) => {
     await touchSubscriptions(trx);
     await trx
       .insertInto('opt_outs')

@@ -2,16 +2,15 @@
 
 import { IMMEDIATE, nextDigestTime, scheduleId } from '../config/schedule.js';
 import type { Config } from '../config/schema.js';
-import { packageId } from '../packages/package.js';
-import { familyOf } from '../packages/twins.js';
+import { packageId, providerKeyOf } from '../ecosystems/package.js';
 import { batches } from '../store/batches.js';
 import { wakeNews } from '../store/news.js';
 import { touchSubscriptions } from '../store/settings.js';
 import { type Db, flag } from '../store/tables.js';
+import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './cleanup.js';
 import { handOver, prepareHandover } from './handover.js';
 import { optedOut } from './opt-out.js';
 import { copyFileSubscriptions, type StoredSubscription, storedSubscriptions } from './subscriptions.js';
-import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './unwanted.js';
 import { type Match, type PlannedPackage, planPackages, planPatterns } from './watch-plan.js';
 
 export interface Reconciled {
@@ -84,7 +83,7 @@ async function applyPackages(trx: Db, planned: PlannedPackage[], { twins }: Conf
   const stored = new Map(rows.map((row) => [packageId(row), row]));
   const ids: number[] = [];
   for (const { registry, name, required } of planned) {
-    const wanted = { family: familyOf({ registry, name }, twins), required: flag(required) };
+    const wanted = { family: providerKeyOf({ registry, name }, twins), required: flag(required) };
     const row =
       stored.get(packageId({ registry, name })) ??
       (await trx

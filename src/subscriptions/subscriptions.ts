@@ -1,7 +1,7 @@
 // Adding, removing and listing subscriptions, for the CLI, Slack and email alike.
 
 import type { Subscription } from '../config/subscription.js';
-import { durably } from '../store/durably.js';
+import { withFsync } from '../store/fsync.js';
 import { touchSubscriptions } from '../store/settings.js';
 import type { Db, Row } from '../store/tables.js';
 import { InputError } from '../support/errors.js';
@@ -40,7 +40,7 @@ export async function saveSubscription(
   fromFile: Subscription[],
 ): Promise<'added' | 'replaced'> {
   refuseIfInFile(subscription.name, fromFile, 'Change it there, or choose another name.');
-  return durably(db, async (trx) => {
+  return withFsync(db, async (trx) => {
     await touchSubscriptions(trx);
     const { name, to } = subscription;
     const { numDeletedRows } = await trx.deleteFrom('subscriptions').where('name', '=', name).executeTakeFirst();
@@ -55,7 +55,7 @@ export async function saveSubscription(
 
 export async function removeSubscription(db: Db, name: string, fromFile: Subscription[]): Promise<void> {
   refuseIfInFile(name, fromFile, 'Remove it there.');
-  const { numDeletedRows } = await durably(db, async (trx) => {
+  const { numDeletedRows } = await withFsync(db, async (trx) => {
     await touchSubscriptions(trx);
     return trx.deleteFrom('subscriptions').where('name', '=', name).where('source', '!=', 'file').executeTakeFirst();
   });

@@ -1,5 +1,5 @@
-import type { PackageRef } from '../packages/package.js';
-import { type PackageSpec, parsePackageSpec } from '../packages/spec.js';
+import type { PackageRef } from '../ecosystems/package.js';
+import { type PackageSpec, parsePackageSpec } from '../ecosystems/spec.js';
 import { requireReleases } from '../registries/lookup.js';
 import type { Registries } from '../registries/registry.js';
 import { InputError } from '../support/errors.js';

@@ -1,7 +1,8 @@
 // Who should be watching what, given the subscriptions and what their patterns have matched.
 import type { Subscription } from '../config/subscription.js';
-import { type PackageRef, packageId, type RegistryName } from '../packages/package.js';
-import { type PackageSpec, parsePackageSpec, specCovers } from '../packages/spec.js';
+import type { RegistryName } from '../ecosystems/ecosystems.js';
+import { type PackageRef, packageId } from '../ecosystems/package.js';
+import { type PackageSpec, parsePackageSpec, specCovers } from '../ecosystems/spec.js';
 
 export interface Match extends PackageRef {
   pattern: string;

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import { type Dispatcher, request } from 'undici';
 import { InputError, OutageError } from './errors.js';
 import { BlipError, displayUrl, readBody, transportError } from './http-body.js';
-import { createDispatcher, type Route } from './http-route.js';
+import { createDispatcher, type NetworkSettings } from './network-settings.js';
 import { PRODUCT_VERSION } from './product.js';
 
 /** The server refused the credentials, or wants some. The same request can succeed once they are corrected. */
@@ -47,7 +47,7 @@ const HOLD_MS = { least: 1000, waitedOut: 2000, most: 3_600_000 };
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** `credentialsRemedy` tells a user whom a server turned away where credentials go. */
-export function createHttpClient(route: Route, credentialsRemedy: string): HttpClient {
+export function createHttpClient(route: NetworkSettings, credentialsRemedy: string): HttpClient {
   const queues = new Map<string, PQueue>();
   const heldUntil = new Map<string, number>();
   let dispatcher: Dispatcher | undefined;

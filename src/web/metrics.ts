@@ -1,10 +1,10 @@
 // Read from SQL at each scrape, so every replica reports the same figures and a restart loses none.
 import { sql } from 'kysely';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import { packageId } from '../packages/package.js';
+import { packageId } from '../ecosystems/package.js';
+import { findProblems, PROBLEM_KINDS } from '../pipeline/problems.js';
 import type { Service } from '../pipeline/service.js';
 import { backlog } from '../pipeline/sweep.js';
-import { findTroubles, TROUBLE_KINDS } from '../pipeline/troubles.js';
 import { STAGES } from '../queue/queue.js';
 import { leaseExpiry } from '../store/leases.js';
 import { unlessAborted } from '../support/abort.js';
@@ -56,8 +56,8 @@ const MEASURES: Measure[] = [
     help: 'Things that are failing now, as status lists them. Serious ones have lasted, or wait for retry.',
     labelNames: ['kind', 'serious'],
     async read({ db, config, now }) {
-      const troubles = await findTroubles(db, config.poll, now());
-      return TROUBLE_KINDS.flatMap((kind) =>
+      const troubles = await findProblems(db, config.poll, now());
+      return PROBLEM_KINDS.flatMap((kind) =>
         [false, true].map(
           (serious): Sample => [
             { kind, serious: String(serious) },

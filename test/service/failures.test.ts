@@ -1,6 +1,6 @@
 // Whatever fails is kept, shown, and holds up nothing else.
 import { describe, expect, test } from 'vitest';
-import { runOnce } from '../../src/pipeline/once.js';
+import { runOnce } from '../../src/service/once.js';
 import { addDelivery } from '../../src/store/deliveries.js';
 import { DAY, HOUR, MINUTE } from '../../src/support/units.js';
 import { launch } from '../support/cli.js';

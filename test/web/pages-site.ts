@@ -2,10 +2,10 @@
 import { once } from 'node:events';
 import { serve } from '@hono/node-server';
 import { pino } from 'pino';
-import { familyOf } from '../../src/packages/twins.js';
+import { providerKeyOf } from '../../src/ecosystems/package.js';
+import { parseVersion } from '../../src/ecosystems/version.js';
 import { ensureComparison } from '../../src/store/comparisons.js';
 import { packComparison, saveResult } from '../../src/store/results.js';
-import { parseVersion } from '../../src/versions/version.js';
 import { createPages } from '../../src/web/pages/pages.js';
 
 export function pagesOver(db) {
@@ -27,7 +27,7 @@ export function pagesOver(db) {
       .values({
         registry,
         name,
-        family: familyOf({ registry, name }, {}),
+        family: providerKeyOf({ registry, name }, {}),
         required: 1,
         state: 'listed',
         polled_at: service.time - 180_000,

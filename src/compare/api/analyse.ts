@@ -1,12 +1,12 @@
 import type { TreePair } from '../../archives/tree.js';
-import type { RegistryName } from '../../packages/package.js';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Finding, Unanalysed } from '../../report/report.js';
+import { openSdk } from '../../sdk/sdk.js';
 import type { Change } from './change.js';
 import { createDiffer } from './differ.js';
 import { FindingCollector } from './findings.js';
 import { narrowedIndexes } from './indexes.js';
 import { pairOwners } from './pairing.js';
-import { openSdk } from './sdk.js';
 
 export interface ApiAnalysis {
   /** Worst first. */

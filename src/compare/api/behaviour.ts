@@ -1,9 +1,9 @@
 // The rules for what changes in an SDK's code while its signatures stay still.
 import type { Side } from '../../report/report.js';
+import { type Behaviour, type Declaration, SIDES } from '../../sdk/model.js';
 import type { Change } from './change.js';
-import { type Behaviour, type Owner, SIDES } from './model.js';
 
-export function diffBehaviour(oldOwner: Owner, owner: Owner): Change[] {
+export function diffBehaviour(oldOwner: Declaration, owner: Declaration): Change[] {
   const code = oldOwner.code();
   if (code !== null && code === owner.code()) return [];
   const [before, after] = [oldOwner.behaviour(), owner.behaviour()];
@@ -37,7 +37,7 @@ export function diffBehaviour(oldOwner: Owner, owner: Owner): Change[] {
 }
 
 /** The token is part of a resource's identity in the stack, and only an alias carries the old one over. */
-function tokenChange({ token: before }: Behaviour, { token: after, aliases }: Behaviour, owner: Owner): Change[] {
+function tokenChange({ token: before }: Behaviour, { token: after, aliases }: Behaviour, owner: Declaration): Change[] {
   if (before === null || after === null || before === after || aliases.includes(before)) return [];
   return [{ rule: 'token-changed', severity: 'breaking', before, after, owner }];
 }

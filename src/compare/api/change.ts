@@ -1,6 +1,6 @@
 import type { Severity, Side } from '../../report/report.js';
 import type { Rule } from '../../report/rules.js';
-import type { Owner } from './model.js';
+import type { Declaration } from '../../sdk/model.js';
 
 /** One judged difference at one place. Those with one cause become one finding. */
 export interface Change {
@@ -13,7 +13,7 @@ export interface Change {
   /** The severity depends on a type that is declared elsewhere, so this is no finding but a gap in the analysis. */
   undecided?: boolean;
   /** From the old release where the change is a removal, otherwise from the new. */
-  owner: Owner;
+  owner: Declaration;
   removed?: boolean;
   side?: Side;
   property?: string;

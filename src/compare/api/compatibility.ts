@@ -1,7 +1,7 @@
 import type { Severity, Side } from '../../report/report.js';
-import type { Members, Owner } from './model.js';
-import { type Sdk, typeKey } from './sdk.js';
-import { isSameType, leavesOf, type NamedType, type Type, unionOf } from './types.js';
+import type { Declaration, Members } from '../../sdk/model.js';
+import { type Sdk, typeKey } from '../../sdk/sdk.js';
+import { isSameType, leavesOf, type NamedType, type Type, unionOf } from '../../sdk/types.js';
 
 export interface SdkPair {
   before: Sdk;
@@ -92,6 +92,6 @@ function subtyping(source: Sdk, target: Sdk, side: Side): (from: Type, to: Type)
   return fits;
 }
 
-function valuesOf(enumeration: Owner | undefined): (string | number | boolean)[] {
+function valuesOf(enumeration: Declaration | undefined): (string | number | boolean)[] {
   return [...(enumeration?.constants.values() ?? [])].map(({ value }) => value);
 }

@@ -1,20 +1,20 @@
 // The rules that concern a resource, function, nested type or enum as a whole.
 import type { Side } from '../../report/report.js';
+import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
+import { reachFinder } from '../../sdk/reach.js';
+import type { Sdk } from '../../sdk/sdk.js';
+import { leavesOf, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
 import type { SdkPair } from './compatibility.js';
 import { diffMembers, judgeName } from './members.js';
-import { CONFIG, type Owner, SIDES } from './model.js';
 import type { Pair } from './pairing.js';
-import { reachFinder } from './reach.js';
-import type { Sdk } from './sdk.js';
-import { leavesOf, type Type } from './types.js';
 
-export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
+export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change[] {
   // Judged in the old release, because that is what existing programs were written against.
   const reachOf = reachFinder(sdks.before);
 
-  function diff({ before, after }: Pair<Owner>): Change[] {
+  function diff({ before, after }: Pair<Declaration>): Change[] {
     if (before && after) return before.kind === 'type' ? diffNestedType(before, after) : diffOwner(before, after);
     // Settings come and go one by one, whether or not a config module is left to hold them.
     if (before?.kind === 'config') return diffOwner(before, { ...before, input: new Map() });
@@ -25,9 +25,9 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
       : [];
   }
 
-  function diffOwner(before: Owner, after: Owner): Change[] {
+  function diffOwner(before: Declaration, after: Declaration): Change[] {
     const methodNames = new Set([...before.methods, ...after.methods].map(({ name }) => name));
-    const method = ({ methods }: Owner, name: string) => methods.find((candidate) => candidate.name === name);
+    const method = ({ methods }: Declaration, name: string) => methods.find((candidate) => candidate.name === name);
     return [
       ...deprecation(before, after),
       ...judgeName(before, after).map((judgement) => ({ ...judgement, owner: after })),
@@ -40,7 +40,7 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
     ];
   }
 
-  function diffNestedType(before: Owner, after: Owner): Change[] {
+  function diffNestedType(before: Declaration, after: Declaration): Change[] {
     const side: Side = before.input ? 'input' : 'output';
     const changes =
       before.module === CONFIG && side === 'output'
@@ -61,7 +61,7 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Owner>) => Change[] {
   }
 
   /** Older Python SDKs mark a deprecation on the input side only, even where programs only read the type. */
-  function deprecationsOfOutput(type: Owner, changes: Change[]): Change[] {
+  function deprecationsOfOutput(type: Declaration, changes: Change[]): Change[] {
     return changes
       .filter((change) => change.rule === 'deprecated' && !isMarkedOn('output', sdks.after, change))
       .map((change) => withPaths({ ...change, side: 'output' }, reachOf(type, 'output').paths));
@@ -77,13 +77,13 @@ function isMarkedOn(side: Side, sdk: Sdk, { rule, owner: { module, name }, prope
 }
 
 /** Inner blocks aside, which a result need not promise. */
-function requiresAll({ input }: Owner): boolean {
+function requiresAll({ input }: Declaration): boolean {
   const isBlock = (type: Type) => leavesOf(type).every(({ leaf }) => leaf.kind === 'named');
   return input !== null && [...input.values()].every(({ optional, type }) => optional === false || isBlock(type));
 }
 
 /** The types of settings are declared as outputs, yet users write them. */
-function asSettings(type: Owner): Owner {
+function asSettings(type: Declaration): Declaration {
   return { ...type, input: type.output, output: null };
 }
 
@@ -91,7 +91,7 @@ function withPaths(change: Change, paths: string[]): Change {
   return { ...change, paths: paths.map((path) => `${path}.${change.property}`) };
 }
 
-function removal(owner: Owner): Change[] {
+function removal(owner: Declaration): Change[] {
   const site = { owner, removed: true, note: owner.deprecation };
   if (owner.kind === 'resource' || owner.kind === 'function') {
     return [{ rule: `${owner.kind}-removed`, severity: 'breaking', ...site }];
@@ -99,19 +99,19 @@ function removal(owner: Owner): Change[] {
   return owner.kind === 'other' ? [] : [{ rule: 'type-removed', severity: 'warning', ...site }];
 }
 
-function deprecation(before: Owner, after: Owner): Change[] {
+function deprecation(before: Declaration, after: Declaration): Change[] {
   if (before.deprecation !== null || after.deprecation === null) return [];
   return [{ rule: 'deprecated', severity: 'warning', owner: after, note: after.deprecation }];
 }
 
 /** `XArgs` becomes `XInitArgs` when a nested type takes its name, and the reverse when that type goes. */
-function lostArgsClass(before: Owner, after: Owner): Change[] {
+function lostArgsClass(before: Declaration, after: Declaration): Change[] {
   if (!before.argsClass || before.argsClass.name === after.argsClass?.name) return [];
-  const owner: Owner = { ...before, kind: 'type', ...before.argsClass };
+  const owner: Declaration = { ...before, kind: 'type', ...before.argsClass };
   return [{ rule: 'type-removed', severity: 'warning', owner, removed: true }];
 }
 
-function movedParameters(before: Owner, after: Owner): Change[] {
+function movedParameters(before: Declaration, after: Declaration): Change[] {
   const known = new Set(before.positional);
   return after.positional
     .filter((property, position) => known.has(property) && before.positional[position] !== property)
@@ -122,9 +122,9 @@ function movedParameters(before: Owner, after: Owner): Change[] {
 }
 
 /** A site is named by the value, which both languages share. A constant that is renamed is gone for its users. */
-function diffConstants(before: Owner, after: Owner): Change[] {
+function diffConstants(before: Declaration, after: Declaration): Change[] {
   if (before.kind !== 'enum') return [];
-  const onlyIn = (owner: Owner, other: Owner) =>
+  const onlyIn = (owner: Declaration, other: Declaration) =>
     [...owner.constants]
       .filter(([name, { value }]) => other.constants.get(name)?.value !== value)
       .map(([, { value, offset }]) => ({ owner, property: String(value), offset }));

@@ -4,10 +4,9 @@ import type { Finding, OwnerKind, Site } from '../../report/report.js';
 import type { Rule } from '../../report/rules.js';
 import { summarize } from '../../report/summary.js';
 import { worstFirst } from '../../report/verdict.js';
-import { groupBy } from '../../support/collections.js';
+import { groupBy, remember } from '../../support/collections.js';
+import { copyString } from '../../support/text.js';
 import type { Change } from './change.js';
-import { remember } from './sdk.js';
-import { detached } from './text.js';
 
 const REWRITE_SAMPLE = 10;
 
@@ -54,7 +53,7 @@ export class FindingCollector {
 
   /** Sites outlive the files that their names were cut from, and many share a name. */
   #kept(name: string): string {
-    const kept = this.#names.get(name) ?? detached(name);
+    const kept = this.#names.get(name) ?? copyString(name);
     this.#names.set(kept, kept);
     return kept;
   }

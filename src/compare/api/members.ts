@@ -1,16 +1,16 @@
 // The rules that concern one property.
 import type { Side } from '../../report/report.js';
+import type { Declaration, Member } from '../../sdk/model.js';
+import { formatType, isSameType, leavesOf, type Type, UNSTATED } from '../../sdk/types.js';
 import type { Change } from './change.js';
 import { hingesOnForeignType, judgeTypeChange, type SdkPair } from './compatibility.js';
-import type { Member, Owner } from './model.js';
-import { formatType, isSameType, leavesOf, type Type, UNSTATED } from './types.js';
 
 type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'undecided' | 'note' | 'offset'>;
 
 /** It compiles where it is written, but not where a component passes such a property on to a plain `Input<T>`. */
 const BREAKS_FORWARDING = 'Input<T | undefined>';
 
-export function diffMembers(before: Owner, after: Owner, side: Side, sdks: SdkPair): Change[] {
+export function diffMembers(before: Declaration, after: Declaration, side: Side, sdks: SdkPair): Change[] {
   const [oldMembers, newMembers] = [before[side], after[side]];
   if (!oldMembers || !newMembers) return [];
   const changes: Change[] = [];
@@ -45,7 +45,10 @@ function isUnchanged(before: Member, after: Member): boolean {
 }
 
 /** Pulumi's name is the same, yet programs must write another. */
-export function judgeName({ identifier: before }: Member | Owner, { identifier: after }: Member | Owner): Judgement[] {
+export function judgeName(
+  { identifier: before }: Member | Declaration,
+  { identifier: after }: Member | Declaration,
+): Judgement[] {
   return before && after && before !== after ? [{ rule: 'name-changed', severity: 'breaking', before, after }] : [];
 }
 
@@ -53,7 +56,7 @@ function judgeAddition({ optional }: Member, side: Side): Judgement {
   return { rule: 'property-added', severity: side === 'input' && optional === false ? 'breaking' : 'info' };
 }
 
-function judgeMember(before: Member, after: Member, owner: Owner, side: Side, sdks: SdkPair): Judgement[] {
+function judgeMember(before: Member, after: Member, owner: Declaration, side: Side, sdks: SdkPair): Judgement[] {
   const judgements = judgeName(before, after);
   if (before.deprecation === null && after.deprecation !== null) {
     judgements.push({ rule: 'deprecated', severity: 'warning', note: after.deprecation });

@@ -1,10 +1,11 @@
 // Finds what two releases declare differently, and parses no more than that.
 import type { Side, Unanalysed } from '../../report/report.js';
-import { inBrief, rereader } from './brief.js';
+import { type Declaration, declarationKey, type NestedTypeSpan, SIDES, type SourceFile } from '../../sdk/model.js';
+import { type NestedTypes, type Sdk, stemOf } from '../../sdk/sdk.js';
+import { copyString } from '../../support/text.js';
+import { isUnreadable } from '../../syntax/unreadable.js';
 import type { SdkPair } from './compatibility.js';
-import { isUnreadable, type NestedDeclaration, type Owner, ownerKey, SIDES, type SourceFile } from './model.js';
-import { type NestedTypes, type Sdk, stemOf } from './sdk.js';
-import { detached } from './text.js';
+import { rereader, stubOf } from './stubs.js';
 
 type Release = keyof SdkPair;
 
@@ -34,7 +35,7 @@ class Matcher<T> {
 export function pairOwners(
   sdks: SdkPair,
   changed: ReadonlySet<string>,
-  compare: (pair: Pair<Owner>) => void,
+  compare: (pair: Pair<Declaration>) => void,
 ): Unanalysed[] {
   const unanalysed: Unanalysed[] = [];
   const skip = (path: string, reason: string) => {
@@ -51,10 +52,10 @@ export function pairOwners(
   };
 
   const inFull = { before: rereader(sdks.before), after: rereader(sdks.after) };
-  const owners = new Matcher<Owner>((before, after) =>
+  const owners = new Matcher<Declaration>((before, after) =>
     guarded(after.file, () => compare({ before: inFull.before(before), after: inFull.after(after) })),
   );
-  const compareTypes = (before: NestedDeclaration, after: NestedDeclaration) =>
+  const compareTypes = (before: NestedTypeSpan, after: NestedTypeSpan) =>
     guarded(after.file, () => compare({ before: before.read(), after: after.read() }));
   const nested = { input: new Matcher(compareTypes), output: new Matcher(compareTypes) };
 
@@ -76,8 +77,8 @@ export function pairOwners(
     }
     for (const side of SIDES) pairTypes(side, before[side] ?? NO_TYPES, after[side] ?? NO_TYPES);
     const isLoneFile = !oldFile || !newFile;
-    for (const owner of before.owners) owners.add('before', ownerKey(owner), isLoneFile ? inBrief(owner) : owner);
-    for (const owner of after.owners) owners.add('after', ownerKey(owner), isLoneFile ? inBrief(owner) : owner);
+    for (const owner of before.owners) owners.add('before', declarationKey(owner), isLoneFile ? stubOf(owner) : owner);
+    for (const owner of after.owners) owners.add('after', declarationKey(owner), isLoneFile ? stubOf(owner) : owner);
   }
 
   for (const path of changedSources(sdks, changed, skip)) guarded(path, () => pairFile(path));
@@ -95,7 +96,7 @@ export function pairOwners(
   return unanalysed;
 }
 
-type Contents = { owners: Owner[] } & Partial<Record<Side, NestedTypes>>;
+type Contents = { owners: Declaration[] } & Partial<Record<Side, NestedTypes>>;
 
 const NO_TYPES: NestedTypes = new Map();
 
@@ -103,7 +104,7 @@ function contentsOf(sdk: Sdk, file: SourceFile | undefined, namesOnly = false): 
   if (!file) return { owners: [] };
   const { holds } = file;
   if (holds === 'input' || holds === 'output') return { owners: [], [holds]: sdk.locateNestedTypes(file, holds) };
-  return { owners: sdk.reader.owners(file, namesOnly) };
+  return { owners: sdk.reader.declarations(file, namesOnly) };
 }
 
 function isModelled({ owners, input, output }: Contents): boolean {
@@ -136,7 +137,7 @@ function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string)
     while (!mentioned.has(stem)) {
       const file = unsearched.pop();
       if (!file) return false;
-      for (const found of sdk.mentionsInFile(file)) if (!mentioned.has(found)) mentioned.add(detached(found));
+      for (const found of sdk.mentionsInFile(file)) if (!mentioned.has(found)) mentioned.add(copyString(found));
     }
     return true;
   };

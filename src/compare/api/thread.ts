@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { type ResourceLimits, Worker } from 'node:worker_threads';
 import type { Entry } from '../../archives/entry.js';
-import type { RegistryName } from '../../packages/package.js';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import { InputError, OutageError } from '../../support/errors.js';
 import { PRODUCT_ROOT } from '../../support/product.js';
 import type { ApiAnalysis } from './analyse.js';

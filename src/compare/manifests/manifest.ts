@@ -1,5 +1,5 @@
 import type { PackageTree } from '../../archives/tree.js';
-import { lineFinder } from '../api/text.js';
+import { lineFinder } from '../../support/text.js';
 
 /** A value, and the place in the archive that states it. */
 export interface Stated {

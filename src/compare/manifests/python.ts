@@ -1,6 +1,6 @@
 import { type ArchiveFile, refused } from '../../archives/entry.js';
 import type { PackageTree } from '../../archives/tree.js';
-import { normalizeName } from '../../packages/package.js';
+import { normalizeName } from '../../ecosystems/package.js';
 import {
   JsonFile,
   type Manifest,

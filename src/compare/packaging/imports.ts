@@ -1,4 +1,4 @@
-import { normalizeName } from '../../packages/package.js';
+import { normalizeName } from '../../ecosystems/package.js';
 import type { Finding } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
 import type { ScannedRelease } from './code/scanner.js';

@@ -1,6 +1,6 @@
+import { parseAnyVersion } from '../../ecosystems/version.js';
 import type { Finding } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
-import { parseAnyVersion } from '../../versions/version.js';
 import type { Stated } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';

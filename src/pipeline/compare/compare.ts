@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { ArchiveFile } from '../../compare/compare.js';
-import { packageId, REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { packageId } from '../../ecosystems/package.js';
 import type { Stage } from '../../queue/queue.js';
 import { HashMismatchError } from '../../registries/archive-cache.js';
 import { chooseFiles } from '../../registries/artifacts.js';
@@ -116,7 +117,7 @@ async function obtain(
     if (stopping.aborted) return { state: 'stopped' };
     const gone = [from, to].find((release) => release && hasVanished(release));
     if (!gone) return { state: isFinal(cause) ? 'refused' : 'outage', cause };
-    return { state: 'refused', cause: `${gone.version} is no longer on ${REGISTRY_LABELS[gone.registry]}.` };
+    return { state: 'refused', cause: `${gone.version} is no longer on ${ECOSYSTEMS[gone.registry].label}.` };
   }
 }
 

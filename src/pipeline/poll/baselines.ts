@@ -1,7 +1,7 @@
+import { chooseBaseline } from '../../ecosystems/baseline.js';
+import type { Version } from '../../ecosystems/version-schemes.js';
 import type { Db, Row } from '../../store/tables.js';
-import { chooseBaseline } from '../../versions/baseline.js';
-import type { Version } from '../../versions/version.js';
-import { sortInTurns } from './order.js';
+import { sortYielding } from './order.js';
 
 export interface KnownRelease {
   id: number;
@@ -19,7 +19,7 @@ export async function knownReleases(trx: Db, pkg: Row<'packages'>, order: Versio
     .where('package_id', '=', pkg.id)
     .execute();
   const byKey = new Map(rows.map((row) => [row.version_key, row]));
-  const versions = order ?? (await sortInTurns(pkg.registry, rows)).map(({ parsed }) => parsed);
+  const versions = order ?? (await sortYielding(pkg.registry, rows)).map(({ parsed }) => parsed);
   return versions.flatMap((parsed) => {
     const row = byKey.get(parsed.key);
     if (!row) return [];

@@ -1,10 +1,10 @@
 // Decides, for each destination that watches a package, what in a poll is news to it.
 import { isFollowed } from '../../alerts/interest.js';
-import type { Twins } from '../../packages/twins.js';
+import type { Twins } from '../../ecosystems/ecosystems.js';
+import { isListedLate, predates } from '../../ecosystems/history.js';
 import { addNews, type NewsItem } from '../../store/news.js';
 import type { Db, Row } from '../../store/tables.js';
 import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
-import { isListedLate, predates } from '../../versions/history.js';
 import { fixBaselines, type KnownRelease, knownReleases } from './baselines.js';
 import type { ReleaseChanges, ReleasePlan } from './releases.js';
 

@@ -1,14 +1,15 @@
-import type { RegistryName } from '../../packages/package.js';
-import { forEachInTurns } from '../../support/turns.js';
-import { parseVersion, sortByVersion, type Version } from '../../versions/version.js';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
+import { parseVersion, sortByVersion } from '../../ecosystems/version.js';
+import type { Version } from '../../ecosystems/version-schemes.js';
+import { forEachYielding } from '../../support/yielding.js';
 
 /** What `sortByVersion` returns, without keeping the process waiting: each release's prereleases are sorted apart. */
-export async function sortInTurns<T extends { version: string }>(
+export async function sortYielding<T extends { version: string }>(
   registry: RegistryName,
   releases: readonly T[],
 ): Promise<(T & { parsed: Version })[]> {
   const groups = new Map<string, { version: string; members: T[] }>();
-  await forEachInTurns(releases, (release) => {
+  await forEachYielding(releases, (release) => {
     const [numbers] = parseVersion(registry, release.version)?.key.split('-') ?? [];
     if (numbers === undefined) return;
     const group = groups.get(numbers) ?? { version: release.version, members: [] };
@@ -16,7 +17,7 @@ export async function sortInTurns<T extends { version: string }>(
     groups.set(numbers, group);
   });
   const sorted: (T & { parsed: Version })[][] = [];
-  await forEachInTurns(sortByVersion(registry, [...groups.values()]), ({ members }) => {
+  await forEachYielding(sortByVersion(registry, [...groups.values()]), ({ members }) => {
     sorted.push(sortByVersion(registry, members));
   });
   return sorted.flat();

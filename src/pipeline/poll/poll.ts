@@ -1,4 +1,5 @@
-import { packageId, REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { packageId } from '../../ecosystems/package.js';
 import type { Listing } from '../../registries/registry.js';
 import { wakeNews } from '../../store/news.js';
 import type { Db, Row } from '../../store/tables.js';
@@ -57,7 +58,7 @@ function isEmpty(listing: Listing): boolean {
 function requirePlausible({ registry, name }: Row<'packages'>, listing: Listing, url: string): void {
   if (listing.state !== 'unknown' && !isEmpty(listing)) return;
   throw new OutageError(
-    `${REGISTRY_LABELS[registry]} (${url}) no longer lists any release of ${name}. Check the registry and its credentials.`,
+    `${ECOSYSTEMS[registry].label} (${url}) no longer lists any release of ${name}. Check the registry and its credentials.`,
   );
 }
 

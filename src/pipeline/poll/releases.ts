@@ -2,13 +2,13 @@
 // serves nobody else during a transaction, so the differences are worked out before it begins.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Insertable, Updateable } from 'kysely';
+import type { Version } from '../../ecosystems/version-schemes.js';
 import type { ListedRelease, Listing } from '../../registries/registry.js';
 import { batches } from '../../store/batches.js';
 import type { Db, Row, Tables } from '../../store/tables.js';
-import { forEachInTurns } from '../../support/turns.js';
 import { MINUTE } from '../../support/units.js';
-import type { Version } from '../../versions/version.js';
-import { sortInTurns } from './order.js';
+import { forEachYielding } from '../../support/yielding.js';
+import { sortYielding } from './order.js';
 
 type Release = Row<'releases'>;
 
@@ -48,7 +48,7 @@ export async function prepareReleases(
 
   const known = await storedReleases(db, pkg);
   const spellings = new Set(listing.releases.map(({ version }) => version));
-  const sorted = await sortInTurns<{ version: string; entry?: ListedRelease }>(pkg.registry, [
+  const sorted = await sortYielding<{ version: string; entry?: ListedRelease }>(pkg.registry, [
     ...listing.releases.map((entry) => ({ version: entry.version, entry })),
     ...known.filter(({ version }) => !spellings.has(version)),
   ]);
@@ -56,7 +56,7 @@ export async function prepareReleases(
   const knownKeys = new Set(known.map(({ version_key }) => version_key));
   const order = [...new Map(sorted.map(({ parsed }) => [parsed.key, parsed])).values()];
   const plan: ReleasePlan = { fresh: [], updates: [], order };
-  await forEachInTurns(listed.values(), ({ parsed: { key, stage }, entry }) => {
+  await forEachYielding(listed.values(), ({ parsed: { key, stage }, entry }) => {
     if (knownKeys.has(key)) return;
     plan.fresh.push({ package_id: pkg.id, version_key: key, stage, discovered_at: now, ...columnsOf(entry) });
   });
@@ -65,7 +65,7 @@ export async function prepareReleases(
   const latestDiscovery = known
     .filter(({ version_key }) => listed.has(version_key))
     .reduce((latest, { discovered_at }) => Math.max(latest, discovered_at), plan.fresh.length > 0 ? now : 0);
-  await forEachInTurns(known, (release) => {
+  await forEachYielding(known, (release) => {
     const entry = listed.get(release.version_key)?.entry;
     if (entry) {
       const columns = columnsOf(entry);

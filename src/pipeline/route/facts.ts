@@ -2,9 +2,10 @@
 import { pinOf } from '../../alerts/interest.js';
 import type { ReleaseFacts, Result } from '../../alerts/release-alert.js';
 import type { Subscription } from '../../config/subscription.js';
-import { REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { parseVersion } from '../../ecosystems/version.js';
+import type { Version } from '../../ecosystems/version-schemes.js';
 import { findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
-import { parseVersion, type Version } from '../../versions/version.js';
 import { needComparison, resultOf } from './comparisons.js';
 import { type Member, twinNotes } from './readiness.js';
 import { type Routing, Wait } from './routing.js';
@@ -37,7 +38,7 @@ export async function plainFacts(routing: Routing, members: Members): Promise<Re
 
 function withdrawalNotes({ withdrawn, withdrawal_reason: reason, registry }: StoredRelease): string[] {
   return withdrawn
-    ? [`It has since been ${withdrawn} on ${REGISTRY_LABELS[registry]}${reason ? `: ${reason}` : '.'}`]
+    ? [`It has since been ${withdrawn} on ${ECOSYSTEMS[registry].label}${reason ? `: ${reason}` : '.'}`]
     : [];
 }
 
@@ -45,7 +46,7 @@ async function baselineNotes({ service }: Routing, { passed_over_id, registry }:
   if (passed_over_id === null) return [];
   const { version, withdrawn, stage } = await loadRelease(service.db, passed_over_id);
   const fate = withdrawn === 'yanked' ? 'was yanked from' : 'is no longer on';
-  return stage ? [] : [`${version} ${fate} ${REGISTRY_LABELS[registry]}, so it was passed over as the baseline.`];
+  return stage ? [] : [`${version} ${fate} ${ECOSYSTEMS[registry].label}, so it was passed over as the baseline.`];
 }
 
 /**
@@ -98,6 +99,6 @@ async function comparedFrom(routing: Routing, members: Members, version: Version
   if (waiting) return new Wait('comparing');
   if (found) return results;
   const { registry, name, version: to } = members[0].release;
-  const failure = `${version.key} is not on ${REGISTRY_LABELS[registry]}.`;
+  const failure = `${version.key} is not on ${ECOSYSTEMS[registry].label}.`;
   return [{ package: { registry, name }, from: version.key, to, failure }];
 }

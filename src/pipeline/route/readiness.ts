@@ -1,5 +1,5 @@
 // Whether a release can be announced yet: it may be waiting for its wheel, its comparison or its twin.
-import { REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
 import { filesOf, findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
 import { needComparison } from './comparisons.js';
@@ -85,7 +85,7 @@ export async function twinNotes(
 ): Promise<string[]> {
   const notes: string[] = [];
   for (const twin of absentTwins(routing, releases)) {
-    const registry = REGISTRY_LABELS[twin.registry];
+    const registry = ECOSYSTEMS[twin.registry].label;
     if (await findRelease(routing.service.db, twin.packageId, releases[0].version_key)) continue;
     notes.push(
       twin.error === null ? `Not on ${registry} so far.` : `${registry} could not be checked for this version.`,

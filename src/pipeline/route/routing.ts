@@ -2,7 +2,7 @@
 import type { Alert } from '../../alerts/message.js';
 import { IMMEDIATE, nextDigestTime, scheduleId } from '../../config/schedule.js';
 import type { Subscription } from '../../config/subscription.js';
-import type { PackageRef } from '../../packages/package.js';
+import type { PackageRef } from '../../ecosystems/package.js';
 import type { Report } from '../../report/report.js';
 import { batches } from '../../store/batches.js';
 import { addDelivery } from '../../store/deliveries.js';

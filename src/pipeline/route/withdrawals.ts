@@ -1,9 +1,9 @@
 // Routes a family's withdrawals to one destination. Versions that went together share one message.
 import { isFollowed, pinOf } from '../../alerts/interest.js';
 import type { WithdrawalAlert } from '../../alerts/message.js';
-import { shortName } from '../../packages/package.js';
+import { shortName } from '../../ecosystems/package.js';
+import { compareVersions, parseVersion } from '../../ecosystems/version.js';
 import { groupBy } from '../../support/collections.js';
-import { compareVersions, parseVersion } from '../../versions/version.js';
 import { isProvider } from './comparisons.js';
 import { addAlert, conclude, findAlert, type Item, type Routing, soonestSchedule } from './routing.js';
 

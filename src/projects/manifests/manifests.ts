@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import semver from 'semver';
-import { normalizeName, type PackageRef, type RegistryName } from '../../packages/package.js';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
+import { normalizeName, type PackageRef } from '../../ecosystems/package.js';
+import { compareVersions } from '../../ecosystems/version.js';
 import { InputError, messageOf } from '../../support/errors.js';
-import { compareVersions } from '../../versions/version.js';
 import type { Dependency } from './dependency.js';
 import { readPackageJson, readPackageLock, readPnpmLock, readYarnLock } from './npm.js';
 import { looksLikeProvider } from './provider-names.js';

@@ -1,6 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
-import { normalizeName } from '../../packages/package.js';
+import { normalizeName } from '../../ecosystems/package.js';
 import { InputError } from '../../support/errors.js';
 import { type Dependency, readStructured } from './dependency.js';
 import { lowerBound, parseRequirement } from './requirements.js';

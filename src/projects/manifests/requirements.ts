@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import { normalizeName } from '../../packages/package.js';
+import { normalizeName } from '../../ecosystems/package.js';
+import { compareVersions, parseVersion } from '../../ecosystems/version.js';
 import { InputError } from '../../support/errors.js';
-import { compareVersions, parseVersion } from '../../versions/version.js';
 import { type Dependency, readProjectFile } from './dependency.js';
 
 /** PEP 508: a name, extras, then versions or a URL, then markers. */

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, posix, relative, resolve, sep } from 'node:path';
 import type { Node } from 'oxc-parser';
-import { nameOf } from '../../compare/api/typescript/syntax.js';
 import { readTextFile } from '../../support/text-file.js';
+import { nameOf } from '../../syntax/typescript/syntax.js';
 import type { Alias } from './imports.js';
 import { childrenOf, parseTypeScript } from './typescript-syntax.js';
 

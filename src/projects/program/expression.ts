@@ -1,6 +1,6 @@
 // A user's program, reduced to how values move through it. TypeScript, Python and stack files are all read into this.
 
-import { type LineFinder, lineFinder } from '../../compare/api/text.js';
+import { type LineFinder, lineFinder } from '../../support/text.js';
 import type { Bag, Values } from '../usage/values.js';
 
 export interface Place {

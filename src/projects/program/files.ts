@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore from 'ignore';
-import type { RegistryName } from '../../packages/package.js';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Unanalysed } from '../../report/report.js';
 import { codeOf, InputError } from '../../support/errors.js';
 import { readTextFile } from '../../support/text-file.js';

@@ -1,7 +1,7 @@
 // Which package, or which of the project's files, an import means.
 import { posix } from 'node:path';
-import { remember } from '../../compare/api/sdk.js';
-import type { RegistryName } from '../../packages/package.js';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
+import { remember } from '../../support/collections.js';
 
 export interface Alias {
   /** Where it holds. A workspace's name holds anywhere. */

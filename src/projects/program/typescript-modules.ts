@@ -1,6 +1,6 @@
 // Imports, exports and namespaces.
 import type { Node } from 'oxc-parser';
-import { nameOf } from '../../compare/api/typescript/syntax.js';
+import { nameOf } from '../../syntax/typescript/syntax.js';
 import { after, assign, type Expression, effects, literal, member, Scope } from './expression.js';
 import { DATA_FILE } from './imports.js';
 import { type Context, read } from './typescript.js';

@@ -1,6 +1,6 @@
 // A type is read as an expression for a value of that type, so that types and values are followed alike.
 import type { Node } from 'oxc-parser';
-import { lastPart, nameOf } from '../../compare/api/typescript/syntax.js';
+import { lastPart, nameOf } from '../../syntax/typescript/syntax.js';
 import {
   after,
   collection,

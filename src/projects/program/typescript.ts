@@ -1,6 +1,6 @@
 // TypeScript and JavaScript, read into expressions.
 import type { Class, ClassElement, Node, ObjectExpression, ObjectPropertyKind, ParamPattern } from 'oxc-parser';
-import { nameOf } from '../../compare/api/typescript/syntax.js';
+import { nameOf } from '../../syntax/typescript/syntax.js';
 import {
   after,
   assign,

@@ -1,6 +1,6 @@
 // Follows values through a whole program, without running it: every expression is evaluated to the set of things that
 // it may stand for, again and again until no set grows. The last pass notes what touches the SDK.
-import { remember } from '../../compare/api/sdk.js';
+import { remember } from '../../support/collections.js';
 import {
   type Call,
   type Expression,

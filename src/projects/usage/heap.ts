@@ -1,6 +1,7 @@
 // The values that a program's variables and objects may hold. They only ever grow, so following a program ends.
-import { remember } from '../../compare/api/sdk.js';
+
 import type { Certainty } from '../../report/report.js';
+import { remember } from '../../support/collections.js';
 import {
   type Entry,
   type Expression,

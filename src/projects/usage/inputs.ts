@@ -1,7 +1,8 @@
 // Walks what a program passes to the SDK alongside the types that the old release expects there.
-import type { Owner } from '../../compare/api/model.js';
-import { leavesOf, type Type } from '../../compare/api/types.js';
+
 import type { Certainty, Side } from '../../report/report.js';
+import type { Declaration } from '../../sdk/model.js';
+import { leavesOf, type Type } from '../../sdk/types.js';
 import { type Place, SPREAD } from '../program/expression.js';
 import type { Ledger, Watch } from './ledger.js';
 import type { SdkIndex } from './sdk-index.js';
@@ -22,7 +23,7 @@ export interface Walk {
 type Given = Pick<Slot, 'at' | 'values' | 'inline'>;
 
 /** Checks the value that is given for an owner's arguments or for a nested type. */
-export function checkObject(given: Given, owner: Owner, outer: Walk, partial = false): void {
+export function checkObject(given: Given, owner: Declaration, outer: Walk, partial = false): void {
   const walk = passing(given, outer);
   if (hidesContent(given.values)) noteHidden(walk.ledger.below(owner, walk.side), given.at, outer);
   for (const bag of literalsIn(given.values, walk)) {
@@ -32,7 +33,7 @@ export function checkObject(given: Given, owner: Owner, outer: Walk, partial = f
 }
 
 /** `omittedAt` is where a missing property is reported. */
-export function checkSlots(slots: FlatSlot[], owner: Owner, omittedAt: Place[], walk: Walk): void {
+export function checkSlots(slots: FlatSlot[], owner: Declaration, omittedAt: Place[], walk: Walk): void {
   const { sdk, ledger, side } = walk;
   const hidden = slots.filter(({ key }) => typeof key !== 'string');
   const propertyOf = (key: Slot['key']) =>
@@ -62,12 +63,12 @@ export function checkSlots(slots: FlatSlot[], owner: Owner, omittedAt: Place[], 
 }
 
 /** A program may already give an input that only the new release has. */
-function newProperty(key: string, owner: Owner, { ledger, side }: Walk): string | undefined {
+function newProperty(key: string, owner: Declaration, { ledger, side }: Walk): string | undefined {
   const names = ledger.on(owner, 'omit', side).flatMap(({ site }) => site.property ?? []);
   return names.find((name) => name.toLowerCase() === key.replaceAll('_', '').toLowerCase());
 }
 
-export function checkProperty(given: Given, owner: Owner, property: string, walk: Walk): void {
+export function checkProperty(given: Given, owner: Declaration, property: string, walk: Walk): void {
   const watches = walk.ledger.on(owner, 'use', walk.side, property);
   note(watches, given.at, 'certain', walk);
   for (const watch of watches) {
@@ -108,7 +109,7 @@ function checkValue(given: Given, type: Type, walk: Walk): void {
   }
 }
 
-function checkEnum({ at, values }: Given, owner: Owner, walk: Walk): void {
+function checkEnum({ at, values }: Given, owner: Declaration, walk: Walk): void {
   for (const value of values) {
     if (value.kind === 'constant')
       note(walk.ledger.on(owner, 'use', undefined, String(value.value)), at, 'certain', walk);

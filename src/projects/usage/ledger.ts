@@ -1,10 +1,11 @@
 // Matches what a program does with the sites of the findings, and keeps the lines.
-import { CONFIG, type Owner, SIDES } from '../../compare/api/model.js';
-import { remember } from '../../compare/api/sdk.js';
-import { leavesOf, type Type } from '../../compare/api/types.js';
+
 import type { Certainty, Finding, Side, Site } from '../../report/report.js';
 import { RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
+import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
+import { leavesOf, type Type } from '../../sdk/types.js';
+import { remember } from '../../support/collections.js';
 import type { Place } from '../program/expression.js';
 import type { SdkIndex } from './sdk-index.js';
 import type { UnanalysedFiles } from './unanalysed.js';
@@ -26,8 +27,8 @@ export interface Hit extends Place {
 export class Ledger {
   readonly #all: Watch[];
   readonly #byOwner = new Map<string, Watch[]>();
-  readonly #onOwner = new Map<Owner, Watch[]>();
-  readonly #below: Record<Side, Map<Owner, Watch[]>> = { input: new Map(), output: new Map() };
+  readonly #onOwner = new Map<Declaration, Watch[]>();
+  readonly #below: Record<Side, Map<Declaration, Watch[]>> = { input: new Map(), output: new Map() };
   readonly #hits = new Map<Finding, Map<string, Hit>>();
   #byLostType: Map<string, Watch[]> | undefined;
   isOpen = false;
@@ -72,7 +73,7 @@ export class Ledger {
     }
   }
 
-  on(owner: Owner, act: Act, side?: Side, property?: string): Watch[] {
+  on(owner: Declaration, act: Act, side?: Side, property?: string): Watch[] {
     // The types of settings are declared as outputs, and reported as inputs.
     const reported = owner.module === CONFIG && side ? 'input' : side;
     return remember(this.#onOwner, owner, () => this.#byOwner.get(keyOf(owner)) ?? []).filter(
@@ -82,7 +83,7 @@ export class Ledger {
   }
 
   /** The class that holds a Python resource's inputs is reported as a type. */
-  onArgsClass({ module, argsClass }: Owner): Watch[] {
+  onArgsClass({ module, argsClass }: Declaration): Watch[] {
     return (argsClass && this.#byOwner.get(keyOf({ module, kind: 'type', name: argsClass.name }))) ?? [];
   }
 
@@ -91,7 +92,7 @@ export class Ledger {
   }
 
   /** Everything on one side of the owner, and in the types that it holds, however deep. */
-  below(owner: Owner, side: Side): Watch[] {
+  below(owner: Declaration, side: Side): Watch[] {
     return remember(this.#below[side], owner, () => {
       const isNested = ({ site }: Watch) => site.ownerKind === 'type' || site.ownerKind === 'enum';
       const owners = this.#all.some(isNested) ? this.#reachable([owner], side) : [owner];
@@ -104,7 +105,7 @@ export class Ledger {
   }
 
   /** A nested type that went with its holder is no finding, so code that names it is laid at the holder's door. */
-  holdersOfLost(type: Owner): Watch[] {
+  holdersOfLost(type: Declaration): Watch[] {
     if (!this.isOpen || !this.sdk.isLost(type)) return [];
     this.#byLostType ??= this.#indexByHeldType();
     return this.#byLostType.get(keyOf(type)) ?? [];
@@ -126,7 +127,7 @@ export class Ledger {
     return index;
   }
 
-  #reachable(start: Owner[], side: Side): Set<Owner> {
+  #reachable(start: Declaration[], side: Side): Set<Declaration> {
     const owners = new Set(start);
     for (const owner of owners) {
       for (const { type } of this.sdk.members(owner, side).values()) {
@@ -136,7 +137,7 @@ export class Ledger {
     return owners;
   }
 
-  #heldBy(type: Type, side: Side): Owner[] {
+  #heldBy(type: Type, side: Side): Declaration[] {
     return leavesOf(type).flatMap(({ leaf }) => this.sdk.resolve(leaf, side) ?? []);
   }
 }

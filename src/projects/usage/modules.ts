@@ -1,7 +1,7 @@
 // What imports give: the SDK, other packages, and the project's own files.
 import { posix } from 'node:path';
-import { remember } from '../../compare/api/sdk.js';
 import type { Unanalysed } from '../../report/report.js';
+import { remember } from '../../support/collections.js';
 import type { Module, Name, Place } from '../program/expression.js';
 import { type Alias, importResolver, stemOf } from '../program/imports.js';
 import type { SdkIndex } from './sdk-index.js';

@@ -1,7 +1,8 @@
 // Properties that a program names in the options of a resource: `ignoreChanges: ["lids[0].hinge"]`.
-import type { Owner } from '../../compare/api/model.js';
-import type { Type } from '../../compare/api/types.js';
+
 import type { Side } from '../../report/report.js';
+import type { Declaration } from '../../sdk/model.js';
+import type { Type } from '../../sdk/types.js';
 import type { Place } from '../program/expression.js';
 import type { Ledger, Watch } from './ledger.js';
 import type { SdkIndex } from './sdk-index.js';
@@ -37,14 +38,14 @@ function stepsOf(path: string): string[] {
 
 /** The watches on each property along a path. With `andBelow`, also those inside the last one. */
 export function watchesAlong(
-  resource: Owner,
+  resource: Declaration,
   { side, steps }: Omit<PropertyPath, 'at'>,
   { sdk, ledger }: { sdk: SdkIndex; ledger: Ledger },
   andBelow = false,
 ): Watch[] {
-  const everything = (owner: Owner) => ledger.below(owner, side).filter(({ act }) => act === 'use');
+  const everything = (owner: Declaration) => ledger.below(owner, side).filter(({ act }) => act === 'use');
 
-  function inOwner(owner: Owner, [step, ...rest]: string[]): Watch[] {
+  function inOwner(owner: Declaration, [step, ...rest]: string[]): Watch[] {
     if (step === undefined) return andBelow ? everything(owner) : [];
     const property = sdk.property(owner, side, step);
     const member = property === undefined ? undefined : sdk.members(owner, side).get(property);

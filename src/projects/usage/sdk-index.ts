@@ -1,11 +1,11 @@
 // What the names in a program mean in the old release. Only what the program names is parsed.
 import { posix } from 'node:path';
 import type { SdkPair } from '../../compare/api/compatibility.js';
-import { CONFIG, type Members, type Owner, SIDES, type SourceFile } from '../../compare/api/model.js';
-import { remember } from '../../compare/api/sdk.js';
-import type { Type } from '../../compare/api/types.js';
-import { shortName } from '../../packages/package.js';
+import { shortName } from '../../ecosystems/package.js';
 import type { Report, Side, Site } from '../../report/report.js';
+import { CONFIG, type Declaration, type Members, SIDES, type SourceFile } from '../../sdk/model.js';
+import type { Type } from '../../sdk/types.js';
+import { remember } from '../../support/collections.js';
 import type { SdkModule, SdkName } from './values.js';
 
 const SIDE_NAMESPACES = new Map<string, Side>([
@@ -31,7 +31,7 @@ export class SdkIndex {
   readonly #namespaces = new Map<string, SdkModule>();
   readonly #members = new Map<SdkModule, Map<string, SdkModule | SdkName | null>>();
   readonly #imported = new Map<string, SdkModule>();
-  readonly #resolved: Record<Side, Map<Type, Owner | undefined>> = { input: new Map(), output: new Map() };
+  readonly #resolved: Record<Side, Map<Type, Declaration | undefined>> = { input: new Map(), output: new Map() };
   readonly #expanded = new Map<string, Type>();
   readonly #namesakes = new Map<string, Map<string, SourceFile>>();
   readonly #spellings = new Map<Members, Map<string, string>>();
@@ -74,23 +74,23 @@ export class SdkIndex {
   }
 
   /** The resource with a token such as `aws:s3/bucket:Bucket`. */
-  resourceOf(token: string): Owner | undefined {
+  resourceOf(token: string): Declaration | undefined {
     const [provider, path = '', name] = token.split(':');
     if (provider !== this.provider || !name) return undefined;
     return this.#owner(this.#moduleAt(path.split('/')).module, name);
   }
 
-  settings(): Owner | undefined {
+  settings(): Declaration | undefined {
     return this.#ownersIn(CONFIG).find(({ kind }) => kind === 'config');
   }
 
   /** Types of settings have an output side only, whichever way they are used. */
-  members(owner: Owner, side: Side): Members {
+  members(owner: Declaration, side: Side): Members {
     return owner[side] ?? (owner.module === CONFIG ? (owner.input ?? owner.output) : null) ?? NO_MEMBERS;
   }
 
   /** Pulumi's name for what the program calls `key`. */
-  property(owner: Owner, side: Side, key: string): string | undefined {
+  property(owner: Declaration, side: Side, key: string): string | undefined {
     const members = this.members(owner, side);
     if (members.has(key)) return key;
     if (!this.isPython) return undefined;
@@ -101,7 +101,7 @@ export class SdkIndex {
     ).get(plain(key));
   }
 
-  method({ name, methods }: Owner, key: string): Owner | undefined {
+  method({ name, methods }: Declaration, key: string): Declaration | undefined {
     return methods.find((method) => plain(method.name) === plain(`${name}.${key}`));
   }
 
@@ -114,7 +114,7 @@ export class SdkIndex {
     return remember(this.#expanded, type.name, () => this.sdks.before.expand(type));
   }
 
-  resolve(type: Type, side: Side): Owner | undefined {
+  resolve(type: Type, side: Side): Declaration | undefined {
     const named = type.kind === 'named' ? this.expand(type) : type;
     if (named.kind !== 'named') return undefined;
     const { before } = this.sdks;
@@ -123,7 +123,7 @@ export class SdkIndex {
     return remember(this.#resolved[side], named, find);
   }
 
-  ownerOf({ module, owner, ownerKind }: Site, side: Side): Owner | undefined {
+  ownerOf({ module, owner, ownerKind }: Site, side: Side): Declaration | undefined {
     if (owner === null) return undefined;
     if (ownerKind === 'config') return this.settings();
     return ownerKind === 'type'
@@ -132,7 +132,7 @@ export class SdkIndex {
   }
 
   /** Whether the new release lacks a nested type or an enum. */
-  isLost(owner: Owner): boolean {
+  isLost(owner: Declaration): boolean {
     if (owner.kind !== 'type' && owner.kind !== 'enum') return false;
     const side = SIDES.find((candidate) => owner[candidate]) ?? 'input';
     return !this.sdks.after.resolve({ kind: 'named', module: owner.module, name: owner.name }, side);
@@ -159,7 +159,7 @@ export class SdkIndex {
   }
 
   #declared({ module, side }: SdkModule, name: string): SdkName | undefined {
-    const found = (owner: Owner | undefined, as: Side | null): SdkName | undefined =>
+    const found = (owner: Declaration | undefined, as: Side | null): SdkName | undefined =>
       owner && { kind: 'sdk-name', owner, side: as };
     const nested = (as: Side, ...names: string[]) => {
       const types = names.map((candidate) => this.resolve({ kind: 'named', module, name: candidate }, as));
@@ -177,7 +177,7 @@ export class SdkIndex {
     if (/output$/i.test(suffix)) return found(this.#owner(module, stem), null);
     const candidates = new Set([typeName, stem, lowerFirst(stem.replace(/^Awaitable/, ''))]);
     candidates.delete(name);
-    const holder = [...candidates].reduce<Owner | undefined>(
+    const holder = [...candidates].reduce<Declaration | undefined>(
       (first, next) => first ?? this.#owner(module, next),
       undefined,
     );
@@ -185,20 +185,20 @@ export class SdkIndex {
   }
 
   /** A resource, function or enum. The file that is named after it is tried first. */
-  #owner(module: string, name: string): Owner | undefined {
+  #owner(module: string, name: string): Declaration | undefined {
     const { before } = this.sdks;
-    const isIt = (owner: Owner) =>
+    const isIt = (owner: Declaration) =>
       owner.kind !== 'other' &&
       owner.name[0] === name[0] &&
       (this.isPython ? plain(owner.name) === plain(name) : owner.name === name);
     const namesake = this.#fileNamed(module, name);
-    const found = namesake && before.ownersIn(namesake).find(isIt);
+    const found = namesake && before.declarationsIn(namesake).find(isIt);
     if (found) return found;
     // Arguments and results are declared beside their owner, and no owner is named like them.
     if (/(?:Args|Dict|_output|^get.*Output)$/.test(name)) return undefined;
     const heads = (this.isPython ? ['class', 'def'] : ['class', 'function', 'const']).map((word) => `${word} ${name}`);
     return this.#filesWith(module, heads)
-      .flatMap((file) => before.ownersIn(file))
+      .flatMap((file) => before.declarationsIn(file))
       .find(isIt);
   }
 
@@ -238,9 +238,9 @@ export class SdkIndex {
     return remember(this.#namesakes, module, byName).get(plain(name));
   }
 
-  #ownersIn(module: string): Owner[] {
+  #ownersIn(module: string): Declaration[] {
     const { before } = this.sdks;
-    return before.filesOf(module).flatMap((file) => (file.holds === 'owners' ? before.ownersIn(file) : []));
+    return before.filesOf(module).flatMap((file) => (file.holds === 'owners' ? before.declarationsIn(file) : []));
   }
 }
 

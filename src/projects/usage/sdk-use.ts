@@ -1,8 +1,9 @@
 // What happens when a program reads, calls or hands over something of the SDK's.
-import { CONFIG, type Member, type Owner, SIDES } from '../../compare/api/model.js';
-import { remember } from '../../compare/api/sdk.js';
-import type { Type } from '../../compare/api/types.js';
+
 import type { Certainty, Side } from '../../report/report.js';
+import { CONFIG, type Declaration, type Member, SIDES } from '../../sdk/model.js';
+import type { Type } from '../../sdk/types.js';
+import { remember } from '../../support/collections.js';
 import { type Place, SPREAD } from '../program/expression.js';
 import { checkObject, checkProperty, checkSlots, type Walk } from './inputs.js';
 import type { Ledger, Watch } from './ledger.js';
@@ -34,9 +35,9 @@ const NOT_INPUTS = /^(?:\d+|resource_name|opts)$/;
 
 export class SdkUse {
   /** The resources that the program creates. */
-  readonly created = new Set<Owner>();
+  readonly created = new Set<Declaration>();
   // Values are compared by identity, so each is made once.
-  readonly #objects = new Map<Owner, Map<string, SdkObject>>();
+  readonly #objects = new Map<Declaration, Map<string, SdkObject>>();
   readonly #passed = new Map<SdkObject, Map<Place, SdkObject>>();
   readonly #made = new Map<object, Value>();
   readonly #held: Record<Side, Map<Member, Values>> = { input: new Map(), output: new Map() };
@@ -167,7 +168,7 @@ export class SdkUse {
   }
 
   /** Their position depends on the language and on the form of the call. */
-  #checkOptions(resource: Owner, slots: FlatSlot[]): void {
+  #checkOptions(resource: Declaration, slots: FlatSlot[]): void {
     this.created.add(resource);
     for (const { key, values } of slots) {
       if (this.sdk.isPython ? !values.includes(OPTIONS) : key === '0' || key === '1') continue;
@@ -178,7 +179,7 @@ export class SdkUse {
   }
 
   /** A subclass may supply any input itself, so what it is given is `partial`. */
-  #checkArgument(owner: Owner, slots: FlatSlot[], position: string, at: Place, partial = false): void {
+  #checkArgument(owner: Declaration, slots: FlatSlot[], position: string, at: Place, partial = false): void {
     const walk = this.#walk('input');
     const isAbsent = ({ values }: Slot) =>
       values.length === 1 && values.every((value) => value.kind === 'constant' && value.value === null);
@@ -189,7 +190,7 @@ export class SdkUse {
     if (candidates.length === 0 && !partial) checkSlots([], owner, [at], walk);
   }
 
-  #checkKeywords(owner: Owner, slots: FlatSlot[], at: Place): void {
+  #checkKeywords(owner: Declaration, slots: FlatSlot[], at: Place): void {
     const walk = this.#walk('input');
     if (owner.kind === 'resource') {
       const isBundle = ({ key, values }: Slot) =>

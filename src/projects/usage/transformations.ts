@@ -1,6 +1,6 @@
 // A transformation is given the inputs and options of resources as plain objects. Which resources it changes is decided
 // at run time, so a property that it names is a possible use of that property on any of them.
-import type { Owner } from '../../compare/api/model.js';
+import type { Declaration } from '../../sdk/model.js';
 import { type Lambda, type Place, SPREAD } from '../program/expression.js';
 import type { Heap } from './heap.js';
 import type { Watch } from './ledger.js';
@@ -34,7 +34,7 @@ export class Transformations {
   }
 
   /** Notes the properties that the transformations read, set or return. */
-  check(resourcesInSight: () => Owner[]): void {
+  check(resourcesInSight: () => Declaration[]): void {
     if (this.#functions.size === 0) return;
     const { heap } = this;
     const results = gather([...this.#functions], ({ result }) => heap.variable(result) ?? NOTHING);

@@ -1,19 +1,20 @@
 // Which of the package's unanalysed files a program uses. Most hold hand-written helpers that few programs touch.
 import type { SdkPair } from '../../compare/api/compatibility.js';
-import { ifReadable, type Owner } from '../../compare/api/model.js';
-import { remember } from '../../compare/api/sdk.js';
-import { leavesOf, type Type } from '../../compare/api/types.js';
 import type { Unanalysed } from '../../report/report.js';
+import type { Declaration } from '../../sdk/model.js';
+import { leavesOf, type Type } from '../../sdk/types.js';
+import { remember } from '../../support/collections.js';
+import { ifReadable } from '../../syntax/unreadable.js';
 import type { Place } from '../program/expression.js';
 import type { Hit } from './ledger.js';
 
-interface Declaration {
+interface UnreadDeclaration {
   entry: Unanalysed;
-  owner: Owner;
+  owner: Declaration;
 }
 
 export class UnanalysedFiles {
-  readonly #declarations: Declaration[];
+  readonly #declarations: UnreadDeclaration[];
   /** By question. A major release has thousands of declarations, and a program asks the same few things. */
   readonly #answers = new Map<string, Unanalysed[]>();
   readonly #uses = new Map<Unanalysed, Map<string, Hit>>();
@@ -29,8 +30,8 @@ export class UnanalysedFiles {
       if (old?.holds !== 'owners' || !before.reader.generated) return [];
       // A file that no longer parses may break every import of the package.
       const current = after.file(old.path);
-      if (current && !ifReadable(() => after.reader.owners(current))) return [];
-      return before.ownersIn(old).map((owner) => ({ entry, owner }));
+      if (current && !ifReadable(() => after.reader.declarations(current))) return [];
+      return before.declarationsIn(old).map((owner) => ({ entry, owner }));
     });
   }
 
@@ -44,13 +45,13 @@ export class UnanalysedFiles {
     this.#uses.clear();
   }
 
-  noteOwner({ file, name }: Owner, at: Place): void {
+  noteOwner({ file, name }: Declaration, at: Place): void {
     this.#note(`file ${file}`, name, at, (owner) => owner.file === file);
   }
 
   /** An export that the model has no place for; with a null name, any export. */
   noteExport(module: string, name: string | null, at: Place): void {
-    const isWithin = (owner: Owner) => module === '' || `${owner.module}/`.startsWith(`${module}/`);
+    const isWithin = (owner: Declaration) => module === '' || `${owner.module}/`.startsWith(`${module}/`);
     this.#note(
       `export ${module} ${name}`,
       name,
@@ -60,7 +61,7 @@ export class UnanalysedFiles {
   }
 
   /** A member that a resource does not declare itself, which a mixin may: `declare module "./bucket"`. */
-  noteMixin({ module, name }: Owner, key: string, at: Place): void {
+  noteMixin({ module, name }: Declaration, key: string, at: Place): void {
     this.#note(
       `mixin ${module} ${name}`,
       `${name}.${key}`,
@@ -77,7 +78,7 @@ export class UnanalysedFiles {
     }
   }
 
-  #note(question: string, name: string | null, at: Place, matches: (owner: Owner) => boolean): void {
+  #note(question: string, name: string | null, at: Place, matches: (owner: Declaration) => boolean): void {
     if (this.#declarations.length === 0) return;
     const find = () => [...new Set(this.#declarations.filter(({ owner }) => matches(owner)).map(({ entry }) => entry))];
     for (const entry of remember(this.#answers, question, find)) {

@@ -1,7 +1,8 @@
 // What an expression may stand for. An `Output` or a promise stands for what it resolves to.
-import type { Owner } from '../../compare/api/model.js';
-import { remember } from '../../compare/api/sdk.js';
+
 import type { Side } from '../../report/report.js';
+import type { Declaration } from '../../sdk/model.js';
+import { remember } from '../../support/collections.js';
 import { type Entry, type Lambda, type Literal, type Place, SPREAD } from '../program/expression.js';
 import type { Watch } from './ledger.js';
 
@@ -49,7 +50,7 @@ export interface SdkModule {
 /** A resource class, a function, an enum, or a type for one side of an owner. */
 export interface SdkName {
   kind: 'sdk-name';
-  owner: Owner;
+  owner: Declaration;
   side: Side | null;
   /** Set for a hand-written class, of which `owner` is the generated base. */
   isSubclass?: boolean;
@@ -58,7 +59,7 @@ export interface SdkName {
 /** A resource, a result, or a value of a nested or arguments type. */
 export interface SdkObject {
   kind: 'sdk-object';
-  owner: Owner;
+  owner: Declaration;
   side: Side;
   /** `built` by an `Args` class, whose arguments were looked at there; `partial` as in `Partial<Args>`. */
   form?: 'built' | 'partial';

@@ -1,12 +1,12 @@
 import loadNpmConfig from '@pnpm/npm-conf';
 import { InputError } from '../../support/errors.js';
-import type { Route } from '../../support/http-route.js';
+import type { NetworkSettings } from '../../support/network-settings.js';
 import { basicAuth, type Endpoint, parseEndpoint } from '../endpoint.js';
 
 export const PUBLIC_REGISTRY = new URL(loadNpmConfig.defaults.registry);
 
 interface NpmSettings {
-  route: Route;
+  route: NetworkSettings;
   /** The registry of a package or pattern. */
   endpointFor(name: string): Endpoint;
 }

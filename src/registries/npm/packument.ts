@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Reply, webUrl } from '../../support/http.js';
 import { storable } from '../../support/reasons.js';
-import { forEachInTurns } from '../../support/turns.js';
+import { forEachYielding } from '../../support/yielding.js';
 import { type Contents, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
@@ -24,7 +24,7 @@ export async function parsePackument(name: string, registry: URL, bytes: Buffer,
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
 
   const releases: ListedRelease[] = [];
-  await forEachInTurns(manifests, ([version, value]) => {
+  await forEachYielding(manifests, ([version, value]) => {
     const manifest = Manifest.safeParse(value).data;
     const url = webUrl(manifest?.dist.tarball, reply.url);
     if (!manifest || !url || !PLAUSIBLE_VERSION.test(version)) return;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { matchesPattern } from '../../packages/spec.js';
+import { matchesPattern } from '../../ecosystems/spec.js';
 import { InputError } from '../../support/errors.js';
 import type { HttpClient } from '../../support/http.js';
 import { collect, parseJson } from '../documents.js';

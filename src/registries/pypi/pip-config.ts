@@ -3,13 +3,13 @@ import { devNull, homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { parse as parseIni } from 'ini';
 import { codeOf, InputError } from '../../support/errors.js';
-import type { Route } from '../../support/http-route.js';
+import type { NetworkSettings } from '../../support/network-settings.js';
 import { readTextFile } from '../../support/text-file.js';
 import { type Endpoint, parseEndpoint } from '../endpoint.js';
 import { publicPythonIndex } from '../links.js';
 
 /** The index that pip or uv would use unless `configuredUrl` names one, and pip's way of reaching it. */
-export function readPipSettings(configuredUrl: string | undefined): { endpoint: Endpoint; route: Route } {
+export function readPipSettings(configuredUrl: string | undefined): { endpoint: Endpoint; route: NetworkSettings } {
   const { env } = process;
   const file = readPipConf();
   const indexes: [source: string, url: string | undefined][] = [

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { OutageError } from '../../support/errors.js';
 import { type Reply, webUrl } from '../../support/http.js';
 import { displayUrl } from '../../support/http-body.js';
-import { forEachInTurns } from '../../support/turns.js';
+import { forEachYielding } from '../../support/yielding.js';
 import { parseJsonInTurns, unexpectedReply } from '../documents.js';
 
 const JsonFile = z.object({
@@ -53,7 +53,7 @@ async function fromJson(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
   const page = JsonPage.safeParse(await parseJsonInTurns(bytes)).data;
   if (!page) throw unexpectedReply(reply, 'a list of files');
   const files: PageFile[] = [];
-  await forEachInTurns(page.files, (value) => {
+  await forEachYielding(page.files, (value) => {
     const file = JsonFile.safeParse(value).data;
     if (file) files.push(file);
   });
@@ -84,7 +84,7 @@ async function fromHtml(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
       if (tag === 'a' && attributes.href) files.push(linkedFile(attributes.href, attributes));
     },
   });
-  await forEachInTurns(html.match(/[\s\S]{1,1000}/g) ?? [], (piece) => parser.write(piece));
+  await forEachYielding(html.match(/[\s\S]{1,1000}/g) ?? [], (piece) => parser.write(piece));
   parser.end();
   const apiVersion = meta.get('pypi:repository-version');
   return {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { normalizeName } from '../../packages/package.js';
+import { normalizeName } from '../../ecosystems/package.js';
 import { InputError } from '../../support/errors.js';
 import { createHttpClient, type Reply } from '../../support/http.js';
 import { storable } from '../../support/reasons.js';

@@ -3,7 +3,7 @@
 import { clean } from '@renovatebot/pep440';
 import { webUrl } from '../../support/http.js';
 import { storable } from '../../support/reasons.js';
-import { forEachInTurns } from '../../support/turns.js';
+import { forEachYielding } from '../../support/yielding.js';
 import { parseTime } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease, ReleaseFile } from '../registry.js';
@@ -26,7 +26,7 @@ export async function groupReleases(projectName: string, { files, base }: Projec
   const sdistName = new RegExp(`^${name}-([\\w.+!-]+)\\.(?:tar\\.gz|tgz|zip)$`, 'i');
 
   const groups = new Map<string, [Candidate, ...Candidate[]]>();
-  await forEachInTurns(files, ({ filename, url: link, hashes, yanked, 'upload-time': uploadTime }) => {
+  await forEachYielding(files, ({ filename, url: link, hashes, yanked, 'upload-time': uploadTime }) => {
     if (filename.length > 255) return;
     const wheelVersion = wheelName.exec(filename)?.[1];
     const spelled = wheelVersion ?? sdistName.exec(filename)?.[1];
@@ -43,7 +43,7 @@ export async function groupReleases(projectName: string, { files, base }: Projec
   });
 
   const releases: ListedRelease[] = [];
-  await forEachInTurns(groups.values(), (group) => releases.push(toRelease(group)));
+  await forEachYielding(groups.values(), (group) => releases.push(toRelease(group)));
   return releases;
 }
 

@@ -1,8 +1,8 @@
 // The index's root names every project, 700,000 on PyPI, so it is parsed as it arrives and only matches are kept.
 import { JSONParser } from '@streamparser/json';
 import { Parser } from 'htmlparser2';
-import { normalizeName } from '../../packages/package.js';
-import { matchesPattern } from '../../packages/spec.js';
+import { normalizeName } from '../../ecosystems/package.js';
+import { matchesPattern } from '../../ecosystems/spec.js';
 import { OutageError } from '../../support/errors.js';
 import type { Reply } from '../../support/http.js';
 import { unexpectedReply } from '../documents.js';

@@ -1,5 +1,5 @@
 import type { Analysis, Promotion, ReleaseAlert, WithdrawalAlert } from '../../alerts/message.js';
-import { REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
 import { CAVEAT, filesPhrase, PROBLEMATIC, promotionLabel } from '../wording.js';
@@ -50,7 +50,7 @@ export function withdrawalOutline(alert: WithdrawalAlert): Outline {
   return {
     tone: alertTone(alert),
     headline: headlineOf(alert),
-    context: alert.packages.map(({ registry, name }) => `${name} on ${REGISTRY_LABELS[registry]}`).join(' · '),
+    context: alert.packages.map(({ registry, name }) => `${name} on ${ECOSYSTEMS[registry].label}`).join(' · '),
     parts: [untitled([sentence(withdrawalReason(alert)), ...otherWithdrawals(alert).map(sentence), ...advice])],
     further: [],
     pointers: [],

@@ -1,5 +1,5 @@
 import type { AlertFinding, Changes } from '../../alerts/message.js';
-import { REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
 import { SEVERITY_TONES } from '../tone.js';
@@ -11,7 +11,7 @@ const SUMMARY_LENGTH = 400;
 
 export function findingItem(finding: AlertFinding): Item {
   const { summary, severity, sites, count, onlyIn } = finding;
-  const line = `${oneLine(summary, SUMMARY_LENGTH)}${onlyIn ? ` (${REGISTRY_LABELS[onlyIn]} only)` : ''}`;
+  const line = `${oneLine(summary, SUMMARY_LENGTH)}${onlyIn ? ` (${ECOSYSTEMS[onlyIn].label} only)` : ''}`;
   const [, lead, text = line] = /^([\w -]{1,40}:) (.+)$/.exec(line) ?? [];
   const item = { lead, text, isFinding: true } as const;
   if (!isSuspicious(finding)) return { ...item, bullet: SEVERITY_TONES[severity] };

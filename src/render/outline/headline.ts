@@ -1,5 +1,5 @@
 import type { Alert, Analysis, Changes, ReleaseAlert, WithdrawalKind } from '../../alerts/message.js';
-import { REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { type Tone, toneOf } from '../tone.js';
 import { oneLine } from '../untrusted.js';
@@ -22,7 +22,7 @@ export function changesOf(analysis: Analysis | null | undefined): Changes | null
 }
 
 export function registriesOf({ packages }: Alert): string {
-  return [...new Set(packages.map(({ registry }) => REGISTRY_LABELS[registry]))].join(' and ');
+  return [...new Set(packages.map(({ registry }) => ECOSYSTEMS[registry].label))].join(' and ');
 }
 
 export function headlineOf(alert: Alert): string {

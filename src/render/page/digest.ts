@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import type { Digest } from '../../alerts/message.js';
-import { REGISTRY_NAMES } from '../../packages/package.js';
+import { REGISTRY_NAMES } from '../../ecosystems/ecosystems.js';
 import { outlineOf } from '../outline/message.js';
 import type { Item } from '../outline/outline.js';
 import { page } from './layout.js';

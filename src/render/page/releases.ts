@@ -2,7 +2,8 @@
 import { html } from 'hono/html';
 import { reportPath } from '../../alerts/analysis.js';
 import type { WithdrawalKind } from '../../alerts/message.js';
-import { type PackageRef, REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import type { PackageRef } from '../../ecosystems/package.js';
 import type { Verdict } from '../../report/report.js';
 import { counted } from '../../support/words.js';
 import { toneOf } from '../tone.js';
@@ -66,7 +67,7 @@ function releaseHtml(root: string, line: ReleaseLine, now: number, named: boolea
   const versions = from === null ? word(version, 80) : versionPair(from, version);
   const labels = html`${promotes && badge('neutral', promotionLabel(word(promotes, 30)))}${withdrawn && badge('caution', withdrawn)}`;
   return html`<div class="release">${verdictBadge(line)}<div><a href="${href}" rel="nofollow">${named && html`<b>${ref.name}</b> `}${versions}</a>${labels}
-${headline && html`<p class="muted">${prose(headline, 160)}</p>`}</div><span class="muted">${named && `${REGISTRY_LABELS[ref.registry]} · `}${time !== null && ago(time, now)}</span></div>\n`;
+${headline && html`<p class="muted">${prose(headline, 160)}</p>`}</div><span class="muted">${named && `${ECOSYSTEMS[ref.registry].label} · `}${time !== null && ago(time, now)}</span></div>\n`;
 }
 
 function pollHtml({ polledAt, trouble }: PackageLine, now: number): Html {
@@ -87,7 +88,7 @@ export function homePage({ releases, packages, filter }: Home, now: number): str
   const root = './';
   const watched = packages.items.map(
     (line) =>
-      html`<a class="watched" href="${packageHref(root, line)}"><b>${line.name}</b><span class="muted">${REGISTRY_LABELS[line.registry]} · ${pollHtml(line, now)}</span></a>\n`,
+      html`<a class="watched" href="${packageHref(root, line)}"><b>${line.name}</b><span class="muted">${ECOSYSTEMS[line.registry].label} · ${pollHtml(line, now)}</span></a>\n`,
   );
   const nothingWatched = filter
     ? `No watched package has “${filter}” in its name.`
@@ -126,7 +127,7 @@ export function packagePage(root: string, history: History, now: number): string
     ? { label: 'Hide prereleases', href: packageHref(root, line) }
     : { label: `Show ${counted(counts.prereleases, 'prerelease')}`, href: query({ prereleases: 'true' }) };
   const body = html`<header class="title"><h1>${line.name}</h1>
-<p class="facts">${badge('plain', REGISTRY_LABELS[line.registry])}${!watched && badge('caution', 'No longer watched')}<span>${counted(counts.stable, 'stable release')} · ${pollHtml(line, now)}</span></p></header>
+<p class="facts">${badge('plain', ECOSYSTEMS[line.registry].label)}${!watched && badge('caution', 'No longer watched')}<span>${counted(counts.stable, 'stable release')} · ${pollHtml(line, now)}</span></p></header>
 ${line.trouble && html`<p class="verdict unsure">Newer releases may be missing. ${word(line.trouble, 500)}</p>`}
 <nav class="links" aria-label="Related">${links.map(anchor)}</nav>
 ${watched && pickerHtml(history)}

@@ -1,4 +1,5 @@
-import { type PackageRef, packageRef, REGISTRY_NAMES } from '../../packages/package.js';
+import { REGISTRY_NAMES } from '../../ecosystems/ecosystems.js';
+import { type PackageRef, packageRef } from '../../ecosystems/package.js';
 
 type Form = 'html' | 'json' | 'patch';
 

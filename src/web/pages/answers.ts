@@ -1,14 +1,15 @@
 // Answers that are not the thing asked for: not found, not ready, not possible.
 import { html } from 'hono/html';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { type PackageRef, packageId, REGISTRY_LABELS, shortName } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { type PackageRef, packageId, shortName } from '../../ecosystems/package.js';
 import { anchor, command, type Link, word } from '../../render/page/markup.js';
 import { type Notice, noticePage } from '../../render/page/notice.js';
 import { packageHref } from '../../render/page/releases.js';
 import { watchedPackages } from '../../store/browsing.js';
 import { nearest } from '../../support/nearest.js';
 import { formOf } from './address.js';
-import type { Visit } from './visit.js';
+import type { PageRequest } from './request.js';
 
 export interface Answer extends Pick<Notice, 'title' | 'tone' | 'trail'> {
   message: string;
@@ -22,7 +23,7 @@ export interface Answer extends Pick<Notice, 'title' | 'tone' | 'trail'> {
 }
 
 /** In the form that the address asked for, so that a script never has to read HTML. */
-export function answer({ context, root }: Visit, status: ContentfulStatusCode, details: Answer): Response {
+export function answer({ context, root }: PageRequest, status: ContentfulStatusCode, details: Answer): Response {
   const { title, message, links = [], retryAfter, inProgress, tone, trail } = details;
   if (retryAfter !== undefined) context.header('Retry-After', String(retryAfter));
   const form = formOf(context.req.path);
@@ -36,7 +37,7 @@ ${links.length > 0 && html`<nav class="links">${links.map(anchor)}</nav>`}`;
   return context.html(noticePage({ title, message, tone, root, trail, head, help }), status);
 }
 
-export function noSuchPage(visit: Visit): Response {
+export function noSuchPage(visit: PageRequest): Response {
   return answer(visit, 404, {
     title: 'No such page',
     message: 'A report is at /npm/NAME/FROM/TO or /pypi/NAME/FROM/TO, and a package at /npm/NAME or /pypi/NAME.',
@@ -44,14 +45,14 @@ export function noSuchPage(visit: Visit): Response {
   });
 }
 
-export async function notWatched(visit: Visit, ref: PackageRef, versions: string[]): Promise<Response> {
+export async function notWatched(visit: PageRequest, ref: PackageRef, versions: string[]): Promise<Response> {
   const watched = await watchedPackages(visit.service.db);
   const close = new Set(nearest(shortName(ref), new Set(watched.map(shortName))));
   const similar = watched.filter((other) => other.name === ref.name || close.has(shortName(other)));
   const links = similar
     .filter((other) => packageId(other) !== packageId(ref))
     .map((other) => ({
-      label: `${other.name} on ${REGISTRY_LABELS[other.registry]}`,
+      label: `${other.name} on ${ECOSYSTEMS[other.registry].label}`,
       href: packageHref(visit.root, other),
     }));
   // The versions come from the address, and the command is there to be pasted into a shell.
@@ -60,7 +61,7 @@ export async function notWatched(visit: Visit, ref: PackageRef, versions: string
       ? versions.join(' ')
       : 'FROM TO';
   return answer(visit, 404, {
-    title: `${word(ref.name)} is not watched on ${REGISTRY_LABELS[ref.registry]}`,
+    title: `${word(ref.name)} is not watched on ${ECOSYSTEMS[ref.registry].label}`,
     message: 'Only watched packages are compared here. Subscribe to it, or compare two of its versions yourself:',
     command: `provider-watch diff ${packageId(ref)} ${pair}`,
     links: [...links, { label: 'All watched packages', href: visit.root }],

@@ -1,5 +1,6 @@
 // The address of a pair of versions: its report, or else how far the comparison has come.
 import { pointersTo } from '../../alerts/analysis.js';
+import { parseAnyVersion, parseVersion } from '../../ecosystems/version.js';
 import { enqueue } from '../../pipeline/service.js';
 import { word } from '../../render/page/markup.js';
 import { packageHref, reportHref } from '../../render/page/releases.js';
@@ -14,23 +15,26 @@ import {
 import { type ComparisonRow, findComparison } from '../../store/comparisons.js';
 import { findRelease } from '../../store/releases.js';
 import { formatDuration, SECOND } from '../../support/units.js';
-import { parseAnyVersion, parseVersion } from '../../versions/version.js';
 import { formOf } from './address.js';
 import { type Answer, answer, notWatched } from './answers.js';
 import { noSuchVersion } from './history.js';
 import { type Pair, showReport } from './report.js';
 import type { ReportCache } from './report-cache.js';
-import type { Visit } from './visit.js';
+import type { PageRequest } from './request.js';
 
 const RELOAD_SECONDS = 2;
 
-async function releaseNamed({ service }: Visit, known: KnownPackage, text: string): Promise<KnownRelease | undefined> {
+async function releaseNamed(
+  { service }: PageRequest,
+  known: KnownPackage,
+  text: string,
+): Promise<KnownRelease | undefined> {
   const version = parseVersion(known.registry, text) ?? parseAnyVersion(text);
   return version ? findRelease(service.db, known.id, version.key) : undefined;
 }
 
 export async function showComparison(
-  visit: Visit,
+  visit: PageRequest,
   reports: ReportCache,
   known: KnownPackage,
   [fromText, toText]: [string, string],

@@ -1,5 +1,9 @@
 // The home page, a package's page, and the way from a version or two to their report.
-import { REGISTRY_LABELS } from '../../packages/package.js';
+
+import { chooseBaseline } from '../../ecosystems/baseline.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { findVersion, sortByVersion } from '../../ecosystems/version.js';
+import type { Version } from '../../ecosystems/version-schemes.js';
 import { packagePageUrl } from '../../registries/links.js';
 import { type Link, word } from '../../render/page/markup.js';
 import {
@@ -21,11 +25,9 @@ import {
   watchedPackages,
 } from '../../store/browsing.js';
 import { nearest } from '../../support/nearest.js';
-import { chooseBaseline } from '../../versions/baseline.js';
-import { findVersion, sortByVersion, type Version } from '../../versions/version.js';
 import { formOf } from './address.js';
 import { answer } from './answers.js';
-import { numberParameter, textParameter, type Visit } from './visit.js';
+import { numberParameter, type PageRequest, textParameter } from './request.js';
 
 const RELEASES_PER_PAGE = 40;
 const PACKAGES_PER_PAGE = 100;
@@ -40,11 +42,11 @@ function pageOf<T>(items: T[], start: number, size: number): Paged<T> {
 
 function packageLine({ registry, name, polled_at, error, state }: KnownPackage): PackageLine {
   const unlisted =
-    state && state !== 'listed' ? `${REGISTRY_LABELS[registry]} says that this package is ${state}.` : null;
+    state && state !== 'listed' ? `${ECOSYSTEMS[registry].label} says that this package is ${state}.` : null;
   return { registry, name, polledAt: polled_at, trouble: error ?? unlisted };
 }
 
-export async function showHome(visit: Visit): Promise<Response> {
+export async function showHome(visit: PageRequest): Promise<Response> {
   const { db, now } = visit.service;
   const [start = 0, firstPackage = 0] = [numberParameter(visit, 'start'), numberParameter(visit, 'packages')];
   const filter = textParameter(visit, 'q');
@@ -63,7 +65,7 @@ export async function showHome(visit: Visit): Promise<Response> {
 }
 
 /** Highest first. */
-async function orderedReleases({ service }: Visit, { id, registry }: KnownPackage): Promise<OrderedRelease[]> {
+async function orderedReleases({ service }: PageRequest, { id, registry }: KnownPackage): Promise<OrderedRelease[]> {
   const releases = await releasesOf(service.db, id);
   return sortByVersion(
     registry,
@@ -87,10 +89,10 @@ function latestOf(ordered: OrderedRelease[]): OrderedRelease | undefined {
 /** Says "public", because a private package's namesake there would be somebody else's. */
 export function registryLink(known: KnownPackage, version: string): Link[] {
   const href = packagePageUrl(known, version);
-  return href ? [{ label: `Public ${REGISTRY_LABELS[known.registry]} page`, href }] : [];
+  return href ? [{ label: `Public ${ECOSYSTEMS[known.registry].label} page`, href }] : [];
 }
 
-export async function showPackage(visit: Visit, known: KnownPackage): Promise<Response> {
+export async function showPackage(visit: PageRequest, known: KnownPackage): Promise<Response> {
   const { service, root } = visit;
   const [ordered, twin] = await Promise.all([orderedReleases(visit, known), findTwin(service.db, known)]);
   const stable = ordered.filter(({ stage }) => stage === null);
@@ -123,7 +125,7 @@ export async function showPackage(visit: Visit, known: KnownPackage): Promise<Re
   const latest = latestOf(ordered);
   const before = latest && (baselineOf(latest, ordered).baseline ?? ordered.find((other) => other !== latest));
   const twinLinks = twin
-    ? [{ label: `${twin.name} on ${REGISTRY_LABELS[twin.registry]}`, href: packageHref(root, twin) }]
+    ? [{ label: `${twin.name} on ${ECOSYSTEMS[twin.registry].label}`, href: packageHref(root, twin) }]
     : [];
   const history = {
     package: packageLine(known),
@@ -141,7 +143,12 @@ export async function showPackage(visit: Visit, known: KnownPackage): Promise<Re
 }
 
 /** Leads to a report. An empty `toText` is the latest release, and an empty `fromText` its baseline. */
-export async function showPair(visit: Visit, known: KnownPackage, fromText: string, toText: string): Promise<Response> {
+export async function showPair(
+  visit: PageRequest,
+  known: KnownPackage,
+  fromText: string,
+  toText: string,
+): Promise<Response> {
   const ordered = await orderedReleases(visit, known);
   const to = toText ? findVersion(known.registry, ordered, toText) : latestOf(ordered);
   if (!to) return noSuchVersion(visit, known, toText);
@@ -159,7 +166,7 @@ export async function showPair(visit: Visit, known: KnownPackage, fromText: stri
 
 /** `hrefWith` gives the address that was asked for, with another version in place of the unknown one. */
 export async function noSuchVersion(
-  visit: Visit,
+  visit: PageRequest,
   known: KnownPackage,
   wanted: string,
   hrefWith = (version: string) => `${packageHref(visit.root, known)}/${encodeURIComponent(version)}`,

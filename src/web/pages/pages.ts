@@ -13,7 +13,7 @@ import { answer, noSuchPage, notWatched } from './answers.js';
 import { showComparison } from './comparison.js';
 import { showHome, showPackage, showPair } from './history.js';
 import { createReportCache } from './report-cache.js';
-import { type PageService, textParameter, visitOf } from './visit.js';
+import { type PageService, textParameter, visitOf } from './request.js';
 
 /** Every page, behind `web.password`. It answers any address, so mount it last. */
 export function createPages(service: PageService): Hono {

@@ -6,13 +6,13 @@ import { type ComparisonRow, loadPatches } from '../../store/comparisons.js';
 import type { Db } from '../../store/tables.js';
 import { counted } from '../../support/words.js';
 import { answer } from './answers.js';
-import type { Visit } from './visit.js';
+import type { PageRequest } from './request.js';
 
 const FILES_PER_QUERY = 100;
 
 /** Refuses a patch that has lost lines, since what is left of it would apply cleanly and be wrong. */
 export async function sendPatch(
-  visit: Visit,
+  visit: PageRequest,
   comparison: ComparisonRow,
   files: ListedFile[],
   diffCommand: string,

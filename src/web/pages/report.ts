@@ -1,5 +1,6 @@
 // A finished comparison, in the form and the part that the address asks for.
-import { REGISTRY_LABELS } from '../../packages/package.js';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { compareVersions, parseVersion } from '../../ecosystems/version.js';
 import { type Contents, narrowed } from '../../render/page/contents.js';
 import { type Link, word } from '../../render/page/markup.js';
 import type { Surroundings } from '../../render/page/overview.js';
@@ -9,12 +10,11 @@ import { promotionLabel } from '../../render/wording.js';
 import { findTwin, type KnownPackage, type KnownRelease } from '../../store/browsing.js';
 import { type ComparisonRow, loadPatches } from '../../store/comparisons.js';
 import { findRelease, loadRelease } from '../../store/releases.js';
-import { compareVersions, parseVersion } from '../../versions/version.js';
 import { formOf } from './address.js';
 import { answer } from './answers.js';
 import { registryLink } from './history.js';
 import { sendPatch } from './patch.js';
-import { numberParameter, textParameter, type Visit } from './visit.js';
+import { numberParameter, type PageRequest, textParameter } from './request.js';
 
 export interface Pair {
   known: KnownPackage;
@@ -26,7 +26,7 @@ export interface Pair {
 }
 
 export async function showReport(
-  visit: Visit,
+  visit: PageRequest,
   pair: Pair,
   comparison: ComparisonRow,
   whole: Contents,
@@ -71,12 +71,12 @@ export async function showReport(
   return context.html(reportPage(way, served, surroundings, patches));
 }
 
-function lineParameter(visit: Visit): LinesRequest['line'] {
+function lineParameter(visit: PageRequest): LinesRequest['line'] {
   const [, side, line] = /^([LR])(\d+)$/.exec(textParameter(visit, 'line')) ?? [];
   return side === 'L' || side === 'R' ? { side, line: Number(line) } : undefined;
 }
 
-async function surroundingsOf(visit: Visit, pair: Pair, href: string): Promise<Surroundings> {
+async function surroundingsOf(visit: PageRequest, pair: Pair, href: string): Promise<Surroundings> {
   const { known, from, to } = pair;
   const prerelease = to.prerelease_id === null ? null : await loadRelease(visit.service.db, to.prerelease_id);
   const promoted =
@@ -106,7 +106,7 @@ async function surroundingsOf(visit: Visit, pair: Pair, href: string): Promise<S
 }
 
 /** The same pair on the other registry; failing that, the same release against its own baseline. */
-async function twinLink({ service: { db }, root }: Visit, { known, from, to }: Pair): Promise<Link[]> {
+async function twinLink({ service: { db }, root }: PageRequest, { known, from, to }: Pair): Promise<Link[]> {
   const twin = await findTwin(db, known);
   if (!twin) return [];
   const counterpart = ({ version }: KnownRelease) =>
@@ -116,5 +116,5 @@ async function twinLink({ service: { db }, root }: Visit, { known, from, to }: P
   const href = twinFrom
     ? reportHref(root, twin, twinFrom.version, twinTo.version)
     : `${packageHref(root, twin)}/${encodeURIComponent(twinTo.version)}`;
-  return [{ label: `Same release on ${REGISTRY_LABELS[twin.registry]}`, href }];
+  return [{ label: `Same release on ${ECOSYSTEMS[twin.registry].label}`, href }];
 }

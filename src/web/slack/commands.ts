@@ -2,7 +2,7 @@
 
 import type { Message, Notice } from '../../alerts/message.js';
 import { canonicalSpec, type Subscription } from '../../config/subscription.js';
-import { parsePackageSpec } from '../../packages/spec.js';
+import { parsePackageSpec } from '../../ecosystems/spec.js';
 import type { Service } from '../../pipeline/service.js';
 import { describeSettings } from '../../subscriptions/describe.js';
 import { parseSubscription } from '../../subscriptions/draft.js';

@@ -1,9 +1,10 @@
 // `/provider-watch diff`: a comparison in the readers' lane, under the same limit as the pages.
 import type { ReleaseAlert } from '../../alerts/message.js';
 import { alertForReport } from '../../alerts/report-alert.js';
-import type { PackageRef } from '../../packages/package.js';
-import { parsePackageSpec } from '../../packages/spec.js';
-import { familyOf } from '../../packages/twins.js';
+import type { PackageRef } from '../../ecosystems/package.js';
+import { providerKeyOf } from '../../ecosystems/package.js';
+import { parsePackageSpec } from '../../ecosystems/spec.js';
+import { parseVersion } from '../../ecosystems/version.js';
 import { prepareReleases, recordReleases } from '../../pipeline/poll/releases.js';
 import { enqueue, type Service } from '../../pipeline/service.js';
 import { requireRelease, requireReleases } from '../../registries/lookup.js';
@@ -15,7 +16,6 @@ import type { Db } from '../../store/tables.js';
 import { pause } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
 import { formatDuration, MINUTE, SECOND } from '../../support/units.js';
-import { parseVersion } from '../../versions/version.js';
 
 /** Slack takes an answer for half an hour. */
 const LONGEST_WAIT = 25 * MINUTE;
@@ -66,7 +66,7 @@ async function storedPackage(
   const upsert = (into: Db) =>
     into
       .insertInto('packages')
-      .values({ ...ref, family: familyOf(ref, config.twins), required: 0 })
+      .values({ ...ref, family: providerKeyOf(ref, config.twins), required: 0 })
       .onConflict((conflict) => conflict.columns(['registry', 'name']).doUpdateSet({ name: ref.name }))
       .returningAll()
       .executeTakeFirstOrThrow();

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { essenceOf } from '../../../src/compare/api/typescript/essence.js';
-import { locateInterfaces } from '../../../src/compare/api/typescript/nested.js';
-import { locateDefaults } from '../../../src/compare/api/typescript/nested-defaults.js';
+import { locateInterfaces } from '../../../src/sdk/typescript/nested.js';
+import { locateDefaults } from '../../../src/sdk/typescript/nested-defaults.js';
+import { essenceOf } from '../../../src/sdk/typescript/shortcuts/boilerplate.js';
 import { npmTarball } from '../../support/releases.js';
 
 const helper = (body) => `\nvar __helper = (this && this.__helper) || function () {\n    ${body}\n};\n`;

@@ -2,12 +2,13 @@ import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../../../src/archives/content.js';
 import { readArchive } from '../../../src/archives/read.js';
-import { outline } from '../../../src/compare/api/python/outline.js';
-import { lineFinder, undecoded } from '../../../src/compare/api/text.js';
-import { essenceOf } from '../../../src/compare/api/typescript/essence.js';
-import { readGeneratedInterface, readGeneratedOwners } from '../../../src/compare/api/typescript/generated.js';
-import { readInterface } from '../../../src/compare/api/typescript/nested.js';
-import { readOwners } from '../../../src/compare/api/typescript/owners.js';
+import { readGeneratedInterface, readGeneratedOwners } from '../../../src/sdk/typescript/generated.js';
+import { readInterface } from '../../../src/sdk/typescript/nested.js';
+import { readOwners } from '../../../src/sdk/typescript/owners.js';
+import { essenceOf } from '../../../src/sdk/typescript/shortcuts/boilerplate.js';
+import { lineFinder } from '../../../src/support/text.js';
+import { logicalLines } from '../../../src/syntax/python/logical-lines.js';
+import { undecoded } from '../../../src/syntax/undecoded.js';
 import { npmTarball } from '../../support/releases.js';
 
 const inputName = (name) => name.replace(/Args$/, '');
@@ -76,7 +77,7 @@ test.each([
 
 test('Python that only stores a property is passed over, unless its block holds more', () => {
   const store = '    if a is not None:\n        pulumi.set(__self__, "a", a)\n';
-  const bodyOf = (source) => outline(`def f():\n${source}    pass\n`)[0].body.map(({ text }) => text);
+  const bodyOf = (source) => logicalLines(`def f():\n${source}    pass\n`)[0].body.map(({ text }) => text);
   expect(bodyOf(store)).toEqual(['pass']);
   expect(bodyOf(`${store}\n        warn()\n`)).toEqual(['if a is not None:', 'pass']);
 });

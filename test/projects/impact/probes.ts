@@ -1,6 +1,6 @@
 // Writes programs that use every property of an SDK, changed or not, in the ways that people write them.
 // A probe is a few lines about one property, with the list of what those lines touch.
-import { formatType } from '../../../src/compare/api/types.js';
+import { formatType } from '../../../src/sdk/types.js';
 
 const MAX_DEPTH = 6;
 const PYTHON_KEYWORDS = /^(?:from|in|is|lambda|global|class|import|not|and|or|if|else|with|as|del|pass|except|async)$/;

@@ -2,10 +2,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { openSdk } from '../../../src/compare/api/sdk.js';
 import { withUsages } from '../../../src/projects/impact.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { impactOf } from '../../../src/report/impact.js';
+import { openSdk } from '../../../src/sdk/sdk.js';
 import { compare } from '../../compare/packages.js';
 import { npmTarball, PROJECT_ROOT, wheel } from '../../support/releases.js';
 import { preamble, probesFor } from './probes.js';
@@ -125,7 +125,7 @@ const placeOf = ({ file, line }) => `${file}:${line}`;
 export async function probesOf({ report, trees }) {
   const sdk = await openSdk(report.package.registry, trees.before);
   const owners = sdk.reader.files
-    .flatMap((file) => (file.holds === 'owners' ? sdk.ownersIn(file) : []))
+    .flatMap((file) => (file.holds === 'owners' ? sdk.declarationsIn(file) : []))
     .filter(({ kind }) => kind === 'resource' || kind === 'function');
   return probesFor(sdk, report.package.registry, owners);
 }

@@ -6,8 +6,8 @@ import {
   type Node,
   Visitor,
 } from 'oxc-parser';
-import { lineFinder } from '../../api/text.js';
-import { parseScript } from '../../parse-script.js';
+import { lineFinder } from '../../../support/text.js';
+import { parseScript } from '../../../syntax/typescript/parse.js';
 import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
 
 const MODULES = powersByName({

@@ -1,4 +1,4 @@
-import { detached, lineFinder } from '../../api/text.js';
+import { copyString, lineFinder } from '../../../support/text.js';
 import { type CodeFacts, type Language, noFacts, powersByName } from './facts.js';
 import { STANDARD_LIBRARY } from './python-stdlib.js';
 
@@ -104,7 +104,7 @@ function importReader(paths: readonly string[]): ImportReader {
   return (lead, statement) => {
     let imported = known.get(lead + statement);
     if (!imported) {
-      const [ownLead, ownStatement] = [detached(lead), detached(statement)];
+      const [ownLead, ownStatement] = [copyString(lead), copyString(statement)];
       imported = read(ownLead, ownStatement);
       known.set(ownLead + ownStatement, imported);
     }

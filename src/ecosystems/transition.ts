@@ -1,0 +1,20 @@
+import type { RegistryName } from './ecosystems.js';
+import { parseVersion } from './version.js';
+
+type Maturity = 'stable' | 'prerelease';
+
+export interface Transition {
+  kind: `${Maturity}-to-${Maturity}`;
+  bump: 'major' | 'minor' | 'patch' | 'none';
+}
+
+const BUMPS = ['major', 'minor', 'patch'] as const;
+
+export function transitionBetween(registry: RegistryName, fromText: string, toText: string): Transition {
+  const [from, to] = [parseVersion(registry, fromText), parseVersion(registry, toText)];
+  const bump = from && to ? BUMPS.find((_, place) => from.numbers[place] !== to.numbers[place]) : undefined;
+  return {
+    kind: `${from?.stage ? 'prerelease' : 'stable'}-to-${to?.stage ? 'prerelease' : 'stable'}`,
+    bump: bump ?? 'none',
+  };
+}

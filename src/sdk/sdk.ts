@@ -1,0 +1,130 @@
+import type { PackageTree } from '../archives/tree.js';
+import type { RegistryName } from '../ecosystems/ecosystems.js';
+import type { Side } from '../report/report.js';
+import { groupBy, remember } from '../support/collections.js';
+import { undecoded } from '../syntax/undecoded.js';
+import { ifReadable } from '../syntax/unreadable.js';
+import type { Declaration, NestedTypeSpan, Reader, SourceFile } from './model.js';
+import { type NamedType, type Type, unionOf } from './types.js';
+
+// Loaded on demand, so that a comparison pays for one parser only.
+const READERS = {
+  npm: async () => (await import('./typescript/reader.js')).readTypeScript,
+  pypi: async () => (await import('./python/reader.js')).readPython,
+} satisfies Record<RegistryName, () => Promise<(tree: PackageTree) => Reader>>;
+
+/** Aliases can be recursive. */
+const MAX_ALIAS_DEPTH = 3;
+
+export async function openSdk(registry: RegistryName, tree: PackageTree): Promise<Sdk> {
+  return new Sdk(tree, (await READERS[registry]())(tree));
+}
+
+/** By `typeKey`. */
+export type NestedTypes = Map<string, NestedTypeSpan>;
+
+/** One release's API, parsed piece by piece as questions are asked. What cannot be parsed gives no answer. */
+export class Sdk {
+  readonly #byPath: Map<string, SourceFile>;
+  readonly #byModule: Map<string | null, SourceFile[]>;
+  readonly #typeFiles = new Map<string, SourceFile[]>();
+  readonly #owners = new Map<SourceFile, Declaration[]>();
+  readonly #nested = new Map<SourceFile, NestedTypes>();
+  readonly #parsed = new Map<NestedTypeSpan, Declaration | undefined>();
+
+  constructor(
+    readonly tree: PackageTree,
+    readonly reader: Reader,
+  ) {
+    this.#byPath = new Map(reader.files.map((file) => [file.path, file]));
+    this.#byModule = groupBy(reader.files, ({ module }) => module);
+  }
+
+  file(path: string): SourceFile | undefined {
+    return this.#byPath.get(path);
+  }
+
+  /** Every file that may declare something in the module. */
+  filesOf(module: string): SourceFile[] {
+    return (this.#byModule.get(module) ?? []).concat(this.#byModule.get(null) ?? []);
+  }
+
+  declarationsIn(file: SourceFile): Declaration[] {
+    return remember(this.#owners, file, () => ifReadable(() => this.reader.declarations(file)) ?? []);
+  }
+
+  nestedTypesIn(file: SourceFile, side: Side): NestedTypes {
+    return remember(this.#nested, file, () => ifReadable(() => this.locateNestedTypes(file, side)) ?? new Map());
+  }
+
+  /** Throws for an unreadable file. Keeps only a file that serves every module, since it will be asked for again. */
+  locateNestedTypes(file: SourceFile, side: Side): NestedTypes {
+    const known = this.#nested.get(file);
+    if (known?.size) return known;
+    const types: NestedTypes = new Map();
+    for (const declaration of this.reader.nestedTypes(file, side)) {
+      const key = typeKey(declaration);
+      if (declaration.wrapped || !types.has(key)) types.set(key, declaration);
+    }
+    if (file.module === null) this.#nested.set(file, types);
+    return types;
+  }
+
+  parse(declaration: NestedTypeSpan): Declaration | undefined {
+    return remember(this.#parsed, declaration, () => ifReadable(() => declaration.read()));
+  }
+
+  /** The nested type or enum that a property on this side holds. */
+  resolve(type: NamedType, side: Side): Declaration | undefined {
+    const { module } = type;
+    if (module === null) return undefined;
+    const files = remember(this.#typeFiles, module, () =>
+      this.filesOf(module).filter(({ holds }) => holds !== 'owners'),
+    );
+    for (const file of files) {
+      const declaration = file.holds === side && this.nestedTypesIn(file, side).get(typeKey(type));
+      if (declaration) return this.parse(declaration);
+      const enumeration = file.holds === 'enums' && this.declarationsIn(file).find(({ name }) => name === type.name);
+      if (enumeration) return enumeration;
+    }
+    return undefined;
+  }
+
+  /** The type with each name that hand-written code imports replaced by the alias or enum that it stands for. */
+  expand(type: Type, depth = 0): Type {
+    if (type.kind === 'list' || type.kind === 'map') return { ...type, of: this.expand(type.of, depth) };
+    if (type.kind === 'union') return unionOf(type.options.map((option) => this.expand(option, depth)));
+    if (type.kind !== 'named' || type.module !== null || depth >= MAX_ALIAS_DEPTH) return type;
+    const meaning = this.reader.alias?.(type.name);
+    if (meaning) return this.expand(meaning, depth + 1);
+    const enums = this.reader.files.flatMap((file) => (file.holds === 'enums' ? this.declarationsIn(file) : []));
+    const [only, ...others] = enums.filter(({ name }) => name === type.name);
+    return only && others.length === 0 ? { ...type, module: only.module } : type;
+  }
+
+  mentionsInFile(file: SourceFile): Set<string> {
+    const { path, module, holds } = file;
+    const isShared = module === null && (holds === 'input' || holds === 'output');
+    // A file that serves every module has up to 50 MB, and is in memory already.
+    const types = isShared ? [...this.nestedTypesIn(file, holds).values()] : [];
+    if (types.length === 0) return this.mentionsIn(undecoded(this.tree.read(path)).raw);
+    return types.reduce((stems, { text }) => this.mentionsIn(text, stems), new Set<string>());
+  }
+
+  /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */
+  mentionsIn(text: string, stems = new Set<string>()): Set<string> {
+    const { references } = this.reader;
+    // `matchAll` would copy the pattern for each of many short texts.
+    for (let match = references.exec(text); match; match = references.exec(text)) stems.add(stemOf(match[1] ?? ''));
+    return stems;
+  }
+}
+
+export function typeKey({ module, name }: { module: string | null; name: string }): string {
+  return `${module} ${name}`;
+}
+
+/** A type's name without any suffix that a generator may have added. */
+export function stemOf(name: string): string {
+  return name.replace(/(?:Args|Dict|Result){1,4}$/, '');
+}

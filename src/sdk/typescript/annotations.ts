@@ -1,0 +1,134 @@
+// TypeScript's types and interfaces in the model's terms.
+import type { Node, TSType } from 'oxc-parser';
+import type { Side } from '../../report/report.js';
+import { deprecationIn, lastPart, moduleName, nameOf, sourceOf } from '../../syntax/typescript/syntax.js';
+import type { Member, Members } from '../model.js';
+import { ANY, foreignType, type Type, unionOf } from '../types.js';
+
+/** The text that nodes were parsed from, and how to read the names in it. */
+export interface Scope {
+  text: string;
+  /** Pulumi's name for the input type that is declared under this one. */
+  inputName(declared: string): string;
+  /** Whether properties and constants may be left unread. */
+  namesOnly?: boolean;
+}
+
+const WRAPPERS = new Set(['Input', 'Output']);
+const LISTS = new Set(['Array', 'ReadonlyArray']);
+const OWN_TYPE = /^(?:types\.)?(input|output|enum)s?\.(?:(.+)\.)?(\w+)$/;
+
+/** The properties of an interface or a class. `start` is where the first one's comments may begin. */
+export function readMembers(body: { start: number; body: Node[] }, side: Side, scope: Scope): Members {
+  const members: Members = new Map();
+  let previousEnd = body.start;
+  for (const node of body.body) {
+    if (node.type === 'TSPropertySignature' || (node.type === 'PropertyDefinition' && isPublic(node))) {
+      const member = readMember(node, node.typeAnnotation?.typeAnnotation, side, scope);
+      member.deprecation = deprecationIn(scope.text.slice(previousEnd, node.start));
+      members.set(nameOf(node.key), member);
+    }
+    previousEnd = node.end;
+  }
+  return members;
+}
+
+export function isPublic(node: { static: boolean; accessibility?: string | null; key: Node }): boolean {
+  return !node.static && (node.accessibility ?? 'public') === 'public' && node.key.type !== 'PrivateIdentifier';
+}
+
+export function readMember(
+  node: { start: number; optional?: unknown },
+  annotation: TSType | undefined,
+  side: Side,
+  scope: Scope,
+): Member {
+  const spelling: string[] = [];
+  const type = annotation ? readType(annotation, scope, spelling) : ANY;
+  if (node.optional && spelling[0]) spelling[0] = spelling[0].replace(/ \| undefined$/, '');
+  // An input that admits `undefined` must still be written, unless it has the question mark.
+  const optional = node.optional === true || (side === 'output' && spelling[0]?.includes('undefined') === true);
+  return { type, spelling, optional, deprecation: null, offset: node.start };
+}
+
+export function typeArgument(node: TSType | undefined, position = 0): TSType | undefined {
+  return node?.type === 'TSTypeReference' ? node.typeArguments?.params[position] : undefined;
+}
+
+function readType(node: TSType, scope: Scope, spelling: string[]): Type {
+  const { form, options } = unwrap(node);
+  spelling.push(form);
+  return unionOf(options.map((option) => readBare(option, scope, spelling)));
+}
+
+/** Parts `Input<A | B | undefined>` into the form `Input<T | undefined>` and the options A and B. */
+function unwrap(node: TSType): { form: string; options: TSType[] } {
+  const inner = typeArgument(node);
+  const wrapper = inner ? lastPart(nameOf(node)) : '';
+  if (inner && WRAPPERS.has(wrapper)) {
+    const { form, options } = unwrap(inner);
+    return { form: `${wrapper}<${form}>`, options };
+  }
+  if (node.type !== 'TSUnionType') return { form: 'T', options: [node] };
+  const defined = node.types.filter(({ type }) => type !== 'TSUndefinedKeyword');
+  const parts = defined.map(unwrap);
+  const form = parts.find((part) => part.form !== 'T')?.form ?? 'T';
+  return {
+    form: defined.length < node.types.length ? `${form} | undefined` : form,
+    options: parts.flatMap(({ options }) => options),
+  };
+}
+
+function readBare(node: TSType, scope: Scope, spelling: string[]): Type {
+  const collection = (kind: 'list' | 'map', of: TSType): Type => ({ kind, of: readType(of, scope, spelling) });
+  switch (node.type) {
+    case 'TSStringKeyword':
+      return { kind: 'string' };
+    case 'TSNumberKeyword':
+      return { kind: 'number' };
+    case 'TSBooleanKeyword':
+      return { kind: 'boolean' };
+    case 'TSAnyKeyword':
+      return ANY;
+    case 'TSArrayType':
+      return collection('list', node.elementType);
+    case 'TSLiteralType': {
+      const value = literalValue(node);
+      if (value !== undefined) return { kind: 'literal', value };
+      break;
+    }
+    case 'TSTypeLiteral': {
+      const [only, ...others] = node.members;
+      if (only?.type !== 'TSIndexSignature' || others.length > 0) break;
+      return collection('map', only.typeAnnotation.typeAnnotation);
+    }
+    case 'TSTypeReference': {
+      const name = nameOf(node);
+      const [first, second] = node.typeArguments?.params ?? [];
+      if (!first) return readReference(name, scope);
+      if (LISTS.has(name)) return collection('list', first);
+      if (name === 'Record' && second) return collection('map', second);
+    }
+  }
+  return foreignType(sourceOf(node, scope.text));
+}
+
+/** References come in runs to one module. */
+let lastModule = { path: '', name: '' };
+
+export function readReference(name: string, scope: Scope): Type {
+  const [, namespace, path = '', declared] = OWN_TYPE.exec(name) ?? [];
+  if (declared) {
+    if (path !== lastModule.path) lastModule = { path, name: moduleName(path.split('.')) };
+    const module = lastModule.name;
+    return { kind: 'named', module, name: namespace === 'input' ? scope.inputName(declared) : declared };
+  }
+  return name === 'pulumi.ID' || name === 'pulumi.URN' ? { kind: 'string' } : foreignType(lastPart(name));
+}
+
+export function literalValue(node: TSType | undefined): string | number | boolean | undefined {
+  if (node?.type !== 'TSLiteralType') return undefined;
+  const { literal } = node;
+  if (literal.type === 'UnaryExpression') return Number(literal.operator + nameOf(literal.argument));
+  return literal.type === 'Literal' && typeof literal.value !== 'bigint' ? literal.value : undefined;
+}

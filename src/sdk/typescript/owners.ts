@@ -1,0 +1,217 @@
+// The resources, functions, enums and settings that one .d.ts file declares.
+import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
+import type { Side } from '../../report/report.js';
+import type { LineFinder } from '../../support/text.js';
+import { deprecationIn, lastPart, nameOf, parse, sourceOf } from '../../syntax/typescript/syntax.js';
+import { CONFIG, createDeclaration, type Declaration, type EnumConstant, type Members } from '../model.js';
+import { isPublic, literalValue, readMember, readMembers, type Scope, typeArgument } from './annotations.js';
+
+export interface FileScope extends Scope {
+  path: string;
+  module: string;
+  lineAt: LineFinder;
+  role: 'config' | 'enums' | 'code';
+  codeOf(name: string): Pick<Declaration, 'behaviour' | 'code' | 'placeOf'>;
+}
+
+interface Declared {
+  node: Node;
+  /** Qualified by any namespace that holds it. */
+  name: string;
+  deprecation: string | null;
+}
+
+interface FileContext extends FileScope {
+  interfaces: Map<string, TSInterfaceDeclaration>;
+  /** Declarations that are accounted for, as part of an owner or as the generator's plumbing. */
+  consumed: Set<string>;
+}
+
+export function readOwners(scope: FileScope): Declaration[] {
+  const declared = declarationsIn(parse(scope.text, 'dts'), '', scope.text);
+  if (scope.role === 'config') return [readConfig(declared, scope)];
+  if (scope.role === 'enums') return declared.flatMap((declaration) => readEnum(declaration, scope) ?? []);
+
+  const file: FileContext = { ...scope, interfaces: new Map(), consumed: new Set() };
+  for (const { node, name } of declared) if (node.type === 'TSInterfaceDeclaration') file.interfaces.set(name, node);
+  const owners: Declaration[] = [];
+  for (const declaration of declared) {
+    const { node, name } = declaration;
+    if (file.consumed.has(name)) continue;
+    if (node.type === 'ClassDeclaration' && nameOf(node.superClass).endsWith('Resource')) {
+      owners.push(readResource(node, declaration, file));
+    } else if (node.type === 'TSDeclareFunction' && isInvoke(node, file)) {
+      owners.push({ ...readFunction(node, declaration, file), companion: takeOutputForm(name, declared, file) });
+    }
+  }
+  return [...owners, ...handWritten(declared, file)];
+}
+
+function declarationsIn(block: { start: number; body: Node[] }, prefix: string, text: string): Declared[] {
+  let previousEnd = prefix ? block.start : 0;
+  return block.body.flatMap((statement): Declared[] => {
+    const deprecation = deprecationIn(text.slice(previousEnd, statement.start));
+    previousEnd = statement.end;
+    const isExport = statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
+    const node = isExport ? statement.declaration : statement;
+    if (node?.type === 'TSModuleDeclaration') {
+      return node.body ? declarationsIn(node.body, `${prefix}${nameOf(node.id)}.`, text) : [];
+    }
+    const nodes: Node[] = node?.type === 'VariableDeclaration' ? node.declarations : node ? [node] : [];
+    return nodes.flatMap((part) =>
+      'id' in part && !isReExport(part, text) ? [{ node: part, name: prefix + nameOf(part.id), deprecation }] : [],
+    );
+  });
+}
+
+/** Index files load lazily through `const Bucket: typeof import("./bucket").Bucket`, and a type alias to match. */
+function isReExport(node: Node, text: string): boolean {
+  if (node.type !== 'VariableDeclarator' && node.type !== 'TSTypeAliasDeclaration') return false;
+  return /^[\w ]+[:=] (?:typeof )?import\("[^"]*"\)\.\w+;?$/.test(text.slice(node.start, node.end));
+}
+
+function place(kind: Declaration['kind'], { node, name, deprecation }: Declared, { module, path, lineAt }: FileScope) {
+  return { kind, module, name, file: path, offset: node.start, lineAt, deprecation };
+}
+
+function annotationOf(node: Node | undefined): TSType | undefined {
+  const annotation = node && 'typeAnnotation' in node ? node.typeAnnotation : undefined;
+  return annotation?.type === 'TSTypeAnnotation' ? annotation.typeAnnotation : undefined;
+}
+
+/** The members of the file's own interface of that name, with those that it inherits; null where any are elsewhere. */
+function membersOf(name: string, side: Side, file: FileContext): Members | null {
+  const node = file.interfaces.get(name);
+  if (!node) return null;
+  const members = readMembers(node.body, side, file);
+  for (const { expression, typeArguments } of node.extends) {
+    const inherited = typeArguments ? null : membersOf(nameOf(expression), side, file);
+    if (!inherited) return null;
+    for (const [property, member] of inherited) if (!members.has(property)) members.set(property, member);
+  }
+  if (node.body.body.every(({ type }) => type === 'TSPropertySignature')) file.consumed.add(name);
+  return members;
+}
+
+function readResource(node: Class, declaration: Declared, file: FileContext): Declaration {
+  const { name } = declaration;
+  file.consumed.add(name).add(`${name}State`);
+  const resource = createDeclaration({
+    ...place('resource', declaration, file),
+    input: new Map(),
+    output: readMembers(node.body, 'output', file),
+    unread: [lastPart(nameOf(node.superClass))],
+    ...file.codeOf(name),
+  });
+  let previousEnd = node.body.start;
+  for (const element of node.body.body) {
+    const deprecation = deprecationIn(file.text.slice(previousEnd, element.start));
+    previousEnd = element.end;
+    if (element.type !== 'MethodDefinition') continue;
+    const { kind, key, value } = element;
+    if (kind === 'constructor') {
+      const args = nameOf(annotationOf(value.params[1]));
+      if (value.params[1] && !args.endsWith('ResourceOptions')) resource.input = membersOf(args, 'input', file);
+      resource.unread.push(resource.input ? 'constructor' : sourceOf(element, file.text));
+    } else if (element.static && nameOf(key) === 'get') {
+      const state = value.params.find((param) => nameOf(param) === 'state');
+      resource.hasState = state !== undefined;
+      resource.companion = `${name}.get`;
+      file.consumed.add(nameOf(annotationOf(state)));
+    } else if (isPublic(element) && isRemoteMethod(value)) {
+      resource.methods.push(readFunction(value, { node: element, name: `${name}.${nameOf(key)}`, deprecation }, file));
+    } else if (element.accessibility !== 'private' && nameOf(key) !== 'isInstance') {
+      resource.unread.push(sourceOf(element, file.text));
+    }
+  }
+  return resource;
+}
+
+/** The `T` of a returned `Promise<T>` or `Output<T>`. */
+function resultOf({ returnType }: FunctionNode): TSType | undefined {
+  const returned = returnType?.typeAnnotation;
+  return /^(?:Promise|pulumi\.Output)$/.test(nameOf(returned)) ? typeArgument(returned) : undefined;
+}
+
+function isOptions(param: Node): boolean {
+  return /Invoke\w*Options$/.test(nameOf(annotationOf(param)));
+}
+
+function isInvoke(node: FunctionNode, file: FileContext): boolean {
+  const result = resultOf(node);
+  return result !== undefined && (node.params.some(isOptions) || file.interfaces.has(nameOf(result)));
+}
+
+function isRemoteMethod(node: FunctionNode): boolean {
+  return resultOf(node) !== undefined && node.params.every((param) => nameOf(param) === 'args');
+}
+
+function readFunction(node: FunctionNode, declaration: Declared, file: FileContext): Declaration {
+  // A method that returns its one result bare still declares an interface for it.
+  const resultName = declaration.name.replace(/\.\w/, (initial) => initial.toUpperCase());
+  file.consumed.add(declaration.name).add(`${resultName}Result`);
+  const params = node.params.filter((param) => !isOptions(param));
+  const result = resultOf(node);
+  const asMembers = (entries: [string, Node, TSType | undefined][], side: Side): Members =>
+    new Map(entries.map(([name, at, type]) => [name, readMember(at, type, side, file)]));
+  const isBundled = params.length === 1 && nameOf(params[0]) === 'args';
+  const input = isBundled
+    ? membersOf(nameOf(annotationOf(params[0])), 'input', file)
+    : asMembers(
+        params.map((param) => [nameOf(param), param, annotationOf(param)]),
+        'input',
+      );
+  const output = file.interfaces.has(nameOf(result))
+    ? membersOf(nameOf(result), 'output', file)
+    : asMembers(result && result.type !== 'TSVoidKeyword' ? [['result', result, result]] : [], 'output');
+  const unread = [input && output ? '' : sourceOf(node, file.text)];
+  return createDeclaration({ ...place('function', declaration, file), input, output, unread });
+}
+
+/** `getXOutput` and its arguments repeat `getX`. */
+function takeOutputForm(name: string, declared: Declared[], file: FileContext): string | null {
+  const twin = declared.find((candidate) => candidate.name === `${name}Output`);
+  if (twin?.node.type !== 'TSDeclareFunction') return null;
+  file.consumed.add(twin.name).add(nameOf(annotationOf(twin.node.params[0])));
+  return twin.name;
+}
+
+/** Overloads and merged declarations share a name, and count as one. */
+function handWritten(declared: Declared[], file: FileContext): Declaration[] {
+  const owners = new Map<string, Declaration>();
+  for (const declaration of declared) {
+    if (file.consumed.has(declaration.name) || declaration.name.endsWith('ProvideDefaults')) continue;
+    const owner = owners.get(declaration.name) ?? createDeclaration(place('other', declaration, file));
+    owner.unread.push(sourceOf(declaration.node, file.text));
+    owners.set(declaration.name, owner);
+  }
+  return [...owners.values()];
+}
+
+function readEnum(declaration: Declared, file: FileScope): Declaration | undefined {
+  const shape = declaration.node.type === 'VariableDeclarator' ? annotationOf(declaration.node.id) : undefined;
+  if (shape?.type !== 'TSTypeLiteral') return undefined;
+  const constants = new Map<string, EnumConstant>();
+  for (const member of shape.members) {
+    const value = literalValue(annotationOf(member));
+    if (value !== undefined && 'key' in member) constants.set(nameOf(member.key), { value, offset: member.start });
+  }
+  return createDeclaration({ ...place('enum', declaration, file), constants });
+}
+
+function readConfig(declared: Declared[], file: FileScope): Declaration {
+  const input: Members = new Map();
+  for (const { node, name, deprecation } of declared) {
+    if (node.type !== 'VariableDeclarator') continue;
+    // The type says whether a setting has a default, not whether a stack must set it.
+    input.set(name, {
+      ...readMember(node, annotationOf(node.id), 'input', file),
+      spelling: [],
+      optional: null,
+      deprecation,
+    });
+  }
+  const { behaviour, placeOf } = file.codeOf(CONFIG);
+  const start = { file: file.path, offset: 0, lineAt: file.lineAt };
+  return createDeclaration({ kind: 'config', module: CONFIG, name: CONFIG, ...start, input, behaviour, placeOf });
+}

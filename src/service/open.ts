@@ -1,0 +1,38 @@
+import { setMaxListeners } from 'node:events';
+import PQueue from 'p-queue';
+import type { Config } from '../config/schema.js';
+import { configure, type Service } from '../pipeline/service.js';
+import { createInProcessQueue } from '../queue/in-process.js';
+import { openStore } from '../store/open.js';
+import { readSetting } from '../store/settings.js';
+import { messageOf, OutageError } from '../support/errors.js';
+import type { Logger } from '../support/log.js';
+
+/** Connects to the store and the queue, or throws. */
+export async function openService(config: Config, log: Logger, stopping: AbortSignal): Promise<Service> {
+  // Every job in flight listens for it.
+  setMaxListeners(0, stopping);
+  const configured = configure(config);
+  const db = await openStore(config);
+  try {
+    const queue = config.redisUrl
+      ? await (await import('../queue/redis.js')).createRedisQueue(
+          config.redisUrl,
+          await readSetting(db, 'installation'),
+          log,
+        )
+      : createInProcessQueue();
+    const slots = new PQueue({ concurrency: config.limits.comparisons });
+    return { ...configured, db, queue, slots, log, stopping, now: Date.now };
+  } catch (error) {
+    await db.destroy();
+    if (error instanceof OutageError) throw error;
+    // Either server may go away between being reached and its first answer.
+    throw new OutageError(`Lost the database or Redis while starting: ${messageOf(error)}.`, { cause: error });
+  }
+}
+
+export async function closeService({ queue, db }: Service): Promise<void> {
+  await queue.close();
+  await db.destroy();
+}

@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import { createSecureContext, rootCertificates } from 'node:tls';
+import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { codeOf, InputError } from './errors.js';
+
+/** How to reach servers. What is left out comes from the environment. */
+export interface NetworkSettings {
+  httpProxy?: string | undefined;
+  httpsProxy?: string | undefined;
+  noProxy?: string | undefined;
+  /** Certificate authorities to trust beside Node's own, as PEM text and as files. */
+  certificates?: string[];
+  certificateFiles?: (string | undefined)[];
+  /** How long a server may stay silent, before or during its answer. */
+  silenceMs?: number | undefined;
+}
+
+const MAX_CONNECTIONS_PER_ORIGIN = 24;
+
+export function createDispatcher(route: NetworkSettings): Dispatcher {
+  const { env } = process;
+  const silenceMs = route.silenceMs || 30_000;
+  const connect = { timeout: Math.min(silenceMs, 10_000), ...trust(route) };
+  return new EnvHttpProxyAgent({
+    httpProxy: proxyUrl(route.httpProxy || env.http_proxy || env.HTTP_PROXY),
+    httpsProxy: proxyUrl(route.httpsProxy || env.https_proxy || env.HTTPS_PROXY),
+    noProxy: route.noProxy || env.no_proxy || env.NO_PROXY || '',
+    // Proxies commonly allow tunnels to port 443 only, so plain HTTP is forwarded.
+    proxyTunnel: false,
+    connect,
+    proxyTls: connect,
+    connections: MAX_CONNECTIONS_PER_ORIGIN,
+    headersTimeout: silenceMs,
+    bodyTimeout: silenceMs,
+  });
+}
+
+function proxyUrl(text: string | undefined): string {
+  if (!text) return '';
+  const url = text.includes('://') ? text : `http://${text}`;
+  // The value may hold a password, so the message leaves it out.
+  if (!URL.canParse(url)) throw new InputError('The proxy setting is not a URL. Write it as http://HOST:PORT.');
+  return url;
+}
+
+function trust({ certificates = [], certificateFiles = [] }: NetworkSettings) {
+  const extra = [...certificates, ...certificateFiles.flatMap((path) => (path ? [readCertificates(path)] : []))];
+  if (extra.length === 0) return {};
+  // Naming any authority replaces all of Node's, those of NODE_EXTRA_CA_CERTS too.
+  const { NODE_EXTRA_CA_CERTS: nodeExtra } = process.env;
+  const ca = new Set([...rootCertificates, ...(nodeExtra ? [readCertificates(nodeExtra)] : []), ...extra]);
+  return { secureContext: createSecureContext({ ca: [...ca] }) };
+}
+
+function readCertificates(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new InputError(
+      `Cannot read the CA certificates in ${path} (${codeOf(error)}). Correct the setting that names this file.`,
+    );
+  }
+}

@@ -1,0 +1,29 @@
+export type LineFinder = (offset: number) => number;
+
+/** Lines count from 1. Few files ever need a line, so the text is searched no further than it must be. */
+export function lineFinder(text: string): LineFinder {
+  const starts = [0];
+  let searched = 0;
+  return (offset) => {
+    while (searched <= offset) {
+      searched = text.indexOf('\n', searched) + 1 || Number.POSITIVE_INFINITY;
+      starts.push(searched);
+    }
+    let [low, high] = [0, starts.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+}
+
+/** A copy to keep for long: V8 holds a whole file in memory for as long as any slice of it lives. */
+export function copyString(slice: string): string {
+  return Buffer.from(slice).toString();
+}
+
+export function collapseWhitespace(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
