@@ -1,9 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-const UTF16_BY_BOM: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+/**
+ * The Encoding Standard's "decode": UTF-8, unless a byte-order mark says UTF-16, as in files that Windows PowerShell's
+ * `>` wrote. The mark is dropped, and bytes that are not valid become U+FFFD.
+ */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
 
-/** A file's text without its byte-order mark. Windows PowerShell's `>` writes UTF-16, and marks it. */
 export function readTextFile(path: string): string {
-  const bytes = readFileSync(path);
-  return new TextDecoder(UTF16_BY_BOM[bytes.toString('hex', 0, 2)] ?? 'utf-8').decode(bytes);
+  return decodeText(readFileSync(path));
 }
