@@ -2,8 +2,8 @@
 
 import type { Outcome } from '../channels/channel.js';
 import { parseDestination } from '../config/destination.js';
-import { withFsync } from '../store/fsync.js';
 import type { Db, Row } from '../store/tables.js';
+import { withFsync } from '../store/transactions.js';
 import { abandoned, type Claim, postponed, settle, succeeded, withClaim } from '../store/work.js';
 import { optOutToken } from '../subscriptions/opt-out.js';
 import { pause } from '../support/abort.js';

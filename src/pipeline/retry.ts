@@ -1,5 +1,5 @@
 import { freshStart } from '../store/comparisons.js';
-import { followUp, wakeNews } from '../store/news.js';
+import { followUp, wakeNews } from '../store/pending-alerts.js';
 import type { Db } from '../store/tables.js';
 import { WORK_TABLES } from '../store/work.js';
 

@@ -8,7 +8,7 @@ import { work } from '../pipeline/stages.js';
 import { dueAndUntried, isBusy, sweep } from '../pipeline/sweep.js';
 import type { Stage } from '../queue/queue.js';
 import { leaseExpiry } from '../store/leases.js';
-import { wakeNews } from '../store/news.js';
+import { wakeNews } from '../store/pending-alerts.js';
 import { prunePatches } from '../store/results.js';
 import { WORK_TABLES } from '../store/work.js';
 import { pause } from '../support/abort.js';

@@ -78,3 +78,24 @@ export async function loadPatches(db: Db, comparisonId: number, files: number[])
     .execute();
   return new Map(rows.map(({ file_index, hunks, cut }) => [file_index, { hunks: gunzipSync(hunks), cut: cut === 1 }]));
 }
+
+/** `postponed` has failed at least once, and will be tried again by itself. */
+export type ComparisonPhase = 'queued' | 'running' | 'postponed' | 'done' | 'failed';
+
+export function phaseOf({ state, claimed_by, tried_at }: ComparisonRow): ComparisonPhase {
+  if (state !== 'waiting') return state;
+  if (claimed_by !== null) return 'running';
+  return tried_at === null ? 'queued' : 'postponed';
+}
+
+/** Whether any release of the package that has been read is a provider; null where none has been read. */
+export async function isProviderPackage(db: Db, packageId: number): Promise<boolean | null> {
+  const { read, providers } = await db
+    .selectFrom('comparisons')
+    .innerJoin('releases', 'releases.id', 'comparisons.to_id')
+    .select(({ fn }) => [fn.countAll<number>().as('read'), fn.count<number>('provider').as('providers')])
+    .where('releases.package_id', '=', packageId)
+    .where('comparisons.state', '=', 'done')
+    .executeTakeFirstOrThrow();
+  return read === 0 ? null : providers > 0;
+}

@@ -1,7 +1,7 @@
 // When a subscription swaps one destination for another, as in correcting a typo, the new one carries on from the old.
 import type { Alert } from '../alerts/message.js';
 import { batches } from '../store/batches.js';
-import { addNews, type NewsItem } from '../store/news.js';
+import { addNews, type NewsItem } from '../store/pending-alerts.js';
 import type { Db, Row } from '../store/tables.js';
 import { groupBy } from '../support/collections.js';
 import { forgetAlerts } from './cleanup.js';

@@ -1,9 +1,9 @@
 // One-click unsubscribe. The link names an address and is signed, so it needs no login and no stored state.
 
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { withFsync } from '../store/fsync.js';
 import { readSetting, touchSubscriptions } from '../store/settings.js';
 import type { Db } from '../store/tables.js';
+import { withFsync } from '../store/transactions.js';
 
 export async function optOutToken(db: Db, destination: string): Promise<string> {
   const signature = createHmac('sha256', await readSetting(db, 'signing-key')).update(`opt-out ${destination}`);

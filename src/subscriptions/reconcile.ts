@@ -4,7 +4,7 @@ import { IMMEDIATE, nextDigestTime, scheduleId } from '../config/schedule.js';
 import type { Config } from '../config/schema.js';
 import { packageId, providerKeyOf } from '../ecosystems/package.js';
 import { batches } from '../store/batches.js';
-import { wakeNews } from '../store/news.js';
+import { wakeNews } from '../store/pending-alerts.js';
 import { touchSubscriptions } from '../store/settings.js';
 import { type Db, flag } from '../store/tables.js';
 import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './cleanup.js';

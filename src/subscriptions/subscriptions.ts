@@ -1,9 +1,9 @@
 // Adding, removing and listing subscriptions, for the CLI, Slack and email alike.
 
 import type { Subscription } from '../config/subscription.js';
-import { withFsync } from '../store/fsync.js';
 import { touchSubscriptions } from '../store/settings.js';
 import type { Db, Row } from '../store/tables.js';
+import { withFsync } from '../store/transactions.js';
 import { InputError } from '../support/errors.js';
 import { nearest } from '../support/nearest.js';
 

@@ -6,8 +6,8 @@ import type { Stage } from '../../queue/queue.js';
 import { HashMismatchError } from '../../registries/archive-cache.js';
 import { chooseFiles } from '../../registries/artifacts.js';
 import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
-import { followUp, wakeNews } from '../../store/news.js';
-import { filesOf, hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
+import { followUp, wakeNews } from '../../store/pending-alerts.js';
+import { hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
 import { saveResult } from '../../store/results.js';
 import type { Db } from '../../store/tables.js';
 import { abandoned, type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
@@ -39,7 +39,7 @@ export async function compare(service: Service, id: number, lane: Lane): Promise
     const woken = await persistently(service, () =>
       db.transaction().execute(async (trx) => {
         await record(trx, claim, row, outcome, now());
-        return wakeNews(trx, now(), to.family);
+        return wakeNews(trx, now(), to.providerKey);
       }),
     );
 
@@ -53,7 +53,7 @@ export async function compare(service: Service, id: number, lane: Lane): Promise
     } else if (outcome.state !== 'stopped') {
       log.warn({ ...subject, reason: reasonOf(outcome.cause) }, 'Could not compare');
     }
-    if (woken) await enqueue(service, 'route', [to.family]);
+    if (woken) await enqueue(service, 'route', [to.providerKey]);
   });
 }
 
@@ -127,7 +127,7 @@ function isFinal(error: unknown): boolean {
 }
 
 async function download({ registries, cache }: Service, from: StoredRelease | null, to: StoredRelease): Promise<Task> {
-  const [oldFile, newFile] = chooseFiles(filesOf(from ?? to), filesOf(to));
+  const [oldFile, newFile] = chooseFiles((from ?? to).files, to.files);
   const fetch = (file: typeof newFile): Promise<ArchiveFile> => cache.fetch(registries[to.registry], to.name, file);
   const [oldArchive, newArchive] = await Promise.all([from && fetch(oldFile), fetch(newFile)]);
   return { from: oldArchive, to: newArchive };

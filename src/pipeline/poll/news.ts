@@ -2,7 +2,7 @@
 import { isFollowed } from '../../alerts/interest.js';
 import type { Twins } from '../../ecosystems/ecosystems.js';
 import { isListedLate, predates } from '../../ecosystems/history.js';
-import { addNews, type NewsItem } from '../../store/news.js';
+import { addNews, type NewsItem } from '../../store/pending-alerts.js';
 import type { Db, Row } from '../../store/tables.js';
 import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
 import { fixBaselines, type KnownRelease, knownReleases } from './baselines.js';

@@ -1,7 +1,7 @@
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { packageId } from '../../ecosystems/package.js';
 import type { Listing } from '../../registries/registry.js';
-import { wakeNews } from '../../store/news.js';
+import { wakeNews } from '../../store/pending-alerts.js';
 import type { Db, Row } from '../../store/tables.js';
 import { handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';

@@ -1,7 +1,7 @@
 // Whether a release can be announced yet: it may be waiting for its wheel, its comparison or its twin.
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
-import { filesOf, findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
+import { findRelease, loadRelease, type StoredRelease } from '../../store/releases.js';
 import { needComparison } from './comparisons.js';
 import { type Item, type Routing, Wait, type Watch } from './routing.js';
 
@@ -46,7 +46,7 @@ function baselineComparison(routing: Routing, { kind, release }: Item): Promise<
 
 /** A package that has never shipped a wheel is not waited for. */
 async function awaitsWheel({ service }: Routing, release: StoredRelease): Promise<boolean> {
-  const hasWheel = (candidate: StoredRelease) => filesOf(candidate).some(({ artifact }) => artifact === 'wheel');
+  const hasWheel = (candidate: StoredRelease) => candidate.files.some(({ artifact }) => artifact === 'wheel');
   if (release.registry !== 'pypi' || hasWheel(release) || release.baseline_id === null) return false;
   return hasWheel(await loadRelease(service.db, release.baseline_id));
 }

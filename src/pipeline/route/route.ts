@@ -2,7 +2,7 @@
 
 import type { Report } from '../../report/report.js';
 import { loadReport } from '../../store/comparisons.js';
-import { selectReleases } from '../../store/releases.js';
+import { decodeRelease, selectReleases } from '../../store/releases.js';
 import type { Db } from '../../store/tables.js';
 import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
 import { groupBy } from '../../support/collections.js';
@@ -98,7 +98,7 @@ async function newsOf(db: Db, family: string) {
     kind,
     created_at,
     wakes,
-    release,
+    release: decodeRelease(release),
   }));
 }
 

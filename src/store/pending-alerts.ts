@@ -1,0 +1,132 @@
+import type { Insertable } from 'kysely';
+import { batches } from './batches.js';
+import { decodeRelease, type StoredRelease, selectReleases } from './releases.js';
+import type { Db, Row, Tables } from './tables.js';
+
+export type NewsItem = Pick<Insertable<Tables['news']>, 'destination' | 'release_id' | 'kind'>;
+
+export async function addNews(db: Db, items: readonly NewsItem[], now: number): Promise<void> {
+  for (const batch of batches(items)) {
+    await db
+      .insertInto('news')
+      .values(batch.map((item) => ({ ...item, created_at: now, next_try_at: now })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+/** Makes waiting news due, because something that it may wait for has happened. True if there was any. */
+export async function wakeNews(db: Db, now: number, family?: string): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('news')
+    .set((eb) => ({ next_try_at: now, wakes: eb('wakes', '+', 1) }))
+    .$if(family !== undefined, (query) =>
+      query.where(({ exists, selectFrom }) =>
+        exists(
+          selectFrom('releases')
+            .innerJoin('packages', 'packages.id', 'releases.package_id')
+            .select('releases.id')
+            .whereRef('releases.id', '=', 'news.release_id')
+            .where('packages.family', '=', family ?? ''),
+        ),
+      ),
+    )
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+/** Whoever was told, or is being told, that the release could not be analysed hears the result if there is one. */
+export async function followUp(trx: Db, releaseId: number, now: number): Promise<void> {
+  const told = await trx
+    .selectFrom('releases')
+    .innerJoin('packages', 'packages.id', 'releases.package_id')
+    .innerJoin('watches', 'watches.package_id', 'packages.id')
+    .innerJoin('alerts', (join) =>
+      join
+        .onRef('alerts.family', '=', 'packages.family')
+        .onRef('alerts.destination', '=', 'watches.destination')
+        .onRef('alerts.version_key', '=', 'releases.version_key'),
+    )
+    .select('alerts.destination')
+    .where('releases.id', '=', releaseId)
+    .where('alerts.kind', '=', 'release')
+    .union(
+      trx
+        .selectFrom('news')
+        .select('destination')
+        .where('release_id', '=', releaseId)
+        .where('kind', '!=', 'withdrawal'),
+    )
+    .execute();
+  const items = told.map(({ destination }): NewsItem => ({ destination, release_id: releaseId, kind: 'reanalysis' }));
+  await addNews(trx, items, now);
+}
+
+export type PendingKind = Row<'news'>['kind'];
+
+export interface PendingAlert {
+  id: number;
+  destination: string;
+  kind: PendingKind;
+  createdAt: number;
+  /** How often it had been woken when it was read. */
+  wakeCount: number;
+  release: StoredRelease;
+}
+
+/** For every destination, oldest first, which within one poll is the order of versions. */
+export async function pendingAlertsOf(db: Db, providerKey: string): Promise<PendingAlert[]> {
+  const rows = await selectReleases(db)
+    .innerJoin('news', 'news.release_id', 'releases.id')
+    .select(['news.id as pendingId', 'news.destination', 'news.kind', 'news.created_at', 'news.wakes'])
+    .where('packages.family', '=', providerKey)
+    // Starts the search at the few pending alerts, rather than at the provider's many releases.
+    .where('releases.id', 'in', db.selectFrom('news').select('release_id'))
+    .orderBy('news.id')
+    .execute();
+  return rows.map(({ pendingId, destination, kind, created_at, wakes, ...release }) => ({
+    id: pendingId,
+    destination,
+    kind,
+    createdAt: created_at,
+    wakeCount: wakes,
+    release: decodeRelease(release),
+  }));
+}
+
+/** Whether the destination has yet to be told of the release. A pending withdrawal does not count. */
+export async function hasPendingAlert(db: Db, destination: string, releaseId: number): Promise<boolean> {
+  const row = await db
+    .selectFrom('news')
+    .select('id')
+    .where('release_id', '=', releaseId)
+    .where('kind', '!=', 'withdrawal')
+    .where('destination', '=', destination)
+    .executeTakeFirst();
+  return row !== undefined;
+}
+
+/** False if another router has deleted any of them first. The caller must then undo its transaction. */
+export async function deletePendingAlerts(trx: Db, ids: readonly number[]): Promise<boolean> {
+  for (const batch of batches(ids)) {
+    const { numDeletedRows } = await trx.deleteFrom('news').where('id', 'in', batch).executeTakeFirst();
+    if (Number(numDeletedRows) !== batch.length) return false;
+  }
+  return true;
+}
+
+/**
+ * Leaves them alone until then, except for any that has been woken since it was read. With a `failure`, they are
+ * listed as a problem.
+ */
+export async function postponePendingAlerts(
+  db: Db,
+  pending: readonly Pick<PendingAlert, 'id' | 'wakeCount'>[],
+  until: number,
+  failure?: { reason: string; at: number },
+): Promise<void> {
+  const postponed = { next_try_at: until, error: failure?.reason ?? null, tried_at: failure?.at ?? null };
+  for (const { id, wakeCount } of pending) {
+    await db.updateTable('news').set(postponed).where('id', '=', id).where('wakes', '=', wakeCount).execute();
+  }
+}
