@@ -1,9 +1,10 @@
 // Which findings a subscription wants to hear about.
-import type { IgnoreRule, Subscription } from '../config/subscription.js';
+
 import { matchesPattern } from '../ecosystems/spec.js';
 import type { Finding, Site } from '../report/report.js';
 import { RULES } from '../report/rules.js';
 import { summarize, symbolOf } from '../report/summary.js';
+import type { IgnoreRule, Subscription } from './subscription.js';
 
 export interface Filtered<F> {
   findings: F[];

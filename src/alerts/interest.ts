@@ -1,11 +1,11 @@
 // Which versions of a package a subscription wants.
 import satisfies from 'semver/functions/satisfies.js';
-import { keyAppliesTo, type Subscription } from '../config/subscription.js';
 import type { Twins } from '../ecosystems/ecosystems.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
 import { compareVersions, parseAnyVersion } from '../ecosystems/version.js';
 import type { Version } from '../ecosystems/version-schemes.js';
+import { keyAppliesTo, type Subscription } from './subscription.js';
 
 /** The entry of `pins` or `ranges` for a package; one that names it wins over one that names its twin. */
 function entryFor(entries: Record<string, string>, ref: PackageRef, twins: Twins): string | undefined {

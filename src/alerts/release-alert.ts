@@ -1,5 +1,5 @@
 // From the facts about a release to the alert that one subscription gets, and whether it wants it at all.
-import type { Subscription } from '../config/subscription.js';
+
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { shortName } from '../ecosystems/package.js';
 import { releaseNotesUrl } from '../report/release-notes.js';
@@ -7,6 +7,7 @@ import { type Finding, isAtLeast, type Report } from '../report/report.js';
 import { changesOf, pointersTo, type VersionPair } from './analysis.js';
 import { applyFilters } from './filters.js';
 import type { Analysis, PackageVersion, Promotion, ReleaseAlert } from './message.js';
+import type { Subscription } from './subscription.js';
 import { mergeFindings, notAmong } from './twin-findings.js';
 
 /** One comparison on one registry. */

@@ -1,5 +1,5 @@
 import type { Message } from '../alerts/message.js';
-import type { ChannelName } from '../config/destination.js';
+import type { ChannelName } from './destination.js';
 
 /** What a body may depend on besides its message. */
 export interface Framing {

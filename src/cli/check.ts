@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Notice } from '../alerts/message.js';
-import { parseDestination } from '../config/destination.js';
+import { parseDestination } from '../channels/destination.js';
 import { loadConfig } from '../config/load.js';
 import { locateConfig } from '../config/locate.js';
 import { destinationsOf, requireChannels } from '../config/requirements.js';

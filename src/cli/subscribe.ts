@@ -1,7 +1,8 @@
 import { basename, dirname, resolve } from 'node:path';
+import { keyAppliesTo, type Subscription } from '../alerts/subscription.js';
 import { missingKeyFor } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
-import { canonicalSpec, keyAppliesTo, type Subscription } from '../config/subscription.js';
+import { canonicalSpec } from '../config/subscription.js';
 import { packageId } from '../ecosystems/package.js';
 import { readManifest } from '../projects/manifests/manifests.js';
 import { createRegistries } from '../registries/registries.js';

@@ -1,5 +1,5 @@
+import { parseDestination } from '../channels/destination.js';
 import { InputError } from '../support/errors.js';
-import { parseDestination } from './destination.js';
 import type { Config } from './schema.js';
 
 /** The config key without which a destination cannot be reached, if one is missing. */

@@ -13,7 +13,7 @@ import {
   text,
   url,
   wholeNumber,
-} from './fields.js';
+} from '../support/config-fields.js';
 import { destination, strayKeys, subscriptionSchema } from './subscription.js';
 
 export function parseListen(written: string): { host: string; port: number } {

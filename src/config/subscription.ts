@@ -1,20 +1,21 @@
 import validRange from 'semver/ranges/valid.js';
 import { z } from 'zod';
+import { keyAppliesTo, type Subscription } from '../alerts/subscription.js';
+import { destinationId, parseDestination } from '../channels/destination.js';
 import type { Twins } from '../ecosystems/ecosystems.js';
-import { type PackageRef, packageId, providerKeyOf } from '../ecosystems/package.js';
+import { packageId, shortName } from '../ecosystems/package.js';
 import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
 import { parseAnyVersion } from '../ecosystems/version.js';
 import { SEVERITIES } from '../report/report.js';
 import { RULE_NAMES } from '../report/rules.js';
-import { destinationId, parseDestination } from './destination.js';
-import { flag, list, mapping, oneOf, parsed, reject, section, text, wholeNumber } from './fields.js';
+import { flag, list, mapping, oneOf, parsed, reject, section, text, wholeNumber } from '../support/config-fields.js';
 import { IMMEDIATE, parseDigest, parseTimezone } from './schedule.js';
 
 /** One spelling for each way of naming a package, so that stored and listed subscriptions compare equal. */
 export function canonicalSpec(written: string): string {
   const spec = parsePackageSpec(written);
   if (spec.kind === 'pattern') return `${spec.registry}:${spec.pattern}`;
-  return spec.kind === 'package' ? packageId(spec.refs[0]) : spec.refs[0].name.replace('@pulumi/', '');
+  return spec.kind === 'package' ? packageId(spec.refs[0]) : shortName(spec.refs[0]);
 }
 
 function parsePin(written: string): string {
@@ -64,18 +65,7 @@ export const subscriptionSchema = section({
   ranges: mapping(packageSpec, parsed(parseRange)).default({}).describe('The versions to follow, by package.'),
   modules: list(word).default([]).describe('Keep only API findings in these modules.'),
   ignore: list(ignoreRule).default([]).describe('Findings to leave out.'),
-});
-
-/** Stored as JSON, so keys are only ever added, each with a default. */
-export type Subscription = z.output<typeof subscriptionSchema>;
-export type IgnoreRule = z.output<typeof ignoreRule>;
-
-/** Whether a key of `pins` or `ranges` speaks of this package, or of its twin. */
-export function keyAppliesTo(key: string, ref: PackageRef, twins: Twins): boolean {
-  const spec = parsePackageSpec(key);
-  if (spec.kind === 'pattern') return specCovers(spec, ref);
-  return spec.refs.some((named) => providerKeyOf(named, twins) === providerKeyOf(ref, twins));
-}
+}) satisfies z.ZodType<Subscription>;
 
 /** Pins and ranges for packages that the subscription does not have: typos that would otherwise do nothing. */
 export function strayKeys(subscription: Subscription, twins: Twins): [field: 'pins' | 'ranges', key: string][] {

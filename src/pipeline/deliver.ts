@@ -1,7 +1,7 @@
 // Sends what is due to one destination, oldest first: freeze the body, send, record.
 
 import type { Outcome } from '../channels/channel.js';
-import { parseDestination } from '../config/destination.js';
+import { parseDestination } from '../channels/destination.js';
 import type { Db, Row } from '../store/tables.js';
 import { withFsync } from '../store/transactions.js';
 import { abandoned, type Claim, postponed, settle, succeeded, withClaim } from '../store/work.js';

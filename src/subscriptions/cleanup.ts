@@ -1,5 +1,5 @@
 // Clears away what was on its way to a destination that no longer wants it.
-import type { Subscription } from '../config/subscription.js';
+import type { Subscription } from '../alerts/subscription.js';
 import { batches } from '../store/batches.js';
 import type { Db } from '../store/tables.js';
 import { DAY } from '../support/units.js';

@@ -1,5 +1,7 @@
 // A subscription from what someone typed at a prompt or in Slack.
-import { type Subscription, strayKeys, subscriptionSchema } from '../config/subscription.js';
+
+import type { Subscription } from '../alerts/subscription.js';
+import { strayKeys, subscriptionSchema } from '../config/subscription.js';
 import type { Twins } from '../ecosystems/ecosystems.js';
 import { shortName } from '../ecosystems/package.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';

@@ -1,6 +1,6 @@
 // Adding, removing and listing subscriptions, for the CLI, Slack and email alike.
 
-import type { Subscription } from '../config/subscription.js';
+import type { Subscription } from '../alerts/subscription.js';
 import { touchSubscriptions } from '../store/settings.js';
 import type { Db, Row } from '../store/tables.js';
 import { withFsync } from '../store/transactions.js';

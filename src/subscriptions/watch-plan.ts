@@ -1,5 +1,5 @@
 // Who should be watching what, given the subscriptions and what their patterns have matched.
-import type { Subscription } from '../config/subscription.js';
+import type { Subscription } from '../alerts/subscription.js';
 import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { type PackageRef, packageId } from '../ecosystems/package.js';
 import { type PackageSpec, parsePackageSpec, specCovers } from '../ecosystems/spec.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parseDestination } from '../../src/config/destination.js';
+import { parseDestination } from '../../src/channels/destination.js';
 import { DAY, MINUTE } from '../../src/support/units.js';
 import { install, SETUPS } from '../support/service.js';
 import { visibleText } from '../support/slack.js';

@@ -13,7 +13,7 @@ import type { Db } from '../../store/tables.js';
 import { abandoned, type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
-import { AccessDeniedError } from '../../support/http.js';
+import { AccessDeniedError } from '../../support/http/client.js';
 import { reasonOf } from '../../support/reasons.js';
 import { MEBIBYTE } from '../../support/units.js';
 import { enqueue, persistently, type Service } from '../service.js';

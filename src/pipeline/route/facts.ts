@@ -1,7 +1,7 @@
 // Gathers what an alert says besides the release's own comparison: the promotion, the pin and the notes.
 import { pinOf } from '../../alerts/interest.js';
 import type { ReleaseFacts, Result } from '../../alerts/release-alert.js';
-import type { Subscription } from '../../config/subscription.js';
+import type { Subscription } from '../../alerts/subscription.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { parseVersion } from '../../ecosystems/version.js';
 import type { Version } from '../../ecosystems/version-schemes.js';

@@ -1,4 +1,4 @@
-import { createHttpClient } from '../../support/http.js';
+import { createHttpClient } from '../../support/http/client.js';
 import { fetchListing, openFile } from '../documents.js';
 import type { Registry } from '../registry.js';
 import { readNpmSettings } from './npmrc.js';

@@ -1,6 +1,6 @@
 import loadNpmConfig from '@pnpm/npm-conf';
 import { InputError } from '../../support/errors.js';
-import type { NetworkSettings } from '../../support/network-settings.js';
+import type { NetworkSettings } from '../../support/http/network-settings.js';
 import { basicAuth, type Endpoint, parseEndpoint } from '../endpoint.js';
 
 export const PUBLIC_REGISTRY = new URL(loadNpmConfig.defaults.registry);

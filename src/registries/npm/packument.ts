@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Reply, webUrl } from '../../support/http.js';
+import { type Reply, webUrl } from '../../support/http/client.js';
 import { storable } from '../../support/reasons.js';
 import { forEachYielding } from '../../support/yielding.js';
 import { type Contents, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { matchesPattern } from '../../ecosystems/spec.js';
 import { InputError } from '../../support/errors.js';
-import type { HttpClient } from '../../support/http.js';
+import type { HttpClient } from '../../support/http/client.js';
 import { collect, parseJson } from '../documents.js';
 import type { Endpoint } from '../endpoint.js';
 

@@ -3,7 +3,7 @@ import { devNull, homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { parse as parseIni } from 'ini';
 import { codeOf, InputError } from '../../support/errors.js';
-import type { NetworkSettings } from '../../support/network-settings.js';
+import type { NetworkSettings } from '../../support/http/network-settings.js';
 import { readTextFile } from '../../support/text-file.js';
 import { type Endpoint, parseEndpoint } from '../endpoint.js';
 import { publicPythonIndex } from '../links.js';

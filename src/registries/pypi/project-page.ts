@@ -4,8 +4,8 @@ import { unescape as percentDecode } from 'node:querystring';
 import { Parser } from 'htmlparser2';
 import { z } from 'zod';
 import { OutageError } from '../../support/errors.js';
-import { type Reply, webUrl } from '../../support/http.js';
-import { displayUrl } from '../../support/http-body.js';
+import { displayUrl } from '../../support/http/body.js';
+import { type Reply, webUrl } from '../../support/http/client.js';
 import { forEachYielding } from '../../support/yielding.js';
 import { parseJsonInTurns, unexpectedReply } from '../documents.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { normalizeName } from '../../ecosystems/package.js';
 import { InputError } from '../../support/errors.js';
-import { createHttpClient, type Reply } from '../../support/http.js';
+import { createHttpClient, type Reply } from '../../support/http/client.js';
 import { storable } from '../../support/reasons.js';
 import { type Contents, collect, fetchListing, openFile, parseJson, unexpectedReply } from '../documents.js';
 import type { Registry } from '../registry.js';

@@ -4,7 +4,7 @@ import { Parser } from 'htmlparser2';
 import { normalizeName } from '../../ecosystems/package.js';
 import { matchesPattern } from '../../ecosystems/spec.js';
 import { OutageError } from '../../support/errors.js';
-import type { Reply } from '../../support/http.js';
+import type { Reply } from '../../support/http/client.js';
 import { unexpectedReply } from '../documents.js';
 import { isJson } from './project-page.js';
 

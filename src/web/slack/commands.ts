@@ -1,7 +1,8 @@
 // What `/provider-watch` can do. It sees and changes the subscriptions of its own channel only.
 
 import type { Message, Notice } from '../../alerts/message.js';
-import { canonicalSpec, type Subscription } from '../../config/subscription.js';
+import type { Subscription } from '../../alerts/subscription.js';
+import { canonicalSpec } from '../../config/subscription.js';
 import { parsePackageSpec } from '../../ecosystems/spec.js';
 import type { Service } from '../../pipeline/service.js';
 import { describeSettings } from '../../subscriptions/describe.js';

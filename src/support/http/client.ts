@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { type Dispatcher, request } from 'undici';
-import { InputError, OutageError } from './errors.js';
-import { BlipError, displayUrl, readBody, transportError } from './http-body.js';
+import { InputError, OutageError } from '../errors.js';
+import { PRODUCT_VERSION } from '../product.js';
+import { BlipError, displayUrl, readBody, transportError } from './body.js';
 import { createDispatcher, type NetworkSettings } from './network-settings.js';
-import { PRODUCT_VERSION } from './product.js';
 
 /** The server refused the credentials, or wants some. The same request can succeed once they are corrected. */
 export class AccessDeniedError extends InputError {}

@@ -1,8 +1,8 @@
 // The building blocks of the schema. Every scalar arrives as a string, and gets its type here.
 import { z } from 'zod';
-import { InputError } from '../support/errors.js';
-import { nearest } from '../support/nearest.js';
-import { parseDuration, parseSize } from '../support/units.js';
+import { InputError } from './errors.js';
+import { nearest } from './nearest.js';
+import { parseDuration, parseSize } from './units.js';
 
 /** A mapping with fixed keys, which answers a typo with the nearest of them. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape) {

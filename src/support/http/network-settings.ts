@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext, rootCertificates } from 'node:tls';
 import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { codeOf, InputError } from './errors.js';
+import { codeOf, InputError } from '../errors.js';
 
 /** How to reach servers. What is left out comes from the environment. */
 export interface NetworkSettings {

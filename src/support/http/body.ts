@@ -1,6 +1,6 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { codeOf, InputError, messageOf, OutageError } from './errors.js';
+import { codeOf, InputError, messageOf, OutageError } from '../errors.js';
 
 /** A failure that often passes within a second, and so is worth another try at once. */
 export class BlipError extends OutageError {}
