@@ -2,7 +2,7 @@
 
 import { matchesPattern } from '../ecosystems/spec.js';
 import type { Finding, Site } from '../report/report.js';
-import { RULES } from '../report/rules.js';
+import { namesAllSites } from '../report/rules.js';
 import { summarize, symbolOf } from '../report/summary.js';
 import type { IgnoreRule, Subscription } from './subscription.js';
 
@@ -28,7 +28,7 @@ export function applyFilters<F extends Finding>(
       .filter(({ ignore }) => ignore.every(({ symbol }) => symbol));
     if (applicable.length === 0) return null;
     // Packaging concerns every module, and a rewrite's sites are only a sample: neither can be narrowed.
-    if (RULES[finding.rule].area === 'packaging' || finding.rule === 'generator-rewrite') return finding;
+    if (!namesAllSites(finding.rule)) return finding;
     return keepSites(finding, (site) =>
       applicable.some(({ modules, ignore }) => inModules(site, modules) && !ignore.some((rule) => ignored(site, rule))),
     );

@@ -1,4 +1,4 @@
-import { RULES } from '../report/rules.js';
+import { isTypeChange } from '../report/verdict.js';
 import type { Alert } from './message.js';
 
 /** The sections of a digest, in order. An alert belongs to the first that fits it. */
@@ -22,7 +22,7 @@ export function sectionOf(alert: Alert): Section {
   if (changes?.problematic) return 'problematic';
   if (changes?.verdict === 'breaking') return 'breaking';
   if (promotion?.notable) return 'alpha-to-stable';
-  if (changes?.findings.some(({ rule }) => RULES[rule].retypes)) return 'type-changes';
+  if (changes?.findings.some(isTypeChange)) return 'type-changes';
   if (analysis?.state === 'failed' || changes?.verdict === 'unknown') return 'not-analysed';
   // A quiet release is not routine for someone whom it breaks from their pin.
   const breaksPin = sincePin?.state === 'compared' && (sincePin.verdict === 'breaking' || sincePin.problematic);

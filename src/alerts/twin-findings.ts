@@ -1,6 +1,6 @@
 // One release's findings on two registries: what they share, and what only one of them shows.
 import type { Finding, Report, Site } from '../report/report.js';
-import { RULES } from '../report/rules.js';
+import { namesAllSites } from '../report/rules.js';
 import { worstFirst } from '../report/verdict.js';
 import { keepSites } from './filters.js';
 import type { AlertFinding } from './message.js';
@@ -9,7 +9,7 @@ import type { AlertFinding } from './message.js';
 export function notAmong<F extends Finding>(findings: readonly F[], others: readonly Finding[]): F[] {
   const known = new Set(others.flatMap(factsOf));
   return findings.flatMap((finding) => {
-    if (!hasNamedSites(finding)) return factsOf(finding).every((fact) => known.has(fact)) ? [] : [finding];
+    if (!namesAllSites(finding.rule)) return factsOf(finding).every((fact) => known.has(fact)) ? [] : [finding];
     return keepSites(finding, (site) => !known.has(siteFact(finding, site))) ?? [];
   });
 }
@@ -27,12 +27,8 @@ export function mergeFindings(first: Report, twins: readonly Report[]): AlertFin
   return [...fromFirst, ...fromTwins].sort(worstFirst);
 }
 
-function hasNamedSites({ rule }: Finding): boolean {
-  return RULES[rule].area === 'api' && rule !== 'generator-rewrite';
-}
-
 function factsOf(finding: Finding): string[] {
-  if (hasNamedSites(finding)) return finding.sites.map((site) => siteFact(finding, site));
+  if (namesAllSites(finding.rule)) return finding.sites.map((site) => siteFact(finding, site));
   const { rule, severity, before, after, summary } = finding;
   return [JSON.stringify([rule, severity, before, after ?? summary])];
 }

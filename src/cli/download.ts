@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ArchiveFile } from '../compare/compare.js';
 import { locateConfig } from '../config/locate.js';
+import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';
 import type { ProjectFiles } from '../projects/program/files.js';
@@ -50,9 +51,10 @@ async function packageFor(written: string, { artifact }: DiffOptions, project?: 
     return (await import('../projects/language.js')).packageUsedBy(project, spec.refs);
   }
   if (!artifact) return spec.refs[0];
-  const onPypi = spec.refs.find(({ registry }) => registry === 'pypi');
-  if (!onPypi) throw new InputError(`--artifact chooses among the files on PyPI, and ${written} is on npm.`);
-  return onPypi;
+  const publishing = spec.refs.find(({ registry }) => ECOSYSTEMS[registry].artifacts.includes(artifact));
+  if (publishing) return publishing;
+  const { label } = ECOSYSTEMS[spec.refs[0].registry];
+  throw new InputError(`--artifact chooses among the files on PyPI, and ${written} is on ${label}.`);
 }
 
 /** `diff` runs anywhere, so it does not leave a data folder behind. */

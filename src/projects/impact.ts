@@ -4,7 +4,7 @@ import type { Comparison } from '../compare/compare.js';
 import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
-import { RULES } from '../report/rules.js';
+import { concernOf, hasEffect, RULES } from '../report/rules.js';
 import { openSdk } from '../sdk/sdk.js';
 import { readTextFile } from '../support/text-file.js';
 import { type Literal, type Module, type Place, TOO_DEEP } from './program/expression.js';
@@ -71,9 +71,8 @@ export async function withUsages({ report, trees }: Comparison, project: Project
 /** A setting's default applies to every resource that has no explicit provider. */
 function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
   if (RULES[rule].area === 'packaging') return severity !== 'info';
-  return (
-    rule === 'generator-rewrite' || (rule === 'default-changed' && sites.some((site) => site.ownerKind === 'config'))
-  );
+  const changesDefault = hasEffect(rule, 'behaves') && concernOf(rule) === 'omit';
+  return concernOf(rule) === 'any' || (changesDefault && sites.some((site) => site.ownerKind === 'config'));
 }
 
 async function readProgram(project: ProjectFiles, registry: RegistryName, provider: string) {

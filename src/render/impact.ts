@@ -10,11 +10,11 @@ import {
   type Usage,
 } from '../report/report.js';
 import { symbolOf } from '../report/summary.js';
-import { isSuspicious } from '../report/verdict.js';
+import { isAddition, isSuspicious } from '../report/verdict.js';
 import { counted } from '../support/words.js';
 import type { FindingGroup } from './report-groups.js';
 import { SEVERITY_TONES, type Tone } from './tone.js';
-import { adviceOf, andMore, isAddition, PROBLEMATIC } from './wording.js';
+import { adviceOf, andMore, PROBLEMATIC } from './wording.js';
 
 export const PROJECT_GAPS = 'Project files that could not be fully analysed';
 

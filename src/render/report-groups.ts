@@ -1,7 +1,7 @@
 import type { Finding, Report } from '../report/report.js';
-import { isSuspicious } from '../report/verdict.js';
+import { isAddition, isSuspicious } from '../report/verdict.js';
 import type { Tone } from './tone.js';
-import { isAddition, PROBLEMATIC } from './wording.js';
+import { PROBLEMATIC } from './wording.js';
 
 export interface FindingGroup {
   heading: string;

@@ -1,5 +1,6 @@
 import { impactOf, isFile } from '../report/impact.js';
 import type { Finding, Report, Unanalysed } from '../report/report.js';
+import { capitalised } from '../support/words.js';
 import {
   adviceForUsed,
   impactGroups,
@@ -18,7 +19,6 @@ import {
   adviceOf,
   andMore,
   CAVEAT,
-  capitalised,
   locationOf,
   pathOf,
   reportFacts,

@@ -3,8 +3,9 @@ import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import type { Transition } from '../ecosystems/transition.js';
 import { parseVersion } from '../ecosystems/version.js';
 import type { FileCategory, Finding, Report, Site, Verdict } from '../report/report.js';
-import { RULES, type Rule } from '../report/rules.js';
+import { apiRow, dependsOnSide, isSampled, RULE_NAMES, RULES, type Rule } from '../report/rules.js';
 import { symbolOf } from '../report/summary.js';
+import { isAddition, isTypeChange } from '../report/verdict.js';
 import { counted, formatCount } from '../support/words.js';
 
 export const CAVEAT = 'SDK comparison only; run pulumi preview for replacements.';
@@ -12,17 +13,9 @@ export const PROBLEMATIC = 'Potentially problematic release';
 
 type FileCounts = Partial<Record<FileCategory, number>>;
 
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** A rule's title inside a sentence; `SDK` and `RECORD` keep their capitals. */
 export function ruleName(rule: Rule): string {
   return RULES[rule].title.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
-}
-
-export function isTypeChange({ rule }: Finding): boolean {
-  return RULES[rule].retypes === true;
 }
 
 const IN_BUMP = { major: ' in a new major', minor: ' in a minor', patch: ' in a patch', none: '' };
@@ -30,9 +23,7 @@ const IN_BUMP = { major: ' in a new major', minor: ' in a minor', patch: ' in a 
 /** The result of a comparison in a few words, such as "breaking type changes in a minor". */
 export function verdictPhrase(verdict: Verdict, findings: readonly Finding[], bump: Transition['bump']): string {
   const typeChanges = findings.filter(isTypeChange);
-  const retyped = typeChanges.every(({ rule }) => rule === 'generator-rewrite')
-    ? 'SDK-wide type change'
-    : 'type changes';
+  const retyped = typeChanges.every(({ rule }) => isSampled(rule)) ? 'SDK-wide type change' : 'type changes';
   switch (verdict) {
     case 'breaking': {
       const breaks = findings.filter(({ severity }) => severity === 'breaking');
@@ -60,7 +51,8 @@ export function promotionLabel(stage: string): string {
 /** What a report is about: `npm`, the artifacts where there is a choice, and "alpha → stable" if it applies. */
 export function reportFacts({ package: { registry }, from, to, transition }: Report): string[] {
   const artifacts = from.artifact === to.artifact ? to.artifact : `${from.artifact} → ${to.artifact}`;
-  const source = `${ECOSYSTEMS[registry].label}${to.artifact === 'tarball' ? '' : ` ${artifacts}`}`;
+  const { label, artifacts: choices } = ECOSYSTEMS[registry];
+  const source = choices.length > 1 ? `${label} ${artifacts}` : label;
   if (transition.kind !== 'prerelease-to-stable') return [source];
   return [source, promotionLabel(parseVersion(registry, from.version)?.stage ?? 'prerelease')];
 }
@@ -82,23 +74,16 @@ export function adviceOf({ note }: Site, { summary }: Finding): string | null {
   return note && !summary.includes(note) ? note : null;
 }
 
-const ADDED: Partial<Record<Rule, string>> = {
-  'resource-added': 'resource',
-  'function-added': 'function',
-  'property-added': 'member',
-  'enum-value-added': 'enum value',
-};
-const ADDITION_ORDER = ['resource', 'function', 'input', 'output', 'member', 'enum value'];
+/** Each rule that adds has its noun, and one that can add on either side has theirs too. */
+const ADDITION_ORDER = RULE_NAMES.flatMap((rule) => {
+  const noun = apiRow(rule)?.noun;
+  return noun ? [...(dependsOnSide(rule) ? ['input', 'output'] : []), noun] : [];
+});
 const ADDITIONS_NAMED = 2;
-
-/** A new required input is no mere addition: it breaks callers. */
-export function isAddition({ rule, severity }: Finding): boolean {
-  return severity === 'info' && rule in ADDED;
-}
 
 function addedNoun({ rule, sites }: Finding): string | undefined {
   const side = sites[0]?.side;
-  return rule === 'property-added' && side && sites.every((site) => site.side === side) ? side : ADDED[rule];
+  return dependsOnSide(rule) && side && sites.every((site) => site.side === side) ? side : apiRow(rule)?.noun;
 }
 
 /** "5 resources, 1 function (getJwks), 12 inputs", or nothing. */

@@ -1,5 +1,5 @@
 import type { Certainty, Finding, ProjectScan, Unanalysed } from './report.js';
-import { RULES } from './rules.js';
+import { concernOf, RULES } from './rules.js';
 
 /** How a finding concerns the program that `--project` names. */
 export type Impact = Certainty | 'any-use' | 'install' | 'none';
@@ -8,8 +8,7 @@ export const WHOLE_PROJECT = '.';
 
 export function impactOf({ rule, usages = [] }: Finding): Impact {
   if (RULES[rule].area === 'packaging') return 'install';
-  // Its sites are only a sample, so no line can be cleared.
-  if (rule === 'generator-rewrite') return 'any-use';
+  if (concernOf(rule) === 'any') return 'any-use';
   if (usages.some(({ certainty }) => certainty === 'certain')) return 'certain';
   return usages.length > 0 ? 'possible' : 'none';
 }

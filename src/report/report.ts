@@ -2,15 +2,13 @@ import type { Artifact, RegistryName } from '../ecosystems/ecosystems.js';
 
 import type { Transition } from '../ecosystems/transition.js';
 import type { Rule } from './rules.js';
+import type { Severity, Side } from './severity.js';
 
-/** Least severe first. */
-export const SEVERITIES = ['info', 'warning', 'breaking'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+export * from './severity.js';
 
 export type Verdict = 'breaking' | 'unknown' | 'warning' | 'no-breaks-found';
 export type FileCategory = 'api' | 'code' | 'docs' | 'generated' | 'metadata' | 'sourcemap';
 export type OwnerKind = 'resource' | 'function' | 'type' | 'enum' | 'config';
-export type Side = 'input' | 'output';
 
 /** The result of one comparison, as `--format json` prints it and the store keeps it. Fields are only ever added. */
 export interface Report {
@@ -115,8 +113,4 @@ export interface Unanalysed {
   reason: string;
   /** Only with `--project`, and for a file of the package: the lines that may depend on it. */
   usages?: Usage[];
-}
-
-export function isAtLeast(severity: Severity, floor: Severity): boolean {
-  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
 }

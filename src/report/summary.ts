@@ -1,6 +1,7 @@
-import { counted, formatCount } from '../support/words.js';
+import { fail } from 'node:assert';
+import { capitalised, counted, formatCount } from '../support/words.js';
 import type { Finding, Site } from './report.js';
-import { RULES } from './rules.js';
+import { apiRow } from './rules.js';
 
 type Facts = Omit<Finding, 'summary'>;
 
@@ -20,52 +21,22 @@ export function symbolOf({ module, owner, ownerKind, property }: Site): string {
 }
 
 /** The one-line summary of an API finding. Called again when a filter has dropped some of its sites. */
-export function summarize(finding: Facts): string {
-  return `${titleOf(finding)}: ${subjectOf(finding)}${adviceOf(finding)}`;
-}
-
-function titleOf({ rule, severity, after, sites }: Facts): string {
-  const noun = nounOf(sites);
-  switch (rule) {
-    case 'property-removed':
-      return `${capitalize(noun)} removed`;
-    case 'property-added':
-      return severity === 'breaking' ? 'Required input added' : `${capitalize(noun)} added`;
-    case 'secret-changed':
-      return after === 'secret' ? 'Now secret' : 'No longer secret';
-    case 'replace-on-changes-changed':
-      return after === 'replace' ? 'Now forces replacement' : 'No longer forces replacement';
-    case 'parameter-moved':
-      return 'Positional arguments moved';
-    default:
-      return RULES[rule].title;
-  }
-}
-
-function subjectOf({ rule, severity, count, before, after, sites }: Facts): string {
-  const change = `${clip(before ?? '', MAX_TEXT)} → ${clip(after ?? '', MAX_TEXT)}`;
+export function summarize({ rule, severity, count, before, after, sites }: Facts): string {
+  const { title, summary } = apiRow(rule) ?? fail(`${rule} is a packaging rule, whose check writes its summary`);
   const names = sites.map(nameOf);
   const noun = nounOf(sites);
-  switch (rule) {
-    case 'generator-rewrite': {
-      const effect = severity === 'info' ? '' : '. Direct use compiles; components that forward Args may not';
-      return `${change} on ${counted(count, 'property', 'properties')}${effect}`;
-    }
-    case 'token-changed':
-      return `${change} on ${listed(names)}, with no alias`;
-    case 'name-changed':
-      return `${change} on ${listed(names)}`;
-    case 'type-changed':
-    case 'default-changed':
-      return `${change} on ${tallied(names, noun)}`;
-    case 'became-required':
-    case 'became-optional':
-      return tallied(names, noun);
-    case 'parameter-moved':
-      return listed(sites.map((site) => symbolOf({ ...site, property: null })));
-    default:
-      return listed(names);
-  }
+  return summary({
+    title,
+    severity,
+    after,
+    change: `${clip(before ?? '', MAX_TEXT)} → ${clip(after ?? '', MAX_TEXT)}`,
+    noun: capitalised(noun),
+    names: listed(names),
+    owners: listed(sites.map((site) => symbolOf({ ...site, property: null }))),
+    tally: tallied(names, noun),
+    total: counted(count, 'property', 'properties'),
+    advice: clip(sharedAdvice(sites), MAX_ADVICE),
+  });
 }
 
 /** What a program writes. A nested type's generated name appears only where no path to it is known. */
@@ -107,17 +78,11 @@ function shortenPath(name: string): string {
 }
 
 /** Only advice that every site shares; the rest stays in the sites' notes. */
-function adviceOf({ rule, sites }: Facts): string {
+function sharedAdvice(sites: Site[]): string {
   const advice = sites[0]?.note;
-  if (!advice || sites.some(({ note }) => note !== advice)) return '';
-  const wasDeprecated = rule !== 'deprecated' && rule !== 'enum-value-removed';
-  return `${wasDeprecated ? '. Was deprecated:' : '.'} ${clip(advice, MAX_ADVICE)}`;
+  return advice && sites.every(({ note }) => note === advice) ? advice : '';
 }
 
 function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).trimEnd()}…`;
-}
-
-function capitalize(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }

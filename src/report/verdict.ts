@@ -1,5 +1,5 @@
 import { type Finding, SEVERITIES, type Verdict } from './report.js';
-import { RULE_NAMES, RULES } from './rules.js';
+import { hasEffect, isSuspiciousRule, RULE_NAMES } from './rules.js';
 
 /** "Could not tell" outranks a warning, so that it never reads as a mild result. */
 export function verdictOf(findings: readonly Finding[], complete: boolean): Verdict {
@@ -9,7 +9,16 @@ export function verdictOf(findings: readonly Finding[], complete: boolean): Verd
 }
 
 export function isSuspicious({ rule, severity }: Finding): boolean {
-  return RULES[rule].suspicious === true && severity !== 'info';
+  return isSuspiciousRule(rule) && severity !== 'info';
+}
+
+/** A new required input is no mere addition: it breaks callers. */
+export function isAddition({ rule, severity }: Finding): boolean {
+  return severity === 'info' && hasEffect(rule, 'adds');
+}
+
+export function isTypeChange({ rule }: Finding): boolean {
+  return hasEffect(rule, 'retypes');
 }
 
 export function worstFirst(a: Finding, b: Finding): number {

@@ -137,7 +137,7 @@ test("the config's secrets are redacted from whatever quotes them", () => {
   expect(redact('postgres://me:pw@db/x said xoxb-12345678')).not.toMatch(/pw|xoxb/);
 });
 
-test('the shipped JSON Schema is the generated one (npm run schema writes it)', () => {
+test('the shipped JSON Schema is the generated one (npm run generate writes it)', () => {
   const shipped = JSON.parse(readFileSync(join(PROJECT_ROOT, 'config/provider-watch.schema.json'), 'utf8'));
   expect(shipped).toEqual(JSON.parse(JSON.stringify(editorSchema())));
   expect(shipped.properties.subscriptions.anyOf[0].items.required).toEqual(['name', 'packages', 'to']);

@@ -14,7 +14,7 @@ export function diffBehaviour(oldOwner: Declaration, owner: Declaration): Change
   const report = (rule: Change['rule'], side: Side, property: string, from: string, to: string) => {
     const member = owner[side]?.get(property);
     if (from === to || !member || !oldOwner[side]?.has(property)) return;
-    changes.push({ rule, severity: 'warning', before: from, after: to, owner, side, property, offset: member.offset });
+    changes.push({ rule, before: from, after: to, owner, side, property, offset: member.offset });
   };
 
   for (const property of new Set([...before.defaults.keys(), ...after.defaults.keys()])) {
@@ -39,5 +39,5 @@ export function diffBehaviour(oldOwner: Declaration, owner: Declaration): Change
 /** The token is part of a resource's identity in the stack, and only an alias carries the old one over. */
 function tokenChange({ token: before }: Behaviour, { token: after, aliases }: Behaviour, owner: Declaration): Change[] {
   if (before === null || after === null || before === after || aliases.includes(before)) return [];
-  return [{ rule: 'token-changed', severity: 'breaking', before, after, owner }];
+  return [{ rule: 'token-changed', before, after, owner }];
 }

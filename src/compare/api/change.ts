@@ -5,7 +5,8 @@ import type { Declaration } from '../../sdk/model.js';
 /** One judged difference at one place. Those with one cause become one finding. */
 export interface Change {
   rule: Rule;
-  severity: Severity;
+  /** Only for a case that is milder than its rule's row says. */
+  severity?: Severity | undefined;
   before?: string;
   after?: string;
   /** `after` with `object` in place of its nested type's name, if it has one. */

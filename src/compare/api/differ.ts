@@ -1,5 +1,6 @@
 // The rules that concern a resource, function, nested type or enum as a whole.
 import type { Side } from '../../report/report.js';
+import { isSampled } from '../../report/rules.js';
 import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
 import { reachFinder } from '../../sdk/reach.js';
 import type { Sdk } from '../../sdk/sdk.js';
@@ -21,7 +22,7 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
     if (after?.kind === 'config') return diffOwner({ ...after, input: new Map() }, after);
     if (before) return removal(before);
     return after?.kind === 'resource' || after?.kind === 'function'
-      ? [{ rule: `${after.kind}-added`, severity: 'info', owner: after }]
+      ? [{ rule: `${after.kind}-added`, owner: after }]
       : [];
   }
 
@@ -47,7 +48,7 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
         ? diffMembers(asSettings(before), asSettings(after), 'input', sdks)
         : [...diffMembers(before, after, side, sdks), ...diffBehaviour(before, after)];
     // A rewrite touches every type, and is not worth the search.
-    if (changes.every(({ rule }) => rule === 'generator-rewrite')) return changes;
+    if (changes.every(({ rule }) => isSampled(rule))) return changes;
     const { paths, stateOnly, computed } = reachOf(before, side);
     if (stateOnly) return deprecationsOfOutput(before, changes);
     const hidesOptional = computed && sdks.after.reader.requiresComputed && [before, after].every(requiresAll);
@@ -94,21 +95,21 @@ function withPaths(change: Change, paths: string[]): Change {
 function removal(owner: Declaration): Change[] {
   const site = { owner, removed: true, note: owner.deprecation };
   if (owner.kind === 'resource' || owner.kind === 'function') {
-    return [{ rule: `${owner.kind}-removed`, severity: 'breaking', ...site }];
+    return [{ rule: `${owner.kind}-removed`, ...site }];
   }
-  return owner.kind === 'other' ? [] : [{ rule: 'type-removed', severity: 'warning', ...site }];
+  return owner.kind === 'other' ? [] : [{ rule: 'type-removed', ...site }];
 }
 
 function deprecation(before: Declaration, after: Declaration): Change[] {
   if (before.deprecation !== null || after.deprecation === null) return [];
-  return [{ rule: 'deprecated', severity: 'warning', owner: after, note: after.deprecation }];
+  return [{ rule: 'deprecated', owner: after, note: after.deprecation }];
 }
 
 /** `XArgs` becomes `XInitArgs` when a nested type takes its name, and the reverse when that type goes. */
 function lostArgsClass(before: Declaration, after: Declaration): Change[] {
   if (!before.argsClass || before.argsClass.name === after.argsClass?.name) return [];
   const owner: Declaration = { ...before, kind: 'type', ...before.argsClass };
-  return [{ rule: 'type-removed', severity: 'warning', owner, removed: true }];
+  return [{ rule: 'type-removed', owner, removed: true }];
 }
 
 function movedParameters(before: Declaration, after: Declaration): Change[] {
@@ -117,7 +118,7 @@ function movedParameters(before: Declaration, after: Declaration): Change[] {
     .filter((property, position) => known.has(property) && before.positional[position] !== property)
     .map((property) => {
       const offset = after.input?.get(property)?.offset;
-      return { rule: 'parameter-moved', severity: 'warning', owner: after, side: 'input', property, offset };
+      return { rule: 'parameter-moved', owner: after, side: 'input', property, offset };
     });
 }
 
@@ -133,8 +134,8 @@ function diffConstants(before: Declaration, after: Declaration): Change[] {
     ...onlyIn(before, after).map((site): Change => {
       const renamed = newNames.get(site.property);
       const note = renamed && `The value is now named ${renamed}.`;
-      return { rule: 'enum-value-removed', severity: 'breaking', removed: true, note, ...site };
+      return { rule: 'enum-value-removed', removed: true, note, ...site };
     }),
-    ...onlyIn(after, before).map((site): Change => ({ rule: 'enum-value-added', severity: 'info', ...site })),
+    ...onlyIn(after, before).map((site): Change => ({ rule: 'enum-value-added', ...site })),
   ];
 }

@@ -1,23 +1,20 @@
 // Turns changes into findings: one for each cause, with its sites in a stable order.
 import type { TreePair } from '../../archives/tree.js';
 import type { Finding, OwnerKind, Site } from '../../report/report.js';
-import type { Rule } from '../../report/rules.js';
+import { apiRow, dependsOnSide, isSampled, severityOf } from '../../report/rules.js';
 import { summarize } from '../../report/summary.js';
 import { worstFirst } from '../../report/verdict.js';
 import { groupBy, remember } from '../../support/collections.js';
 import { copyString } from '../../support/text.js';
 import type { Change } from './change.js';
 
-const REWRITE_SAMPLE = 10;
+const SAMPLE_SIZE = 10;
 
 /** A removed property's advice says what to write instead, so each piece gets a line, until they would bury the rest. */
 const MAX_PIECES_OF_ADVICE = 12;
 
 /** One type that gives way to more nested types than this has one cause: the provider typed its blocks. */
 const MAX_NEW_TYPES = 3;
-
-/** Rules whose severity depends on the side, which their findings therefore never mix. */
-const SIDED: ReadonlySet<Rule> = new Set(['type-changed', 'became-required', 'became-optional', 'property-added']);
 
 /** What users know best comes first. */
 const KIND_ORDER: readonly (OwnerKind | null)[] = ['resource', 'function', 'type', 'enum', 'config'];
@@ -35,14 +32,15 @@ export class FindingCollector {
   constructor(private readonly trees: TreePair) {}
 
   add(change: Change): void {
-    const { rule, severity, before = null, after = null, shape, owner, side, property } = change;
-    const key = `${rule} ${severity} ${SIDED.has(rule) && side} ${before}\n${after}`;
+    const { rule, before = null, after = null, shape, owner, side, property } = change;
+    const severity = change.severity ?? severityOf(rule, side);
+    const key = `${rule} ${severity} ${dependsOnSide(rule) && side} ${before}\n${after}`;
     const create = (): Cause => ({ rule, severity, before, after, side, shape, count: 0, sites: new Map() });
     const cause = remember(this.#causes, key, create);
     const id = `${owner.module} ${owner.name} ${owner.kind} ${property} ${side}`;
     if (cause.sites.has(id)) return;
     cause.count++;
-    if (rule !== 'generator-rewrite' || cause.sites.size < REWRITE_SAMPLE) cause.sites.set(id, this.#siteOf(change));
+    if (!isSampled(rule) || cause.sites.size < SAMPLE_SIZE) cause.sites.set(id, this.#siteOf(change));
   }
 
   findings(): Finding[] {
@@ -90,9 +88,9 @@ function findingsOf({ rule, severity, count, before, after, sites: all }: Cause)
   const sorted = [...all.values()].sort(inReadingOrder);
   const byAdvice = groupBy(sorted, ({ note }) => note);
   const groups =
-    rule === 'property-removed' && byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [sorted];
+    apiRow(rule)?.splitsByAdvice && byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [sorted];
   return groups.map((sites) => {
-    const facts = { count: rule === 'generator-rewrite' ? count : sites.length, before, after, sites };
+    const facts = { count: isSampled(rule) ? count : sites.length, before, after, sites };
     return { rule, severity, summary: summarize({ rule, severity, ...facts }), ...facts };
   });
 }

@@ -17,12 +17,12 @@ export function diffMembers(before: Declaration, after: Declaration, side: Side,
   for (const [property, { offset, deprecation: note }] of oldMembers) {
     if (newMembers.has(property)) continue;
     const site = { owner: before, removed: true, side, property, offset, note };
-    changes.push({ rule: 'property-removed', severity: 'breaking', ...site });
+    changes.push({ rule: 'property-removed', ...site });
   }
   for (const [property, member] of newMembers) {
     const old = oldMembers.get(property);
     if (old && isUnchanged(old, member)) continue;
-    const judgements = old ? judgeMember(old, member, after, side, sdks) : [judgeAddition(member, side)];
+    const judgements = old ? judgeMember(old, member, after, side, sdks) : [judgeAddition(member)];
     for (const judgement of judgements) {
       changes.push({ owner: after, side, property, offset: member.offset, ...judgement });
     }
@@ -49,23 +49,23 @@ export function judgeName(
   { identifier: before }: Member | Declaration,
   { identifier: after }: Member | Declaration,
 ): Judgement[] {
-  return before && after && before !== after ? [{ rule: 'name-changed', severity: 'breaking', before, after }] : [];
+  return before && after && before !== after ? [{ rule: 'name-changed', before, after }] : [];
 }
 
-function judgeAddition({ optional }: Member, side: Side): Judgement {
-  return { rule: 'property-added', severity: side === 'input' && optional === false ? 'breaking' : 'info' };
+function judgeAddition({ optional }: Member): Judgement {
+  return { rule: 'property-added', severity: optional === false ? undefined : 'info' };
 }
 
 function judgeMember(before: Member, after: Member, owner: Declaration, side: Side, sdks: SdkPair): Judgement[] {
   const judgements = judgeName(before, after);
   if (before.deprecation === null && after.deprecation !== null) {
-    judgements.push({ rule: 'deprecated', severity: 'warning', note: after.deprecation });
+    judgements.push({ rule: 'deprecated', note: after.deprecation });
   }
   if (before.optional === true && after.optional === false) {
-    judgements.push({ rule: 'became-required', severity: side === 'input' ? 'breaking' : 'info' });
+    judgements.push({ rule: 'became-required' });
   }
   if (before.optional === false && after.optional === true) {
-    judgements.push({ rule: 'became-optional', severity: side === 'input' ? 'info' : 'warning' });
+    judgements.push({ rule: 'became-optional' });
   }
   if (before.type === UNSTATED || after.type === UNSTATED) return judgements;
   if (!isSameType(before.type, after.type)) {
@@ -119,6 +119,6 @@ function respellings({ spelling: oldForms }: Member, member: Member): Judgement[
 function lostNames(type: Type, side: Side, { before, after }: SdkPair): Change[] {
   return leavesOf(type).flatMap(({ leaf }): Change[] => {
     const owner = leaf.kind === 'named' && !after.resolve(leaf, side) && before.resolve(leaf, side);
-    return owner ? [{ rule: 'type-removed', severity: 'warning', owner, removed: true }] : [];
+    return owner ? [{ rule: 'type-removed', owner, removed: true }] : [];
   });
 }

@@ -4,7 +4,7 @@ import type { Finding } from '../../report/report.js';
 import { isBinary } from '../files/lines.js';
 import type { Release } from '../release.js';
 import { type Context, isInstalled } from './context.js';
-import { finding, listed, maskVersions, missingFrom } from './finding.js';
+import { finding, goodNews, listed, maskVersions, missingFrom } from './finding.js';
 
 const EXECUTABLE = /\.(?:node|wasm|so|dylib|dll|exe|pyd|pyc|jar)$/i;
 
@@ -20,16 +20,16 @@ export function* binaryFindings({ from, to, diffs }: Context): Generator<Finding
   const removed = suspects.flatMap(({ pair }) => gained(from, pair.before, pair.after));
   // A rebuilt binary often has the version in its name.
   const keyOf = ({ path }: Entry) => maskVersions(path);
-  yield* report('warning', 'New binary, which no diff can show', to, missingFrom(removed, added, keyOf));
-  yield* report('info', 'Binary removed', from, missingFrom(added, removed, keyOf));
+  yield* report(finding, 'New binary, which no diff can show', to, missingFrom(removed, added, keyOf));
+  yield* report(goodNews, 'Binary removed', from, missingFrom(added, removed, keyOf));
 
   const hooks = to.registry === 'pypi' ? diffs.map(({ pair }) => pair) : [];
   const addedHooks = hooks.flatMap(({ before, after }) =>
     isStartupHook(after) && !(isStartupHook(before) && gistOf(before) === gistOf(after)) ? [after] : [],
   );
   const removedHooks = hooks.flatMap(({ before, after }) => (isStartupHook(before) && !after ? [before] : []));
-  yield* report('warning', 'New or changed .pth file, which Python runs at every start', to, addedHooks);
-  yield* report('info', '.pth file removed', from, removedHooks);
+  yield* report(finding, 'New or changed .pth file, which Python runs at every start', to, addedHooks);
+  yield* report(goodNews, '.pth file removed', from, removedHooks);
 }
 
 function isOpaque(entry: Entry): boolean {
@@ -39,15 +39,9 @@ function isOpaque(entry: Entry): boolean {
 const isStartupHook = (entry: Entry | undefined): entry is Entry => entry?.path.endsWith('.pth') === true;
 const gistOf = (entry: Entry) => maskVersions(bytesOf(entry).toString('latin1'));
 
-function report(severity: 'warning' | 'info', what: string, release: Release, entries: Entry[]): Finding[] {
+function report(create: typeof finding, what: string, release: Release, entries: Entry[]): Finding[] {
   if (entries.length === 0) return [];
   const summary = `${what}: ${listed(entries.map(({ path }) => release.innerPath(path)))}`;
-  return [
-    finding(
-      'binary-added',
-      severity,
-      summary,
-      entries.map(({ path }) => ({ file: path, line: 1 })),
-    ),
-  ];
+  const places = entries.map(({ path }) => ({ file: path, line: 1 }));
+  return [create('binary-added', summary, places)];
 }

@@ -17,9 +17,7 @@ export function* dependencyFindings({ from, to }: Context): Generator<Finding> {
     if (!place || old?.value === now?.value) continue;
     const raised = old && name === CORE_SDK[to.registry] ? raisedFloor(name, old, now) : [];
     const change = { before: old?.value, after: now?.value };
-    yield* raised.length > 0
-      ? raised
-      : [finding('dependency-changed', 'info', describe(name, old, now), [place], change)];
+    yield* raised.length > 0 ? raised : [finding('dependency-changed', describe(name, old, now), [place], change)];
   }
 }
 
@@ -33,7 +31,7 @@ function raisedFloor(name: string, old: Stated | undefined, now: Stated | undefi
   const [before, after] = [floorOf(old?.value ?? ''), floorOf(now?.value ?? '')];
   if (!now || compareNumbers(after, before) <= 0) return [];
   const summary = `Needs ${name} ${after.join('.')} or later${before.length > 0 ? `, up from ${before.join('.')}` : ''}`;
-  return [finding('runtime-floor-raised', 'info', summary, [now], { before: old?.value, after: now.value })];
+  return [finding('runtime-floor-raised', summary, [now], { before: old?.value, after: now.value })];
 }
 
 /** The lowest version that an npm range or a PEP 440 specifier accepts, as numbers; none if it has no lower bound. */

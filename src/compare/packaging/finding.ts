@@ -1,5 +1,5 @@
-import type { Finding, Severity } from '../../report/report.js';
-import type { Rule } from '../../report/rules.js';
+import type { Finding } from '../../report/report.js';
+import { type Rule, severityOf } from '../../report/rules.js';
 import { formatCount } from '../../support/words.js';
 
 export interface Place {
@@ -9,7 +9,6 @@ export interface Place {
 
 export function finding(
   rule: Rule,
-  severity: Severity,
   summary: string,
   places: readonly Place[],
   change: { before?: string | undefined; after?: string | undefined } = {},
@@ -18,13 +17,18 @@ export function finding(
   const sites = places.map(({ file, line }) => ({ ...nobody, paths: [], note: null, file, line }));
   return {
     rule,
-    severity,
+    severity: severityOf(rule),
     summary,
     count: sites.length,
     before: change.before ?? null,
     after: change.after ?? null,
     sites,
   };
+}
+
+/** That something which a rule warns of is gone, or mended, is only information. */
+export function goodNews(...facts: Parameters<typeof finding>): Finding {
+  return { ...finding(...facts), severity: 'info' };
 }
 
 /** A package's own text, cut to fit a one-line summary. */

@@ -42,7 +42,7 @@ export function* undeclaredImportFindings({ from, to, changed }: Context): Gener
   }
   for (const [module, places] of introduced) {
     const summary = `The code imports ${excerpt(module)}, which none of the package's requirements declares`;
-    yield finding('undeclared-import', 'warning', summary, places);
+    yield finding('undeclared-import', summary, places);
   }
 }
 

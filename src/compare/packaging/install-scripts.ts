@@ -4,7 +4,7 @@ import { type Stated, textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
 import type { Context } from './context.js';
-import { excerpt, finding, maskVersions, missingFrom } from './finding.js';
+import { excerpt, finding, goodNews, maskVersions, missingFrom } from './finding.js';
 
 const RULE = 'install-script-changed';
 
@@ -21,11 +21,10 @@ function* changedCommands({ from, to }: Context): Generator<Finding> {
     const old = oldScripts.get(hook);
     if (old && gist(old) === gist(script)) continue;
     const summary = `${old ? `The ${hook} script now` : `A new ${hook} script`} runs: ${excerpt(script.value)}`;
-    yield finding(RULE, 'warning', summary, [script], { before: old?.value, after: script.value });
+    yield finding(RULE, summary, [script], { before: old?.value, after: script.value });
   }
   for (const [hook, old] of oldScripts) {
-    if (!newScripts.has(hook))
-      yield finding(RULE, 'info', `The ${hook} script was removed`, [old], { before: old.value });
+    if (!newScripts.has(hook)) yield goodNews(RULE, `The ${hook} script was removed`, [old], { before: old.value });
   }
 }
 
@@ -63,7 +62,7 @@ function* changedFiles({ from, to, changed }: Context): Generator<Finding> {
     if (before.map(gist).join(' ') === after.map(gist).join(' ')) continue;
     const differing = after.find((line, index) => !before[index] || gist(before[index]) !== gist(line));
     const place = differing ?? after.at(-1) ?? { file: to.tree.archivePath(path), line: 1 };
-    yield finding(RULE, 'warning', `${excerpt(path)}, which the ${hook} script runs, has changed`, [place]);
+    yield finding(RULE, `${excerpt(path)}, which the ${hook} script runs, has changed`, [place]);
   }
 }
 
@@ -80,10 +79,10 @@ function* missingFiles({ from, to }: Context): Generator<Finding> {
   const [before, after] = [missingIn(from), missingIn(to)];
   for (const { hook, script, name } of missingFrom(before, after, keyOf)) {
     const summary = `The ${hook} script runs ${excerpt(name)}, which is not in the package`;
-    yield finding('install-script-missing', 'warning', summary, [script]);
+    yield finding('install-script-missing', summary, [script]);
   }
   for (const { hook, script, name } of missingFrom(after, before, keyOf)) {
-    yield finding('install-script-missing', 'info', `The ${hook} script no longer lacks ${excerpt(name)}`, [script]);
+    yield goodNews('install-script-missing', `The ${hook} script no longer lacks ${excerpt(name)}`, [script]);
   }
 }
 
@@ -95,9 +94,9 @@ function* changedBuild({ from, to }: Context): Generator<Finding> {
   const [step] = introduced;
   const [dropped] = before;
   if (step) {
-    yield finding(RULE, 'warning', `Installing from source now runs: ${excerpt(step.value)}`, introduced);
+    yield finding(RULE, `Installing from source now runs: ${excerpt(step.value)}`, introduced);
   } else if (dropped && after.length === 0) {
-    yield finding(RULE, 'info', 'Installing no longer runs commands from setup.py', [dropped]);
+    yield goodNews(RULE, 'Installing no longer runs commands from setup.py', [dropped]);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Stated } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
 import type { Context } from './context.js';
-import { excerpt, finding, maskVersions, missingFrom } from './finding.js';
+import { excerpt, finding, goodNews, maskVersions, missingFrom } from './finding.js';
 
 const SOURCE = 'plugin-source-changed';
 const PLACEHOLDER = /\$\{[^{}]{0,80}\}|\{\{[^{}]{0,80}\}\}|\$\(\w+\)|\$[A-Z_]{3,}/g;
@@ -26,7 +26,7 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
   for (const places of groupBy(moved, placeOf).values()) {
     const [{ value }] = places;
     const summary = `The plugin now downloads from ${excerpt(value)}, not ${old ? excerpt(old.value) : 'the default location'}`;
-    yield finding(SOURCE, 'warning', summary, places, { before: old?.value, after: value });
+    yield finding(SOURCE, summary, places, { before: old?.value, after: value });
   }
 
   const known = new Set(before.flatMap(({ value }) => value.match(PLACEHOLDER) ?? []));
@@ -35,12 +35,12 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
     const placeholder = value.match(PLACEHOLDER)?.find((each) => !known.has(each));
     if (!placeholder) continue;
     const summary = `The plugin's download location holds the unexpanded placeholder ${placeholder}: ${excerpt(value)}`;
-    yield finding(SOURCE, 'warning', summary, places, { before: old?.value, after: value });
+    yield finding(SOURCE, summary, places, { before: old?.value, after: value });
   }
 
   if (old && after.length === 0) {
     const summary = `The plugin now downloads from the default location, not ${excerpt(old.value)}`;
-    yield finding(SOURCE, 'info', summary, [old], { before: old.value });
+    yield goodNews(SOURCE, summary, [old], { before: old.value });
   }
 }
 
@@ -67,7 +67,7 @@ function* changedIdentity({ from, to }: Context): Generator<Finding> {
   for (const [what, old, now] of changes) {
     if (!old || !now || maskVersions(old.value) === maskVersions(now.value)) continue;
     const summary = `The ${what} is now ${excerpt(now.value)}, not ${excerpt(old.value)}`;
-    yield finding(SOURCE, 'warning', summary, [now], { before: old.value, after: now.value });
+    yield finding(SOURCE, summary, [now], { before: old.value, after: now.value });
   }
 }
 
@@ -82,14 +82,9 @@ function* versionMismatch({ from, to }: Context): Generator<Finding> {
   const [[old], [now]] = [before, after];
   if (now && !old) {
     const summary = `The package is version ${excerpt(to.manifest.version)} but asks for plugin ${excerpt(now.value)}`;
-    yield finding('plugin-version-mismatch', 'warning', summary, after);
+    yield finding('plugin-version-mismatch', summary, after);
   } else if (old && !now) {
-    yield finding(
-      'plugin-version-mismatch',
-      'info',
-      "The plugin's version no longer disagrees with the package's",
-      before,
-    );
+    yield goodNews('plugin-version-mismatch', "The plugin's version no longer disagrees with the package's", before);
   }
 }
 

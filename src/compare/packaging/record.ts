@@ -4,7 +4,7 @@ import { groupBy } from '../../support/collections.js';
 import { textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { Context } from './context.js';
-import { finding, listed, missingFrom, type Place } from './finding.js';
+import { finding, goodNews, listed, missingFrom, type Place } from './finding.js';
 
 interface Row {
   digest: string;
@@ -35,16 +35,11 @@ export function* recordFindings({ from, to, changed }: Context): Generator<Findi
   const paths = (faults: Fault[]) => listed(faults.map(({ path }) => path));
 
   for (const [reason, faults] of groupBy(missingFrom(before, after, keyOf), ({ reason }) => reason)) {
-    yield finding('record-mismatch', 'warning', `${reason}: ${paths(faults)}`, faults);
+    yield finding('record-mismatch', `${reason}: ${paths(faults)}`, faults);
   }
   const mended = missingFrom(after, before, keyOf);
   if (mended.length > 0 && after.length === 0) {
-    yield finding(
-      'record-mismatch',
-      'info',
-      `The wheel no longer disagrees with its RECORD on ${paths(mended)}`,
-      mended,
-    );
+    yield goodNews('record-mismatch', `The wheel no longer disagrees with its RECORD on ${paths(mended)}`, mended);
   }
 }
 

@@ -5,7 +5,7 @@ import { removedLinesOf } from '../files/file-diff.js';
 import type { Power } from './code/facts.js';
 import type { ScannedRelease } from './code/scanner.js';
 import { type Context, isInstalled } from './context.js';
-import { finding, listed, missingFrom, type Place } from './finding.js';
+import { finding, goodNews, listed, missingFrom, type Place } from './finding.js';
 import { scriptFiles } from './install-scripts.js';
 
 const DOES: Record<Power, string> = {
@@ -31,13 +31,13 @@ export function* unexpectedCodeFindings(context: Context): Generator<Finding> {
 
   for (const [power, uses] of groupBy(without(after, before, to), ({ power }) => power)) {
     const summary = `New code ${DOES[power]} (${listed(uses.map(({ name }) => name))}) in ${files(uses)}`;
-    yield finding('unexpected-code', 'warning', summary, uses);
+    yield finding('unexpected-code', summary, uses);
   }
   // That an install script is gone has a finding of its own.
   const scripts = new Set(scriptFiles(from).map(({ path }) => path));
   const dropped = without(before, after, from).filter(({ path }) => !scripts.has(path));
   for (const [power, uses] of groupBy(dropped, ({ power }) => power)) {
-    yield finding('unexpected-code', 'info', `Code that ${DOES[power]} was removed from ${files(uses)}`, uses);
+    yield goodNews('unexpected-code', `Code that ${DOES[power]} was removed from ${files(uses)}`, uses);
   }
 }
 

@@ -1,6 +1,7 @@
 // Walks what a program passes to the SDK alongside the types that the old release expects there.
 
 import type { Certainty, Side } from '../../report/report.js';
+import { hasEffect } from '../../report/rules.js';
 import type { Declaration } from '../../sdk/model.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { type Place, SPREAD } from '../program/expression.js';
@@ -72,7 +73,7 @@ export function checkProperty(given: Given, owner: Declaration, property: string
   const watches = walk.ledger.on(owner, 'use', walk.side, property);
   note(watches, given.at, 'certain', walk);
   for (const watch of watches) {
-    if (watch.finding.rule === 'type-changed' && watch.finding.severity !== 'info') noteContent(given, watch, walk);
+    if (hasEffect(watch.finding.rule, 'retypes') && watch.finding.severity !== 'info') noteContent(given, watch, walk);
   }
   const member = walk.sdk.members(owner, walk.side).get(property);
   if (!member) return;

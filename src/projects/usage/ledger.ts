@@ -1,8 +1,9 @@
 // Matches what a program does with the sites of the findings, and keeps the lines.
 
 import type { Certainty, Finding, Side, Site } from '../../report/report.js';
-import { RULES } from '../../report/rules.js';
+import { concernOf, hasEffect } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
+import { isAddition } from '../../report/verdict.js';
 import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
@@ -113,7 +114,9 @@ export class Ledger {
 
   #indexByHeldType(): Map<string, Watch[]> {
     const index = new Map<string, Watch[]>();
-    for (const watch of this.#all.filter(({ finding }) => /-removed$|^type-changed$/.test(finding.rule))) {
+    for (const watch of this.#all.filter(
+      ({ finding: { rule } }) => hasEffect(rule, 'removes') || hasEffect(rule, 'retypes'),
+    )) {
       const { site } = watch;
       const held = SIDES.flatMap((side) => {
         const holder = this.sdk.ownerOf(site, side);
@@ -147,10 +150,9 @@ function keyOf({ module, kind, name }: { module: string; kind: string | null; na
 }
 
 /** Null where no existing line can be concerned, or where every one is. */
-function actFor({ rule, severity }: Finding, { side, property }: Site): Act | null {
-  if (RULES[rule].area === 'packaging' || rule === 'generator-rewrite') return null;
-  if (rule.endsWith('-added')) return severity === 'info' ? null : 'omit';
-  if (rule === 'default-changed' || (rule === 'became-required' && side === 'input')) return 'omit';
-  if (rule === 'parameter-moved') return 'position';
+function actFor(finding: Finding, { side, property }: Site): Act | null {
+  const concern = concernOf(finding.rule, side);
+  if (concern === 'none' || concern === 'any' || isAddition(finding)) return null;
+  if (concern === 'omit' || concern === 'position') return concern;
   return property === null ? 'name' : 'use';
 }

@@ -1,6 +1,7 @@
 // What happens when a program reads, calls or hands over something of the SDK's.
 
 import type { Certainty, Side } from '../../report/report.js';
+import { concernOf, hasEffect } from '../../report/rules.js';
 import { CONFIG, type Declaration, type Member, SIDES } from '../../sdk/model.js';
 import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
@@ -30,7 +31,6 @@ import {
   type Values,
 } from './values.js';
 
-const RETYPING = new Set(['type-changed', 'became-optional']);
 const NOT_INPUTS = /^(?:\d+|resource_name|opts)$/;
 
 export class SdkUse {
@@ -248,7 +248,7 @@ export class SdkUse {
 
   #derived(watches: Watch[]): Value[] {
     return watches
-      .filter((watch) => RETYPING.has(watch.finding.rule) || isRemoval(watch))
+      .filter((watch) => concernOf(watch.finding.rule, watch.site.side) === 'value' || isRemoval(watch))
       .map((watch) => remember(this.#made, watch, () => ({ kind: 'derived', watch })));
   }
 
@@ -272,7 +272,7 @@ function isPlain({ optional, type }: Member): boolean {
 }
 
 function isRemoval({ finding }: Watch): boolean {
-  return finding.rule.endsWith('-removed');
+  return hasEffect(finding.rule, 'removes');
 }
 
 function isKeyword({ key }: Slot): boolean {

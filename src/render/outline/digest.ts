@@ -1,10 +1,10 @@
 import type { Alert, Changes, Coverage, Digest, ReleaseAlert } from '../../alerts/message.js';
 import { SECTIONS, type Section, sectionOf } from '../../alerts/priority.js';
 import { isSuspicious } from '../../report/verdict.js';
-import { counted, formatCount } from '../../support/words.js';
+import { capitalised, counted, formatCount } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 import { oneLine } from '../untrusted.js';
-import { additionsPhrase, CAVEAT, capitalised, promotionLabel } from '../wording.js';
+import { additionsPhrase, CAVEAT, promotionLabel } from '../wording.js';
 import { otherWithdrawals, pinPhrase, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
 import { additionItems, listable, unanalysedItems, worstItems } from './findings.js';
 import { alertTone, changesOf, headlineOf, newsOf, short } from './headline.js';

@@ -1,10 +1,10 @@
 import type { AlertFinding, Changes } from '../../alerts/message.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
-import { isSuspicious } from '../../report/verdict.js';
+import { isAddition, isSuspicious, isTypeChange } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
 import { SEVERITY_TONES } from '../tone.js';
 import { oneLine } from '../untrusted.js';
-import { additionsPhrase, andMore, isAddition, isTypeChange, locationOf } from '../wording.js';
+import { additionsPhrase, andMore, locationOf } from '../wording.js';
 import { type Item, lineOf, sentence } from './outline.js';
 
 const SUMMARY_LENGTH = 400;

@@ -1,6 +1,6 @@
 // A report arranged for reading: findings tied to lines of the diff, and files in groups.
 import type { FileCategory, FileChange, Finding, Report, Site, Unanalysed } from '../../report/report.js';
-import { RULES } from '../../report/rules.js';
+import { hasEffect, isSuspiciousRule, RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { impactGroups } from '../impact.js';
 import { findingGroups } from '../report-groups.js';
@@ -92,8 +92,8 @@ export function contentsOf(report: Report): Contents {
 
 /** The sites of something removed are in the old archive. A suspicious thing is mere information once it is gone. */
 function isRemoval({ rule, severity, before, after }: Finding): boolean {
-  if (RULES[rule].suspicious) return severity === 'info';
-  return RULES[rule].area === 'api' ? rule.endsWith('-removed') : before !== null && after === null;
+  if (isSuspiciousRule(rule)) return severity === 'info';
+  return RULES[rule].area === 'api' ? hasEffect(rule, 'removes') : before !== null && after === null;
 }
 
 /** What has `filter` in a path or a symbol: the sites that do, their findings, and their files. */

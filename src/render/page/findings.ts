@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import { isFile } from '../../report/impact.js';
 import type { Finding, Report } from '../../report/report.js';
-import { RULES } from '../../report/rules.js';
+import { hasEffect, RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
 import { type ListedUsage, listedUsages, PROJECT_GAPS, unanalysedUse, usageLabel } from '../impact.js';
@@ -48,7 +48,7 @@ ${changeHtml(finding)}${usages.length > 0 && usagesHtml(usages)}${sites}${sample
 /** The old and the new value, where the summary has had to shorten or omit them. */
 function changeHtml({ rule, before, after, summary }: Finding): Html | false {
   const told = [before, after].every((value) => value === null || summary.includes(value));
-  if (told || (RULES[rule].area === 'api' && !RULES[rule].retypes)) return false;
+  if (told || (RULES[rule].area === 'api' && !hasEffect(rule, 'retypes'))) return false;
   const value = (label: string, text: string | null) =>
     text !== null && html`<dt>${label}</dt><dd><code>${word(text, 600)}</code></dd>`;
   return html`<dl>${value('Before', before)}${value('After', after)}</dl>`;

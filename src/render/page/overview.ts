@@ -3,19 +3,11 @@ import { html } from 'hono/html';
 import { releaseNotesUrl } from '../../report/release-notes.js';
 import type { Report } from '../../report/report.js';
 import { isSuspicious } from '../../report/verdict.js';
-import { counted } from '../../support/words.js';
+import { capitalised, counted } from '../../support/words.js';
 import { impactLine } from '../impact.js';
 import { findingGroups } from '../report-groups.js';
 import { type Tone, toneOf } from '../tone.js';
-import {
-  CAVEAT,
-  capitalised,
-  PROBLEMATIC,
-  reportFacts,
-  reportFilesPhrase,
-  ruleName,
-  verdictPhrase,
-} from '../wording.js';
+import { CAVEAT, PROBLEMATIC, reportFacts, reportFilesPhrase, ruleName, verdictPhrase } from '../wording.js';
 import { anchor, badge, type Html, type Link, versionPair, word } from './markup.js';
 
 /** What the store knows about a release beyond its report. */
