@@ -1,5 +1,6 @@
 import validRange from 'semver/ranges/valid.js';
 import { z } from 'zod';
+import { IMMEDIATE, parseDigest, parseTimezone } from '../alerts/schedule.js';
 import { keyAppliesTo, type Subscription } from '../alerts/subscription.js';
 import { destinationId, parseDestination } from '../channels/destination.js';
 import type { Twins } from '../ecosystems/ecosystems.js';
@@ -9,7 +10,6 @@ import { parseAnyVersion } from '../ecosystems/version.js';
 import { SEVERITIES } from '../report/report.js';
 import { RULE_NAMES } from '../report/rules.js';
 import { flag, list, mapping, oneOf, parsed, reject, section, text, wholeNumber } from '../support/config-fields.js';
-import { IMMEDIATE, parseDigest, parseTimezone } from './schedule.js';
 
 /** One spelling for each way of naming a package, so that stored and listed subscriptions compare equal. */
 export function canonicalSpec(written: string): string {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Alert, Coverage, Digest } from '../alerts/message.js';
 import { byPriority } from '../alerts/priority.js';
-import { nextDigestTime, scheduleFromId } from '../config/schedule.js';
+import { nextDigestTime, scheduleFromId } from '../alerts/schedule.js';
 import { batches } from '../store/batches.js';
 import { addDelivery } from '../store/deliveries.js';
 import type { Db } from '../store/tables.js';

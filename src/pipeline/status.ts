@@ -1,6 +1,6 @@
 // What `status` shows. Its JSON is a contract: fields are only ever added.
 import { sql } from 'kysely';
-import { scheduleFromId } from '../config/schedule.js';
+import { scheduleFromId } from '../alerts/schedule.js';
 import { packageId } from '../ecosystems/package.js';
 import { leaseExpiry } from '../store/leases.js';
 import type { Db } from '../store/tables.js';

@@ -1,5 +1,5 @@
+import { IMMEDIATE } from '../alerts/schedule.js';
 import type { Subscription } from '../alerts/subscription.js';
-import { IMMEDIATE } from '../config/schedule.js';
 import { counted } from '../support/words.js';
 
 /** The settings that differ from the defaults, as short phrases. */

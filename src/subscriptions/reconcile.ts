@@ -1,6 +1,6 @@
 // Brings the patterns, packages and watches in the store into line with the subscriptions.
 
-import { IMMEDIATE, nextDigestTime, scheduleId } from '../config/schedule.js';
+import { IMMEDIATE, nextDigestTime, scheduleId } from '../alerts/schedule.js';
 import type { Config } from '../config/schema.js';
 import { packageId, providerKeyOf } from '../ecosystems/package.js';
 import { batches } from '../store/batches.js';

@@ -3,8 +3,8 @@
 import { isFollowed } from '../../alerts/interest.js';
 import type { ReleaseAlert } from '../../alerts/message.js';
 import { isWanted, type ReleaseFacts, releaseAlert } from '../../alerts/release-alert.js';
+import { IMMEDIATE } from '../../alerts/schedule.js';
 import type { Subscription } from '../../alerts/subscription.js';
-import { IMMEDIATE } from '../../config/schedule.js';
 import { parseVersion } from '../../ecosystems/version.js';
 import { findComparison } from '../../store/comparisons.js';
 import { loadRelease } from '../../store/releases.js';

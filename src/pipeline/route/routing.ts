@@ -1,7 +1,7 @@
 // What the steps of routing share: a family's state, read once, and the way a decision is committed.
 import type { Alert } from '../../alerts/message.js';
+import { IMMEDIATE, nextDigestTime, scheduleId } from '../../alerts/schedule.js';
 import type { Subscription } from '../../alerts/subscription.js';
-import { IMMEDIATE, nextDigestTime, scheduleId } from '../../config/schedule.js';
 import type { PackageRef } from '../../ecosystems/package.js';
 import type { Report } from '../../report/report.js';
 import { batches } from '../../store/batches.js';

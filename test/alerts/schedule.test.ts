@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextDigestTime } from '../../src/config/schedule.js';
+import { nextDigestTime } from '../../src/alerts/schedule.js';
 
 function runs(digest, timezone, start, count) {
   let time = Date.parse(start);

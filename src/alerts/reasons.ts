@@ -1,0 +1,29 @@
+// Why an alert is not sent, or not yet. The log and `status` show the names, and the store keeps them, so a name is
+// never changed. Each sentence speaks of one release and one destination.
+
+export const WAIT_REASONS = {
+  comparing: 'It is being compared with the release before it.',
+  'comparing-pin-or-prerelease': 'It is being compared with a pinned version, or with its last prerelease.',
+  'comparison-failing': 'Its comparison has failed, and will be tried again.',
+  'earlier-release': 'An earlier release is still being compared, and alerts keep their order.',
+  'preferred-file': 'The kind of file that is best to compare, such as a wheel, has not been uploaded yet.',
+  twin: 'The same version may still appear on another registry, and would share the alert.',
+  'subscriptions-changing':
+    'Its subscription has just been renamed or removed, and the scheduler has yet to apply that.',
+} as const;
+
+export const DROP_REASONS = {
+  prerelease: 'It is a prerelease, and the subscription does not set prereleases.',
+  'out-of-range': "It is outside the subscription's range of versions.",
+  'not-above-pin': 'It is not above the pinned version.',
+  'below-min-severity': "Nothing that passes the subscription's filters is as bad as its minSeverity.",
+  'not-a-provider': 'Only a pattern matches the package, and it is not known to be a Pulumi provider.',
+  'known-provider': 'A pattern found another package of a provider that the destination already watches.',
+  'already-told': 'The destination already has an alert about it.',
+  'twin-adds-nothing': "It came after its twin's alert, and has no further warning or break that passes the filters.",
+  'purged-prerelease': 'It is a prerelease that was unpublished, and no subscription pins it.',
+  restored: 'It was withdrawn, but was back before anyone had been told.',
+} as const;
+
+export type WaitReason = keyof typeof WAIT_REASONS;
+export type DropReason = keyof typeof DROP_REASONS;
