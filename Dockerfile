@@ -5,6 +5,7 @@ COPY package.json package-lock.json .npmrc ./
 # No other package's install script is needed, so none is run.
 RUN npm ci --ignore-scripts --no-audit --no-fund && npm rebuild better-sqlite3
 COPY tsconfig.json ./
+COPY scripts/build.mjs scripts/
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 RUN chmod +x dist/cli/main.js && mkdir bin empty && ln -s ../dist/cli/main.js bin/provider-watch

@@ -3,21 +3,38 @@ import { defineConfig } from 'vitest/config';
 // Generous, because a test's first run may download the releases that it reads.
 const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 
+const SLOW = 'test/**/*.slow.test.ts';
+const SERVICE = 'test/service/**/*.test.ts';
+const DEPLOY = 'test/deploy/**/*.test.ts';
+
+// `npm run test:fast` runs the first project, `npm test` the first three, and `npm run test:deploy` the last.
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    globalSetup: 'test/support/global-build.ts',
     projects: [
-      { test: { ...patience, name: 'library', include: ['test/**/*.test.ts'], exclude: ['test/service/**'] } },
+      {
+        test: {
+          ...patience,
+          name: 'fast',
+          include: ['test/**/*.test.ts'],
+          exclude: [SLOW, SERVICE, DEPLOY],
+          env: { TEST_TIER: 'fast' },
+          setupFiles: 'test/support/only-node.ts',
+        },
+      },
+      { test: { ...patience, name: 'slow', include: [SLOW], exclude: [SERVICE, DEPLOY] } },
       {
         test: {
           ...patience,
           name: 'service',
-          include: ['test/service/**/*.test.ts'],
+          include: [SERVICE],
           // Loading the service's libraries anew for each file takes longer than many of the tests.
           isolate: false,
           globalSetup: 'test/support/global-servers.ts',
         },
       },
+      { test: { ...patience, name: 'deploy', include: [DEPLOY] } },
     ],
   },
 });

@@ -1,4 +1,4 @@
-// Makes a fresh clone ready to run: installs what is missing, then builds. Uses nothing but Node and npm.
+// Installs the dependencies, unless those of this lockfile are there already. Uses nothing but Node and npm.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
@@ -23,14 +23,11 @@ function npm(args, env = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) {
-  npm(['run', '--silent', 'build']);
-} else {
+if (!existsSync(stampFile) || readFileSync(stampFile, 'utf8') !== stamp) {
   console.error('Installing dependencies. Where SQLite has to be compiled, this takes about two minutes.');
   // With Node's own headers at hand, compiling needs no download.
   const prefix = dirname(dirname(process.execPath));
   const headers = existsSync(join(prefix, 'include', 'node', 'node.h')) ? { npm_config_nodedir: prefix } : {};
-  // Also builds, through the `prepare` script.
   npm(['ci', '--include=dev', '--no-audit', '--no-fund'], { JOBS: 'max', ...headers });
   writeFileSync(stampFile, stamp);
 }

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { CACHE } from './releases.js';
+import { refuseInFastTier } from './tier.js';
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
@@ -26,6 +27,7 @@ function run(command, args) {
  * micromamba, into the cache folder). Throws where it cannot be had, saying what to install.
  */
 export function requireProgram(program, { debian, conda, aliases = [] }) {
+  refuseInFastTier(`the program "${program}"`);
   const prefix = join(CACHE, 'programs', conda ?? program);
   const found = () => [program, ...aliases].map((name) => find(name, [join(prefix, 'bin')])).find(Boolean);
   if (!found() && debian && find('apt-get') && process.getuid?.() === 0) {

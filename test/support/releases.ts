@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { refuseInFastTier } from './tier.js';
 
 export const PROJECT_ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const CACHE = join(PROJECT_ROOT, '.cache');
@@ -19,6 +20,7 @@ export const sdist = (name, version) =>
   fetchOnce(`sdist-${name}-${version}`, 'python3', [...PIP_DOWNLOAD, `--no-binary=${name}`, `${name}==${version}`]);
 
 function fetchOnce(key, command, args) {
+  refuseInFastTier(`the published archive ${key}`);
   const folder = join(CACHE, 'releases', key.replace(/[^\w.-]/g, '_'));
   if (!existsSync(folder)) {
     mkdirSync(join(CACHE, 'releases'), { recursive: true });

@@ -5,11 +5,11 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { tarball } from '../support/archives.js';
-import { startRegistryOfExamples } from '../support/containers.js';
-import { outsideCheckout } from '../support/dockerfile.js';
-import { npmTarball, PROJECT_ROOT } from '../support/releases.js';
-import { scratchFolder } from '../support/scratch.js';
+import { tarball } from './support/archives.js';
+import { startRegistryOfExamples } from './support/containers.js';
+import { outsideCheckout } from './support/dockerfile.js';
+import { npmTarball, PROJECT_ROOT } from './support/releases.js';
+import { scratchFolder } from './support/scratch.js';
 
 // npm installs every development tool to build a package from git, which is slow on a busy machine.
 const PATIENCE = { timeout: 600_000 };
