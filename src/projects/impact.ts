@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Comparison } from '../compare/compare.js';
 import type { RegistryName } from '../ecosystems/ecosystems.js';
+import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
 import { concernOf, hasEffect, RULES } from '../report/rules.js';
@@ -26,7 +27,8 @@ const MAX_SYMBOLS = 10;
 /** The comparison's report, with `usages` on every finding and with `project`. */
 export async function withUsages({ report, trees }: Comparison, project: ProjectFiles): Promise<Report> {
   const { registry } = report.package;
-  const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
+  const { language } = ECOSYSTEMS[registry];
+  const sdks = { before: await openSdk(language, trees.before), after: await openSdk(language, trees.after) };
   const sdk = new SdkIndex(sdks, report.package);
   const ledger = new Ledger(report.findings, sdk, new UnanalysedFiles(report.unanalysed, sdks));
   const program = await readProgram(project, registry, sdk.provider);

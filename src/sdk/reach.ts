@@ -2,7 +2,8 @@
 import type { Side } from '../report/report.js';
 import { groupBy, remember } from '../support/collections.js';
 import { copyString } from '../support/text.js';
-import { CONFIG, type Declaration, type NestedTypeSpan, type SourceFile } from './model.js';
+import { CONFIG, type Declaration } from './model.js';
+import type { NestedTypeSpan, SourceFile } from './reader.js';
 import { type Sdk, stemOf, typeKey } from './sdk.js';
 import { qualifiedName, type Type } from './types.js';
 

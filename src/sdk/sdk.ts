@@ -1,23 +1,29 @@
 import type { PackageTree } from '../archives/tree.js';
-import type { RegistryName } from '../ecosystems/ecosystems.js';
+import type { Language } from '../ecosystems/ecosystems.js';
 import type { Side } from '../report/report.js';
 import { groupBy, remember } from '../support/collections.js';
 import { undecoded } from '../syntax/undecoded.js';
 import { ifReadable } from '../syntax/unreadable.js';
-import type { Declaration, NestedTypeSpan, Reader, SourceFile } from './model.js';
+import type { Declaration } from './model.js';
+import type { NestedTypeSpan, Reader, SourceFile } from './reader.js';
 import { type NamedType, type Type, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
 const READERS = {
-  npm: async () => (await import('./typescript/reader.js')).readTypeScript,
-  pypi: async () => (await import('./python/reader.js')).readPython,
-} satisfies Record<RegistryName, () => Promise<(tree: PackageTree) => Reader>>;
+  typescript: async () => (await import('./typescript/reader.js')).readTypeScript,
+  python: async () => (await import('./python/reader.js')).readPython,
+} satisfies Record<Language, () => Promise<(tree: PackageTree) => Reader>>;
 
 /** Aliases can be recursive. */
 const MAX_ALIAS_DEPTH = 3;
 
-export async function openSdk(registry: RegistryName, tree: PackageTree): Promise<Sdk> {
-  return new Sdk(tree, (await READERS[registry]())(tree));
+export async function openSdk(language: Language, tree: PackageTree): Promise<Sdk> {
+  return new Sdk(tree, (await READERS[language]())(tree));
+}
+
+export interface SdkPair {
+  before: Sdk;
+  after: Sdk;
 }
 
 /** By `typeKey`. */

@@ -1,5 +1,5 @@
 import type { TreePair } from '../../archives/tree.js';
-import type { RegistryName } from '../../ecosystems/ecosystems.js';
+import { ECOSYSTEMS, type RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Finding, Unanalysed } from '../../report/report.js';
 import { openSdk } from '../../sdk/sdk.js';
 import type { Change } from './change.js';
@@ -16,7 +16,8 @@ export interface ApiAnalysis {
 }
 
 export async function analyseApi(registry: RegistryName, trees: TreePair): Promise<ApiAnalysis> {
-  const sdks = { before: await openSdk(registry, trees.before), after: await openSdk(registry, trees.after) };
+  const { language } = ECOSYSTEMS[registry];
+  const sdks = { before: await openSdk(language, trees.before), after: await openSdk(language, trees.after) };
   const diff = createDiffer(sdks);
   const collector = new FindingCollector(trees);
   const unjudged: Unanalysed[] = [];

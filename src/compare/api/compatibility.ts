@@ -1,12 +1,7 @@
 import type { Severity, Side } from '../../report/report.js';
 import type { Declaration, Members } from '../../sdk/model.js';
-import { type Sdk, typeKey } from '../../sdk/sdk.js';
+import { type Sdk, type SdkPair, typeKey } from '../../sdk/sdk.js';
 import { isSameType, leavesOf, type NamedType, type Type, unionOf } from '../../sdk/types.js';
-
-export interface SdkPair {
-  before: Sdk;
-  after: Sdk;
-}
 
 /**
  * Programs write inputs, which may therefore widen, and read outputs, which may narrow.

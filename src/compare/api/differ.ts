@@ -3,11 +3,10 @@ import type { Side } from '../../report/report.js';
 import { isSampled } from '../../report/rules.js';
 import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
 import { reachFinder } from '../../sdk/reach.js';
-import type { Sdk } from '../../sdk/sdk.js';
+import type { Sdk, SdkPair } from '../../sdk/sdk.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
-import type { SdkPair } from './compatibility.js';
 import { diffMembers, judgeName } from './members.js';
 import type { Pair } from './pairing.js';
 

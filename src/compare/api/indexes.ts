@@ -1,7 +1,7 @@
 // Declarations are read from their own files, but programs reach them through an index.
 import type { Unanalysed } from '../../report/report.js';
 import { folderOf, foldersOf } from '../../sdk/layout.js';
-import type { SdkPair } from './compatibility.js';
+import type { SdkPair } from '../../sdk/sdk.js';
 
 /** The changed indexes that stopped naming a module which the package still holds. */
 export function narrowedIndexes({ before, after }: SdkPair, changed: ReadonlySet<string>): Unanalysed[] {

@@ -1,9 +1,10 @@
 // The rules that concern one property.
 import type { Side } from '../../report/report.js';
 import type { Declaration, Member } from '../../sdk/model.js';
+import type { SdkPair } from '../../sdk/sdk.js';
 import { formatType, isSameType, leavesOf, type Type, UNSTATED } from '../../sdk/types.js';
 import type { Change } from './change.js';
-import { hingesOnForeignType, judgeTypeChange, type SdkPair } from './compatibility.js';
+import { hingesOnForeignType, judgeTypeChange } from './compatibility.js';
 
 type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'undecided' | 'note' | 'offset'>;
 

@@ -1,10 +1,11 @@
 // Finds what two releases declare differently, and parses no more than that.
 import type { Side, Unanalysed } from '../../report/report.js';
-import { type Declaration, declarationKey, type NestedTypeSpan, SIDES, type SourceFile } from '../../sdk/model.js';
+import { type Declaration, declarationKey, SIDES } from '../../sdk/model.js';
+import type { NestedTypeSpan, SourceFile } from '../../sdk/reader.js';
+import type { SdkPair } from '../../sdk/sdk.js';
 import { type NestedTypes, type Sdk, stemOf } from '../../sdk/sdk.js';
 import { copyString } from '../../support/text.js';
 import { isUnreadable } from '../../syntax/unreadable.js';
-import type { SdkPair } from './compatibility.js';
 import { rereader, stubOf } from './stubs.js';
 
 type Release = keyof SdkPair;

@@ -1,5 +1,6 @@
 // A major release can remove tens of thousands of files. What waits for a match must not keep them in memory.
-import { createDeclaration, type Declaration, declarationKey, type SourceFile } from '../../sdk/model.js';
+import { createDeclaration, type Declaration, declarationKey } from '../../sdk/model.js';
+import type { SourceFile } from '../../sdk/reader.js';
 import type { Sdk } from '../../sdk/sdk.js';
 import { copyString } from '../../support/text.js';
 

@@ -1,9 +1,10 @@
 // What the names in a program mean in the old release. Only what the program names is parsed.
 import { posix } from 'node:path';
-import type { SdkPair } from '../../compare/api/compatibility.js';
 import { shortName } from '../../ecosystems/package.js';
 import type { Report, Side, Site } from '../../report/report.js';
-import { CONFIG, type Declaration, type Members, SIDES, type SourceFile } from '../../sdk/model.js';
+import { CONFIG, type Declaration, type Members, SIDES } from '../../sdk/model.js';
+import type { SourceFile } from '../../sdk/reader.js';
+import type { SdkPair } from '../../sdk/sdk.js';
 import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
 import type { SdkModule, SdkName } from './values.js';

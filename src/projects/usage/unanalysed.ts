@@ -1,7 +1,8 @@
 // Which of the package's unanalysed files a program uses. Most hold hand-written helpers that few programs touch.
-import type { SdkPair } from '../../compare/api/compatibility.js';
+
 import type { Unanalysed } from '../../report/report.js';
 import type { Declaration } from '../../sdk/model.js';
+import type { SdkPair } from '../../sdk/sdk.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
 import { ifReadable } from '../../syntax/unreadable.js';

@@ -2,7 +2,7 @@ import type { PackageTree } from '../../archives/tree.js';
 import { parse } from '../../syntax/typescript/syntax.js';
 import { undecoded } from '../../syntax/undecoded.js';
 import { ifReadable } from '../../syntax/unreadable.js';
-import type { SourceFile } from '../model.js';
+import type { SourceFile } from '../reader.js';
 import type { Type } from '../types.js';
 import { readMember } from './annotations.js';
 

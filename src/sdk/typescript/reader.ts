@@ -5,14 +5,8 @@ import { lineFinder } from '../../support/text.js';
 import { moduleName } from '../../syntax/typescript/syntax.js';
 import { undecoded } from '../../syntax/undecoded.js';
 import { folderOf, rootOf } from '../layout.js';
-import {
-  createDeclaration,
-  emptyBehaviour,
-  type Fact,
-  type NestedTypeSpan,
-  type Reader,
-  type SourceFile,
-} from '../model.js';
+import { createDeclaration, emptyBehaviour, type Fact } from '../model.js';
+import type { NestedTypeSpan, Reader, SourceFile } from '../reader.js';
 import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedCode, readResourceCode } from './code.js';
 import { readGeneratedInterface, readGeneratedOwners } from './generated.js';

@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { ECOSYSTEMS } from '../../../src/ecosystems/ecosystems.js';
 import { withUsages } from '../../../src/projects/impact.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { impactOf } from '../../../src/report/impact.js';
@@ -123,7 +124,7 @@ export async function referee({ registry, name, from, to }, folder) {
 const placeOf = ({ file, line }) => `${file}:${line}`;
 
 export async function probesOf({ report, trees }) {
-  const sdk = await openSdk(report.package.registry, trees.before);
+  const sdk = await openSdk(ECOSYSTEMS[report.package.registry].language, trees.before);
   const owners = sdk.reader.files
     .flatMap((file) => (file.holds === 'owners' ? sdk.declarationsIn(file) : []))
     .filter(({ kind }) => kind === 'resource' || kind === 'function');

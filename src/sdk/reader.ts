@@ -1,0 +1,48 @@
+// What each language supplies, so that its SDKs can be read into the model.
+import type { Side } from '../report/report.js';
+import type { Declaration } from './model.js';
+import type { Type } from './types.js';
+
+/** A file of the SDK's API. */
+export interface SourceFile {
+  path: string;
+  /** Null for a file that holds the nested types of every module. */
+  module: string | null;
+  /** A side means that side's nested types. */
+  holds: Side | 'enums' | 'owners';
+}
+
+/** A nested type that has been located but not parsed. A release can have 200,000. */
+export interface NestedTypeSpan {
+  file: string;
+  module: string;
+  name: string;
+  /** A function's input may be declared twice: plain, and with `Args` appended and its properties in `Input`. */
+  wrapped: boolean;
+  /** Where `text` starts in the file. */
+  start: number;
+  text: string;
+  /** What gives it its defaults, where that is not in `text`. Equal text and code mean an equal type. */
+  code: string;
+  read(this: NestedTypeSpan): Declaration;
+}
+
+/** One release, as one language lays it out. Whatever parses throws `UnreadableSource` when it cannot. */
+export interface Reader {
+  /** Whether Pulumi's generator wrote the package. */
+  generated: boolean;
+  /** Whether a block that a function both takes and returns requires, as an input, all that the result promises. */
+  requiresComputed: boolean;
+  files: SourceFile[];
+  /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
+  declaredIn(path: string): string | null;
+  /** The paths that the modules named by an index may have. Empty for any other file. */
+  indexedBy(path: string): string[];
+  /** With `namesOnly`, the owners may come without their members and constants. */
+  declarations(file: SourceFile, namesOnly?: boolean): Declaration[];
+  nestedTypes(file: SourceFile, side: Side): NestedTypeSpan[];
+  /** What a hand-written name stands for. */
+  alias?(name: string): Type | undefined;
+  /** Matches at least every reference to a nested type or an enum, capturing its unqualified name. */
+  references: RegExp;
+}
