@@ -9,7 +9,7 @@ import { due, sweep } from '../../src/pipeline/sweep.js';
 import { createInProcessQueue } from '../../src/queue/in-process.js';
 import { STAGES } from '../../src/queue/queue.js';
 import { openStore } from '../../src/store/open.js';
-import { prunePatches } from '../../src/store/results.js';
+import { prunePatches } from '../../src/store/patches.js';
 import { createDatabase, startPostgres } from '../../test/support/servers.js';
 import { median, timed } from './rig.js';
 

@@ -8,7 +8,7 @@ import type { Config } from '../config/schema.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';
 import { type Configured, configure } from '../pipeline/service.js';
 import { describeStore, openStore } from '../store/open.js';
-import { optedOut } from '../subscriptions/opt-out.js';
+import { optedOut } from '../store/opt-outs.js';
 import { listSubscriptions } from '../subscriptions/subscriptions.js';
 import { listedPackages } from '../subscriptions/verify.js';
 import { InputError, OutageError } from '../support/errors.js';

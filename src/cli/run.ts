@@ -4,7 +4,7 @@ import { locateConfig } from '../config/locate.js';
 import { requireChannels } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
 import type { Service } from '../pipeline/service.js';
-import { work } from '../pipeline/stages.js';
+import { startStage } from '../pipeline/stages.js';
 import type { Stage } from '../queue/queue.js';
 import { runOnce } from '../service/once.js';
 import { closeService, openService } from '../service/open.js';
@@ -81,7 +81,7 @@ async function serve(
   try {
     const service = await openPatiently(config, log, stopping);
     if (!service) return;
-    for (const stage of roles.flatMap((role) => STAGES_OF_ROLE[role] ?? [])) work(service, stage);
+    for (const stage of roles.flatMap((role) => STAGES_OF_ROLE[role] ?? [])) startStage(service, stage);
     await server.serve(service, { site: roles.includes('web') });
     log.info({ roles: roles.join(','), url: server.url }, 'Running');
     await Promise.all([

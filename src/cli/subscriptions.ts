@@ -1,5 +1,5 @@
+import { optedOut } from '../store/opt-outs.js';
 import { describeSettings } from '../subscriptions/describe.js';
-import { optedOut } from '../subscriptions/opt-out.js';
 import { listSubscriptions, removeSubscription } from '../subscriptions/subscriptions.js';
 import { printJson, printLine, printTable } from './terminal.js';
 import { type CommonOptions, withStore } from './with-store.js';

@@ -10,7 +10,7 @@ import { pause } from '../support/abort.js';
 import { OutageError } from '../support/errors.js';
 import { reasonOf } from '../support/reasons.js';
 import { SECOND } from '../support/units.js';
-import { persistently, type Service } from './service.js';
+import { retryingOutages, type Service } from './service.js';
 import { due, dueAndUntried } from './sweep.js';
 
 type Delivery = Row<'deliveries'>;
@@ -43,7 +43,7 @@ async function attempt(service: Service, claim: Claim): Promise<Outcome> {
   const { db, log, now } = service;
   const delivery = await db.selectFrom('deliveries').selectAll().where('id', '=', claim.id).executeTakeFirstOrThrow();
   const outcome = await send(service, claim, delivery);
-  await persistently(service, () => withFsync(db, (trx) => record(trx, claim, delivery, outcome, now())));
+  await retryingOutages(service, () => withFsync(db, (trx) => record(trx, claim, delivery, outcome, now())));
 
   const { destination, kind } = delivery;
   if (outcome.result === 'sent') log.info({ destination, kind }, 'Sent');

@@ -1,7 +1,7 @@
 // Lists what a pattern matches. The scheduler then turns the matches into watches.
 
 import { batches } from '../store/batches.js';
-import { touchSubscriptions } from '../store/settings.js';
+import { beginSubscriptionChange } from '../store/settings.js';
 import { type Db, flag, type Row } from '../store/tables.js';
 import { handBack, postponed, settle, succeeded, withClaim } from '../store/work.js';
 import { unlessAborted } from '../support/abort.js';
@@ -33,7 +33,7 @@ export async function discover(service: Service, id: number): Promise<void> {
       const listed = await unlessAborted(service.stopping, list(service, row));
       const failure = ownersFailure(listed);
       await db.transaction().execute(async (trx) => {
-        await touchSubscriptions(trx);
+        await beginSubscriptionChange(trx);
         const ending = failure ? postponed(row, failure, now(), HOUR) : succeeded(now(), now() + DAY);
         if (await settle(trx, claim, ending)) await recordMatches(trx, row, url, listed, now());
       });

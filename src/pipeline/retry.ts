@@ -1,5 +1,5 @@
 import { freshStart } from '../store/comparisons.js';
-import { followUp, wakeNews } from '../store/pending-alerts.js';
+import { addReanalysisAlerts, wakePendingAlerts } from '../store/pending-alerts.js';
 import type { Db } from '../store/tables.js';
 import { WORK_TABLES } from '../store/work.js';
 
@@ -38,8 +38,8 @@ export function retryFailures(db: Db, now: number): Promise<Retried> {
       .returning('to_id')
       .execute();
     retried.comparisons += revived.length;
-    for (const { to_id } of revived) await followUp(trx, to_id, now);
-    await wakeNews(trx, now);
+    for (const { to_id } of revived) await addReanalysisAlerts(trx, to_id, now);
+    await wakePendingAlerts(trx, now);
     return retried;
   });
 }

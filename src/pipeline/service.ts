@@ -61,7 +61,7 @@ export async function enqueue(
 }
 
 /** Records a result that was costly or cannot be undone, waiting out a short database outage to do so. */
-export async function persistently<T>({ stopping }: Service, record: () => Promise<T>): Promise<T> {
+export async function retryingOutages<T>({ stopping }: Service, record: () => Promise<T>): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await record();

@@ -32,7 +32,7 @@ const SETUPS: Record<Stage, StageSetup> = {
 };
 
 /** Starts taking a stage's jobs. `onError` gets what a handler could not even record, such as a database outage. */
-export function work(service: Service, stage: Stage, onError?: (error: unknown) => void): void {
+export function startStage(service: Service, stage: Stage, onError?: (error: unknown) => void): void {
   const { handle, concurrency } = SETUPS[stage];
   service.queue.consume(stage, concurrency(service), async (key) => {
     try {

@@ -4,12 +4,12 @@ import { closeDigests } from '../pipeline/digests.js';
 import { tellOperator } from '../pipeline/operator.js';
 import { findProblems, type Problem } from '../pipeline/problems.js';
 import type { Service } from '../pipeline/service.js';
-import { work } from '../pipeline/stages.js';
+import { startStage } from '../pipeline/stages.js';
 import { dueAndUntried, isBusy, sweep } from '../pipeline/sweep.js';
 import type { Stage } from '../queue/queue.js';
 import { leaseExpiry } from '../store/leases.js';
-import { wakeNews } from '../store/pending-alerts.js';
-import { prunePatches } from '../store/results.js';
+import { prunePatches } from '../store/patches.js';
+import { wakePendingAlerts } from '../store/pending-alerts.js';
 import { WORK_TABLES } from '../store/work.js';
 import { pause } from '../support/abort.js';
 import { OutageError } from '../support/errors.js';
@@ -39,7 +39,7 @@ export async function runOnce(given: Service): Promise<Problem[]> {
 
   function start(...stages: Stage[]): void {
     for (const stage of stages) {
-      work(service, stage, (error) => {
+      startStage(service, stage, (error) => {
         fatal = error;
       });
     }
@@ -82,5 +82,5 @@ async function makeEverythingDue({ db, now }: Service): Promise<void> {
     await pending.set({ next_try_at: now() }).where('claimed_by', 'is', null).execute();
   }
   await db.updateTable('news').set({ tried_at: null }).execute();
-  await wakeNews(db, now());
+  await wakePendingAlerts(db, now());
 }

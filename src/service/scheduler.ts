@@ -8,7 +8,7 @@ import type { Service } from '../pipeline/service.js';
 import { due, isBusy, sweep } from '../pipeline/sweep.js';
 import { STAGES } from '../queue/queue.js';
 import { holdLease, LEASE, releaseLease } from '../store/leases.js';
-import { prunePatches } from '../store/results.js';
+import { prunePatches } from '../store/patches.js';
 import { readSetting } from '../store/settings.js';
 import { reconcile } from '../subscriptions/reconcile.js';
 import { pause } from '../support/abort.js';

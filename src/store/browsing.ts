@@ -116,17 +116,6 @@ export function recentReleases(db: Db, offset: number, limit: number) {
     .execute();
 }
 
-/** The positions of the files whose stored hunks stop short. */
-export async function cutFiles(db: Db, comparisonId: number): Promise<Set<number>> {
-  const rows = await db
-    .selectFrom('patches')
-    .select('file_index')
-    .where('comparison_id', '=', comparisonId)
-    .where('cut', '=', 1)
-    .execute();
-  return new Set(rows.map(({ file_index }) => file_index));
-}
-
 /** When a reader may start a failed comparison again. Null for one that an alert rests on, which is the operator's. */
 export function retryableAt({ state, purpose, tried_at, created_at }: ComparisonRow): number | null {
   return state === 'failed' && purpose !== 'release' ? (tried_at ?? created_at) + RETRY_PAUSE : null;

@@ -1,8 +1,9 @@
-import { gunzipSync } from 'node:zlib';
-import type { FilePatch } from '../report/patch.js';
-import type { Report } from '../report/report.js';
+import { storable } from '../support/reasons.js';
 import { HOUR } from '../support/units.js';
-import type { Db, Row } from './tables.js';
+import { addPatches } from './patches.js';
+import { addReport } from './reports.js';
+import type { PackedResult } from './results.js';
+import { type Db, flag, type Row } from './tables.js';
 
 export type ComparisonRow = Row<'comparisons'>;
 
@@ -57,28 +58,6 @@ export function freshStart(now: number) {
   return { ...clean, state: 'waiting' as const, next_try_at: now };
 }
 
-/** The report of a comparison that is done and has a `from_id`. */
-export async function loadReport(db: Db, comparisonId: number): Promise<Report> {
-  const { report } = await db
-    .selectFrom('reports')
-    .select('report')
-    .where('comparison_id', '=', comparisonId)
-    .executeTakeFirstOrThrow();
-  return JSON.parse(gunzipSync(report).toString());
-}
-
-/** By position in `Report.files`. A file that has no hunks is left out, as is every file once `has_patches` is 0. */
-export async function loadPatches(db: Db, comparisonId: number, files: number[]): Promise<Map<number, FilePatch>> {
-  if (files.length === 0) return new Map();
-  const rows = await db
-    .selectFrom('patches')
-    .select(['file_index', 'hunks', 'cut'])
-    .where('comparison_id', '=', comparisonId)
-    .where('file_index', 'in', files)
-    .execute();
-  return new Map(rows.map(({ file_index, hunks, cut }) => [file_index, { hunks: gunzipSync(hunks), cut: cut === 1 }]));
-}
-
 /** `postponed` has failed at least once, and will be tried again by itself. */
 export type ComparisonPhase = 'queued' | 'running' | 'postponed' | 'done' | 'failed';
 
@@ -98,4 +77,23 @@ export async function isProviderPackage(db: Db, packageId: number): Promise<bool
     .where('comparisons.state', '=', 'done')
     .executeTakeFirstOrThrow();
   return read === 0 ? null : providers > 0;
+}
+
+export async function saveResult(db: Db, id: number, { provider, compared }: PackedResult, now: number): Promise<void> {
+  await db
+    .updateTable('comparisons')
+    .set({
+      state: 'done',
+      finished_at: now,
+      provider: storable(provider),
+      verdict: compared?.verdict ?? null,
+      problematic: compared ? flag(compared.problematic) : null,
+      headline: storable(compared?.headline),
+      has_patches: flag(compared !== undefined),
+    })
+    .where('id', '=', id)
+    .execute();
+  if (!compared) return;
+  await addReport(db, id, compared.report);
+  await addPatches(db, id, compared.patches);
 }

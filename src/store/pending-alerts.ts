@@ -3,9 +3,9 @@ import { batches } from './batches.js';
 import { decodeRelease, type StoredRelease, selectReleases } from './releases.js';
 import type { Db, Row, Tables } from './tables.js';
 
-export type NewsItem = Pick<Insertable<Tables['news']>, 'destination' | 'release_id' | 'kind'>;
+export type NewPendingAlert = Pick<Insertable<Tables['news']>, 'destination' | 'release_id' | 'kind'>;
 
-export async function addNews(db: Db, items: readonly NewsItem[], now: number): Promise<void> {
+export async function addPendingAlerts(db: Db, items: readonly NewPendingAlert[], now: number): Promise<void> {
   for (const batch of batches(items)) {
     await db
       .insertInto('news')
@@ -16,7 +16,7 @@ export async function addNews(db: Db, items: readonly NewsItem[], now: number): 
 }
 
 /** Makes waiting news due, because something that it may wait for has happened. True if there was any. */
-export async function wakeNews(db: Db, now: number, family?: string): Promise<boolean> {
+export async function wakePendingAlerts(db: Db, now: number, family?: string): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable('news')
     .set((eb) => ({ next_try_at: now, wakes: eb('wakes', '+', 1) }))
@@ -36,7 +36,7 @@ export async function wakeNews(db: Db, now: number, family?: string): Promise<bo
 }
 
 /** Whoever was told, or is being told, that the release could not be analysed hears the result if there is one. */
-export async function followUp(trx: Db, releaseId: number, now: number): Promise<void> {
+export async function addReanalysisAlerts(trx: Db, releaseId: number, now: number): Promise<void> {
   const told = await trx
     .selectFrom('releases')
     .innerJoin('packages', 'packages.id', 'releases.package_id')
@@ -58,8 +58,10 @@ export async function followUp(trx: Db, releaseId: number, now: number): Promise
         .where('kind', '!=', 'withdrawal'),
     )
     .execute();
-  const items = told.map(({ destination }): NewsItem => ({ destination, release_id: releaseId, kind: 'reanalysis' }));
-  await addNews(trx, items, now);
+  const items = told.map(
+    ({ destination }): NewPendingAlert => ({ destination, release_id: releaseId, kind: 'reanalysis' }),
+  );
+  await addPendingAlerts(trx, items, now);
 }
 
 export type PendingKind = Row<'news'>['kind'];

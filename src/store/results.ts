@@ -4,16 +4,21 @@ import { gzipSync } from 'node:zlib';
 import type { Comparison } from '../compare/compare.js';
 import type { FileCategory, Verdict } from '../report/report.js';
 import { isSuspicious } from '../report/verdict.js';
-import { storable } from '../support/reasons.js';
 import { MEBIBYTE } from '../support/units.js';
-import { batches } from './batches.js';
-import { type Db, flag } from './tables.js';
 
 /** Budgets for hunks before compression. */
 const PATCH_BUDGET = { file: 16 * MEBIBYTE, release: 128 * MEBIBYTE };
 
 /** The budget goes to what people read first. */
 const READING_ORDER: FileCategory[] = ['api', 'metadata', 'code', 'docs', 'generated', 'sourcemap'];
+
+export interface PackedPatch {
+  /** The position in `Report.files`. */
+  index: number;
+  hunks: Buffer;
+  /** The hunks stop short, to stay within the budget. */
+  cut: boolean;
+}
 
 export interface PackedResult {
   provider: string | null;
@@ -23,7 +28,7 @@ export interface PackedResult {
     problematic: boolean;
     headline: string | null;
     report: Buffer;
-    patches: { index: number; hunks: Buffer; cut: boolean }[];
+    patches: PackedPatch[];
   };
 }
 
@@ -56,49 +61,4 @@ export function packComparison({ report, hunks }: Comparison, budget = PATCH_BUD
 /** Copied, because a small result would keep zlib's whole 16 KiB buffer alive. */
 function pack(content: string | Buffer): Buffer {
   return Buffer.from(gzipSync(content));
-}
-
-export async function saveResult(db: Db, id: number, { provider, compared }: PackedResult, now: number): Promise<void> {
-  await db
-    .updateTable('comparisons')
-    .set({
-      state: 'done',
-      finished_at: now,
-      provider: storable(provider),
-      verdict: compared?.verdict ?? null,
-      problematic: compared ? flag(compared.problematic) : null,
-      headline: storable(compared?.headline),
-      has_patches: flag(compared !== undefined),
-    })
-    .where('id', '=', id)
-    .execute();
-  if (!compared) return;
-  await db.insertInto('reports').values({ comparison_id: id, report: compared.report }).execute();
-  for (const batch of batches(compared.patches)) {
-    const rows = batch.map(({ index, hunks, cut }) => ({
-      comparison_id: id,
-      file_index: index,
-      hunks,
-      cut: flag(cut),
-    }));
-    await db.insertInto('patches').values(rows).execute();
-  }
-}
-
-/** Drops the patches of a few comparisons that finished before `cutoff`; reports stay. Returns how many. */
-export async function prunePatches(db: Db, cutoff: number): Promise<number> {
-  const old = await db
-    .selectFrom('comparisons')
-    .select('id')
-    .where('has_patches', '=', (eb) => eb.lit(1))
-    .where('finished_at', '<', cutoff)
-    .limit(10)
-    .execute();
-  for (const { id } of old) {
-    await db.transaction().execute(async (trx) => {
-      await trx.updateTable('comparisons').set({ has_patches: 0 }).where('id', '=', id).execute();
-      await trx.deleteFrom('patches').where('comparison_id', '=', id).execute();
-    });
-  }
-  return old.length;
 }

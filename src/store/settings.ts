@@ -13,7 +13,7 @@ export async function readSetting(
  * Tells the scheduler that who watches what may have changed. Called first in a transaction, it also makes such
  * transactions take turns.
  */
-export async function touchSubscriptions(db: Db): Promise<string> {
+export async function beginSubscriptionChange(db: Db): Promise<string> {
   const value = randomUUID();
   await db.updateTable('settings').set({ value }).where('key', '=', 'subscriptions-revision').execute();
   return value;

@@ -1,7 +1,7 @@
 // When a subscription swaps one destination for another, as in correcting a typo, the new one carries on from the old.
 import type { Alert } from '../alerts/message.js';
 import { batches } from '../store/batches.js';
-import { addNews, type NewsItem } from '../store/pending-alerts.js';
+import { addPendingAlerts, type NewPendingAlert } from '../store/pending-alerts.js';
 import type { Db, Row } from '../store/tables.js';
 import { groupBy } from '../support/collections.js';
 import { forgetAlerts } from './cleanup.js';
@@ -62,7 +62,7 @@ export async function handOver(trx: Db, moves: Move[], now: number): Promise<voi
         release_id,
         kind,
       }));
-      await addNews(trx, news, now);
+      await addPendingAlerts(trx, news, now);
     }
   }
 }
@@ -95,7 +95,10 @@ async function untoldNews(trx: Db, destination: string) {
     .orderBy('id')
     .execute();
   const routed = alerts.flatMap(({ id, schedule, release_ids, message }) => {
-    const [ids, kind]: [number[], NewsItem['kind']] = [JSON.parse(release_ids), kindOf(JSON.parse(message ?? 'null'))];
+    const [ids, kind]: [number[], NewPendingAlert['kind']] = [
+      JSON.parse(release_ids),
+      kindOf(JSON.parse(message ?? 'null')),
+    ];
     return ids.map((release_id) => ({ release_id, kind, digestAlert: schedule === null ? null : id }));
   });
 
@@ -109,7 +112,7 @@ async function untoldNews(trx: Db, destination: string) {
 }
 
 /** A release has waited for its twin once, and a backfill does not wait again. */
-function kindOf(alert: Alert): NewsItem['kind'] {
+function kindOf(alert: Alert): NewPendingAlert['kind'] {
   if (alert.kind === 'withdrawal') return 'withdrawal';
   return alert.newProvider ? 'new-provider' : 'backfill';
 }

@@ -1,7 +1,8 @@
 // One-click unsubscribe. The link names an address and is signed, so it needs no login and no stored state.
 
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { readSetting, touchSubscriptions } from '../store/settings.js';
+import { addOptOut } from '../store/opt-outs.js';
+import { beginSubscriptionChange, readSetting } from '../store/settings.js';
 import type { Db } from '../store/tables.js';
 import { withFsync } from '../store/transactions.js';
 
@@ -20,16 +21,7 @@ export async function destinationOfToken(db: Db, token: string): Promise<string 
 /** Stops every subscription's mail to the address, those in the config file too. */
 export async function optOut(db: Db, destination: string, now: number): Promise<void> {
   await withFsync(db, async (trx) => {
-    await touchSubscriptions(trx);
-    await trx
-      .insertInto('opt_outs')
-      .values({ destination, created_at: now })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+    await beginSubscriptionChange(trx);
+    await addOptOut(trx, destination, now);
   });
-}
-
-export async function optedOut(db: Db): Promise<Set<string>> {
-  const rows = await db.selectFrom('opt_outs').select('destination').execute();
-  return new Set(rows.map(({ destination }) => destination));
 }

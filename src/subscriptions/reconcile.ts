@@ -4,13 +4,14 @@ import { IMMEDIATE, nextDigestTime, scheduleId } from '../alerts/schedule.js';
 import type { Config } from '../config/schema.js';
 import { packageId, providerKeyOf } from '../ecosystems/package.js';
 import { batches } from '../store/batches.js';
-import { wakeNews } from '../store/pending-alerts.js';
-import { touchSubscriptions } from '../store/settings.js';
+import { optedOut } from '../store/opt-outs.js';
+import { wakePendingAlerts } from '../store/pending-alerts.js';
+import { beginSubscriptionChange } from '../store/settings.js';
+import { type StoredSubscription, storedSubscriptions } from '../store/subscriptions.js';
 import { type Db, flag } from '../store/tables.js';
 import { cancelDeliveries, dropOldOrphans, dropUnwatchedNews } from './cleanup.js';
 import { handOver, prepareHandover } from './handover.js';
-import { optedOut } from './opt-out.js';
-import { copyFileSubscriptions, type StoredSubscription, storedSubscriptions } from './subscriptions.js';
+import { copyFileSubscriptions } from './subscriptions.js';
 import { type Match, type PlannedPackage, planPackages, planPatterns } from './watch-plan.js';
 
 export interface Reconciled {
@@ -23,7 +24,7 @@ export interface Reconciled {
 /** Only for the scheduler that holds the lease. */
 export function reconcile(db: Db, config: Config, now: number): Promise<Reconciled> {
   return db.transaction().execute(async (trx) => {
-    const revision = await touchSubscriptions(trx);
+    const revision = await beginSubscriptionChange(trx);
     await copyFileSubscriptions(trx, config.subscriptions);
     const silenced = await optedOut(trx);
     const subscriptions = (await storedSubscriptions(trx))
@@ -37,7 +38,7 @@ export function reconcile(db: Db, config: Config, now: number): Promise<Reconcil
     await schedulePolls(trx, config, now);
     await applyDigests(trx, subscriptions, now);
     await dropUnwatchedNews(trx);
-    await wakeNews(trx, now);
+    await wakePendingAlerts(trx, now);
     return { revision, cancelled: await cancelDeliveries(trx, subscriptions, config.operator) };
   });
 }

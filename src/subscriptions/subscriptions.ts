@@ -1,22 +1,22 @@
 // Adding, removing and listing subscriptions, for the CLI, Slack and email alike.
 
 import type { Subscription } from '../alerts/subscription.js';
-import { touchSubscriptions } from '../store/settings.js';
-import type { Db, Row } from '../store/tables.js';
+import { deleteOptOuts } from '../store/opt-outs.js';
+import { beginSubscriptionChange } from '../store/settings.js';
+import {
+  addSubscription,
+  deleteAddedSubscription,
+  deleteFileSubscriptions,
+  deleteSubscription,
+  renameSubscription,
+  type StoredSubscription,
+  type SubscriptionSource,
+  storedSubscriptions,
+} from '../store/subscriptions.js';
+import type { Db } from '../store/tables.js';
 import { withFsync } from '../store/transactions.js';
 import { InputError } from '../support/errors.js';
 import { nearest } from '../support/nearest.js';
-
-type Source = Row<'subscriptions'>['source'];
-
-export interface StoredSubscription extends Subscription {
-  source: Source;
-}
-
-export async function storedSubscriptions(db: Db): Promise<StoredSubscription[]> {
-  const rows = await db.selectFrom('subscriptions').selectAll().orderBy('name').execute();
-  return rows.map(({ name, spec, source }) => ({ ...JSON.parse(spec), name, source }));
-}
 
 /** The file's subscriptions as it stands now, which the scheduler may not have copied yet, then the others. */
 export async function listSubscriptions(db: Db, fromFile: Subscription[]): Promise<StoredSubscription[]> {
@@ -36,30 +36,26 @@ function refuseIfInFile(name: string, fromFile: Subscription[], remedy: string):
 export async function saveSubscription(
   db: Db,
   subscription: Subscription,
-  source: Exclude<Source, 'file'>,
+  source: Exclude<SubscriptionSource, 'file'>,
   fromFile: Subscription[],
 ): Promise<'added' | 'replaced'> {
   refuseIfInFile(subscription.name, fromFile, 'Change it there, or choose another name.');
   return withFsync(db, async (trx) => {
-    await touchSubscriptions(trx);
-    const { name, to } = subscription;
-    const { numDeletedRows } = await trx.deleteFrom('subscriptions').where('name', '=', name).executeTakeFirst();
-    await trx
-      .insertInto('subscriptions')
-      .values({ name, source, spec: JSON.stringify(subscription) })
-      .execute();
-    await trx.deleteFrom('opt_outs').where('destination', 'in', to).execute();
-    return numDeletedRows > 0n ? 'replaced' : 'added';
+    await beginSubscriptionChange(trx);
+    const replaced = await deleteSubscription(trx, subscription.name);
+    await addSubscription(trx, subscription, source);
+    await deleteOptOuts(trx, subscription.to);
+    return replaced ? 'replaced' : 'added';
   });
 }
 
 export async function removeSubscription(db: Db, name: string, fromFile: Subscription[]): Promise<void> {
   refuseIfInFile(name, fromFile, 'Remove it there.');
-  const { numDeletedRows } = await withFsync(db, async (trx) => {
-    await touchSubscriptions(trx);
-    return trx.deleteFrom('subscriptions').where('name', '=', name).where('source', '!=', 'file').executeTakeFirst();
+  const removed = await withFsync(db, async (trx) => {
+    await beginSubscriptionChange(trx);
+    return deleteAddedSubscription(trx, name);
   });
-  if (numDeletedRows > 0n) return;
+  if (removed) return;
   const [similar] = nearest(
     name,
     (await listSubscriptions(db, fromFile)).map((other) => other.name),
@@ -73,7 +69,7 @@ export async function removeSubscription(db: Db, name: string, fromFile: Subscri
  * other means is kept, under a new name.
  */
 export async function copyFileSubscriptions(trx: Db, fromFile: Subscription[]): Promise<void> {
-  await trx.deleteFrom('subscriptions').where('source', '=', 'file').execute();
+  await deleteFileSubscriptions(trx);
   const added = (await storedSubscriptions(trx)).map(({ name }) => name);
   const taken = new Set([...added, ...fromFile.map(({ name }) => name)]);
   for (const subscription of fromFile) {
@@ -81,12 +77,9 @@ export async function copyFileSubscriptions(trx: Db, fromFile: Subscription[]): 
     if (added.includes(name)) {
       const renamed = unusedName(name, taken);
       taken.add(renamed);
-      await trx.updateTable('subscriptions').set({ name: renamed }).where('name', '=', name).execute();
+      await renameSubscription(trx, name, renamed);
     }
-    await trx
-      .insertInto('subscriptions')
-      .values({ name, source: 'file', spec: JSON.stringify(subscription) })
-      .execute();
+    await addSubscription(trx, subscription, 'file');
   }
 }
 

@@ -10,7 +10,7 @@ import * as isolate from '../../src/pipeline/compare/isolate.js';
 import { perform } from '../../src/pipeline/compare/perform.js';
 import { closeDigests } from '../../src/pipeline/digests.js';
 import { tellOperator } from '../../src/pipeline/operator.js';
-import { work } from '../../src/pipeline/stages.js';
+import { startStage } from '../../src/pipeline/stages.js';
 import { due, isBusy, sweep } from '../../src/pipeline/sweep.js';
 import { STAGES } from '../../src/queue/queue.js';
 import { runOnce } from '../../src/service/once.js';
@@ -129,7 +129,7 @@ export async function install(setup, settings = {}) {
           return !(await isBusy(service.db, STAGES, due(world.clock)));
         };
         const finish = () => waitFor('the pipeline to come to rest', isAtRest, 60_000, 15);
-        for (const stage of STAGES) work(service, stage);
+        for (const stage of STAGES) startStage(service, stage);
         await finish();
         await closeDigests(service);
         await tellOperator(service, service.config.poll);

@@ -4,8 +4,8 @@ import { serve } from '@hono/node-server';
 import { pino } from 'pino';
 import { providerKeyOf } from '../../src/ecosystems/package.js';
 import { parseVersion } from '../../src/ecosystems/version.js';
-import { ensureComparison } from '../../src/store/comparisons.js';
-import { packComparison, saveResult } from '../../src/store/results.js';
+import { ensureComparison, saveResult } from '../../src/store/comparisons.js';
+import { packComparison } from '../../src/store/results.js';
 import { createPages } from '../../src/web/pages/pages.js';
 
 export function pagesOver(db) {

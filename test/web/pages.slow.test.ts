@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addDelivery } from '../../src/store/deliveries.js';
 import { openStore } from '../../src/store/open.js';
-import { prunePatches } from '../../src/store/results.js';
+import { prunePatches } from '../../src/store/patches.js';
 import { MINUTE } from '../../src/support/units.js';
 import { compare, npmPackage } from '../compare/packages.js';
 import { changes, digest, file, finding, release, report, retyped, site as siteAt } from '../render/samples.js';

@@ -5,10 +5,9 @@ import { packageId } from '../../ecosystems/package.js';
 import type { Stage } from '../../queue/queue.js';
 import { HashMismatchError } from '../../registries/archive-cache.js';
 import { chooseFiles } from '../../registries/artifacts.js';
-import { type ComparisonRow, isLongOverdue } from '../../store/comparisons.js';
-import { followUp, wakeNews } from '../../store/pending-alerts.js';
+import { type ComparisonRow, isLongOverdue, saveResult } from '../../store/comparisons.js';
+import { addReanalysisAlerts, wakePendingAlerts } from '../../store/pending-alerts.js';
 import { hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
-import { saveResult } from '../../store/results.js';
 import type { Db } from '../../store/tables.js';
 import { abandoned, type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
@@ -16,7 +15,7 @@ import { InputError } from '../../support/errors.js';
 import { AccessDeniedError } from '../../support/http/client.js';
 import { reasonOf } from '../../support/reasons.js';
 import { MEBIBYTE } from '../../support/units.js';
-import { enqueue, persistently, type Service } from '../service.js';
+import { enqueue, retryingOutages, type Service } from '../service.js';
 import { type Outcome, runIsolated, type Task } from './isolate.js';
 
 const MAX_CRASHES = 3;
@@ -36,10 +35,10 @@ export async function compare(service: Service, id: number, lane: Lane): Promise
 
     const outcome = await attempt(service, lane, row, from, to);
     if (outcome.state === 'large') return moveToLargeLane(service, claim);
-    const woken = await persistently(service, () =>
+    const woken = await retryingOutages(service, () =>
       db.transaction().execute(async (trx) => {
         await record(trx, claim, row, outcome, now());
-        return wakeNews(trx, now(), to.providerKey);
+        return wakePendingAlerts(trx, now(), to.providerKey);
       }),
     );
 
@@ -141,7 +140,7 @@ async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: Outcom
   if (outcome.state === 'done') {
     if (!(await settle(trx, claim, succeeded(now)))) return;
     await saveResult(trx, row.id, outcome.result, now);
-    if (isLongOverdue(row, now)) await followUp(trx, row.to_id, now);
+    if (isLongOverdue(row, now)) await addReanalysisAlerts(trx, row.to_id, now);
     return;
   }
   // Read again, since an alert may have come to depend on it meanwhile.

@@ -2,9 +2,9 @@
 import { isFollowed } from '../../alerts/interest.js';
 import type { Twins } from '../../ecosystems/ecosystems.js';
 import { isListedLate, predates } from '../../ecosystems/history.js';
-import { addNews, type NewsItem } from '../../store/pending-alerts.js';
+import { addPendingAlerts, type NewPendingAlert } from '../../store/pending-alerts.js';
+import { storedSubscriptions } from '../../store/subscriptions.js';
 import type { Db, Row } from '../../store/tables.js';
-import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
 import { fixBaselines, type KnownRelease, knownReleases } from './baselines.js';
 import type { ReleaseChanges, ReleasePlan } from './releases.js';
 
@@ -30,8 +30,8 @@ export async function spreadNews(
 
   const ordered = await knownReleases(trx, pkg, order);
   const discoveredIds = new Set(discovered.map(({ id }) => id));
-  const news: NewsItem[] = [];
-  const tell = ({ destination }: Watch, kind: NewsItem['kind'], releases: readonly { id: number }[]) => {
+  const news: NewPendingAlert[] = [];
+  const tell = ({ destination }: Watch, kind: NewPendingAlert['kind'], releases: readonly { id: number }[]) => {
     for (const { id } of releases) news.push({ destination, kind, release_id: id });
   };
 
@@ -61,7 +61,7 @@ export async function spreadNews(
       .execute();
   }
 
-  await addNews(trx, news, now);
+  await addPendingAlerts(trx, news, now);
   await fixBaselines(trx, pkg, ordered);
   return beginning.length > 0;
 }

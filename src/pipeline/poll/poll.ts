@@ -1,7 +1,7 @@
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { packageId } from '../../ecosystems/package.js';
 import type { Listing } from '../../registries/registry.js';
-import { wakeNews } from '../../store/pending-alerts.js';
+import { wakePendingAlerts } from '../../store/pending-alerts.js';
 import type { Db, Row } from '../../store/tables.js';
 import { handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
@@ -31,7 +31,7 @@ export async function poll(service: Service, id: number): Promise<void> {
         const doubtful = isEmpty(listing) && pkg.state === null;
         const started = !doubtful && (await spreadNews(trx, pkg, changes, plan.order, config.twins, now()));
         const eventful = started || listing.state !== 'unchanged' || changes.withdrawn.length > 0;
-        return { discovered: changes.discovered, woken: eventful && (await wakeNews(trx, now(), pkg.family)) };
+        return { discovered: changes.discovered, woken: eventful && (await wakePendingAlerts(trx, now(), pkg.family)) };
       });
       if (pkg.polled_at === null && listing.state === 'listed') {
         log.info({ package: packageId(pkg), releases: listing.releases.length }, 'Watching');

@@ -1,10 +1,10 @@
 // Turns a family's news into alerts. It may run at any time and in any number: what is not ready is left for later.
 
 import type { Report } from '../../report/report.js';
-import { loadReport } from '../../store/comparisons.js';
 import { decodeRelease, selectReleases } from '../../store/releases.js';
+import { loadReport } from '../../store/reports.js';
+import { storedSubscriptions } from '../../store/subscriptions.js';
 import type { Db } from '../../store/tables.js';
-import { storedSubscriptions } from '../../subscriptions/subscriptions.js';
 import { groupBy } from '../../support/collections.js';
 import { reasonOf } from '../../support/reasons.js';
 import { MINUTE } from '../../support/units.js';

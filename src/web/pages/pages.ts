@@ -13,7 +13,7 @@ import { answer, noSuchPage, notWatched } from './answers.js';
 import { showComparison } from './comparison.js';
 import { showHome, showPackage, showPair } from './history.js';
 import { createReportCache } from './report-cache.js';
-import { type PageService, textParameter, visitOf } from './request.js';
+import { type PageService, pageRequestOf, textParameter } from './request.js';
 
 /** Every page, behind `web.password`. It answers any address, so mount it last. */
 export function createPages(service: PageService): Hono {
@@ -32,16 +32,16 @@ export function createPages(service: PageService): Hono {
   app.use((context, next) => (service.config.web.password ? guard(context, next) : next()));
   app.use(compress());
 
-  app.get('/', (context) => showHome(visitOf(service, context)));
+  app.get('/', (context) => showHome(pageRequestOf(service, context)));
 
   app.get('/digests/:uid', async (context) => {
-    const visit = visitOf(service, context);
+    const visit = pageRequestOf(service, context);
     const digest = await findDigest(service.db, context.req.param('uid'));
     return digest ? context.html(digestPage(visit.root, digest, service.now())) : noSuchPage(visit);
   });
 
   app.get('/:path{.+}', async (context) => {
-    const visit = visitOf(service, context);
+    const visit = pageRequestOf(service, context);
     const address = parseAddress(`/${context.req.param('path')}`);
     if (!address) return noSuchPage(visit);
     const known = await findPackage(service.db, address.ref);
@@ -55,12 +55,12 @@ export function createPages(service: PageService): Hono {
     return showPair(visit, known, textParameter(visit, 'from'), textParameter(visit, 'to'));
   });
 
-  app.all('*', (context) => noSuchPage(visitOf(service, context)));
+  app.all('*', (context) => noSuchPage(pageRequestOf(service, context)));
 
   app.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
     service.log.error({ path: context.req.path, reason: messageOf(error) }, 'Could not serve a page');
-    return answer(visitOf(service, context), 503, {
+    return answer(pageRequestOf(service, context), 503, {
       title: 'This page cannot be shown right now',
       message: 'The database may be down. Try again in a minute; the service’s log has the cause.',
       tone: 'unsure',

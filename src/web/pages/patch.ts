@@ -1,8 +1,8 @@
 // The `.patch` form of a report.
 import { hasHunks, type ListedFile } from '../../render/page/contents.js';
 import { patchHeader } from '../../render/patch.js';
-import { cutFiles } from '../../store/browsing.js';
-import { type ComparisonRow, loadPatches } from '../../store/comparisons.js';
+import type { ComparisonRow } from '../../store/comparisons.js';
+import { cutFiles, loadPatches } from '../../store/patches.js';
 import type { Db } from '../../store/tables.js';
 import { counted } from '../../support/words.js';
 import { answer } from './answers.js';

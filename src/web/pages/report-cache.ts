@@ -1,5 +1,6 @@
 import { type Contents, contentsOf } from '../../render/page/contents.js';
-import { type ComparisonRow, loadReport } from '../../store/comparisons.js';
+import type { ComparisonRow } from '../../store/comparisons.js';
+import { loadReport } from '../../store/reports.js';
 import type { Db } from '../../store/tables.js';
 
 /** A huge release's report takes some ten megabytes once parsed. */

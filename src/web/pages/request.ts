@@ -12,7 +12,7 @@ export interface PageRequest {
   root: string;
 }
 
-export function visitOf(service: PageService, context: Context): PageRequest {
+export function pageRequestOf(service: PageService, context: Context): PageRequest {
   const depth = new URL(context.req.url).pathname.split('/').length - 2;
   return { service, context, root: '../'.repeat(depth) || './' };
 }

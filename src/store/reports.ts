@@ -1,0 +1,17 @@
+import { gunzipSync } from 'node:zlib';
+import type { Report } from '../report/report.js';
+import type { Db } from './tables.js';
+
+export async function addReport(trx: Db, comparisonId: number, packed: Buffer): Promise<void> {
+  await trx.insertInto('reports').values({ comparison_id: comparisonId, report: packed }).execute();
+}
+
+/** The report of a comparison that is done and has a `from_id`. */
+export async function loadReport(db: Db, comparisonId: number): Promise<Report> {
+  const { report } = await db
+    .selectFrom('reports')
+    .select('report')
+    .where('comparison_id', '=', comparisonId)
+    .executeTakeFirstOrThrow();
+  return JSON.parse(gunzipSync(report).toString());
+}
