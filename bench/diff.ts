@@ -1,4 +1,4 @@
-// Times `diff --format json` beside the tools that people use instead, and prints the tables of docs/performance.md.
+// Times `diff --format json` beside the tools that people use instead, and prints the tables of bench/README.md.
 // Usage: npm run bench -- [--pairs aws-minor,docker] [--tools provider-watch,git] [--runs 5] [--timeout 120]
 // Needs a build, GNU time, tar, unzip and git; and griffe on the PATH for its column.
 import { availableParallelism, cpus, totalmem } from 'node:os';
@@ -22,11 +22,11 @@ const [runs, timeout] = [positive('runs'), positive('timeout')];
 const results = new Map(pairs.map((pair) => [pair, race(pair)]));
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`Node ${process.versions.node} on ${machine}; medians of ${runs} runs.\n`);
-printTable(['Against unpack + git', 'Against `npm diff`', 'Peak memory'], standing);
+printTable(['Time ÷ unpack + git', 'Time ÷ `npm diff`'], standing);
 console.log('\nWall seconds / CPU seconds / peak MiB:\n');
 printTable(
   tools.map(({ title }) => title),
-  (_, outcomes) => tools.map(({ id }) => figures(outcomes.get(id))),
+  (outcomes) => tools.map(({ id }) => figures(outcomes.get(id))),
 );
 
 /** Each round runs every tool once, so that a busy moment weighs on all alike. A tool that fails is not tried again. */
@@ -51,18 +51,11 @@ function race({ id, name, from, to }: Pair): Map<string, Outcome> {
   return outcomes;
 }
 
-function standing({ targets }: Pair, outcomes: Map<string, Outcome>): string[] {
+function standing(outcomes: Map<string, Outcome>): string[] {
   const [own, git, npm] = ['provider-watch', 'git', 'npm'].map((id) => outcomes.get(id));
-  if (typeof own !== 'object') return [figures(own), '', ''];
-  const judged = (text: string, target: string | undefined | 0, met: boolean) =>
-    target ? `${text} (${met ? 'target' : '**misses**'} ${target})` : text;
-  const share = typeof git === 'object' && own.wall / git.wall;
-  const lead = typeof npm === 'object' && npm.wall / own.wall;
-  return [
-    share ? judged(`${share.toFixed(2)}×`, targets.git && `${targets.git}×`, share <= (targets.git ?? 0)) : '',
-    lead ? judged(`${lead.toFixed(1)}× faster`, targets.npm && `${targets.npm}×`, lead >= (targets.npm ?? 0)) : '',
-    judged(`${Math.round(own.memory)} MiB`, targets.memory?.toString(), own.memory <= (targets.memory ?? 0)),
-  ];
+  const shareOf = (other: Outcome | undefined) =>
+    typeof own === 'object' && typeof other === 'object' ? (own.wall / other.wall).toFixed(2) : '';
+  return [shareOf(git), shareOf(npm)];
 }
 
 function figures(outcome: Outcome = ''): string {
@@ -70,11 +63,11 @@ function figures(outcome: Outcome = ''): string {
   return `${outcome.wall.toFixed(2)} / ${outcome.cpu.toFixed(2)} / ${Math.round(outcome.memory)}`;
 }
 
-function printTable(headings: string[], cellsOf: (pair: Pair, outcomes: Map<string, Outcome>) => string[]): void {
+function printTable(headings: string[], cellsOf: (outcomes: Map<string, Outcome>) => string[]): void {
   console.log(`| Releases | ${headings.join(' | ')} |\n|---|${'--:|'.repeat(headings.length)}`);
   for (const [pair, outcomes] of results) {
     const label = `\`${pair.name}\` ${pair.from} → ${pair.to}${pair.remark ? ` (${pair.remark})` : ''}`;
-    console.log(`| ${[label, ...cellsOf(pair, outcomes)].join(' | ')} |`);
+    console.log(`| ${[label, ...cellsOf(outcomes)].join(' | ')} |`);
   }
 }
 

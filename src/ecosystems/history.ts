@@ -23,7 +23,8 @@ export function isListedLate<T extends Sighting>(release: T, ordered: readonly T
   if (publishedAt !== null) {
     return predates(release, watchedSince) && ordered.some((other) => (other.publishedAt ?? 0) > publishedAt);
   }
-  // Without times, position has to tell: a backport extends its line, while an old version fills a gap in one.
+  // Without publication times, the version number has to tell. If 4.5.9 was known already, a 4.5.3 that appears is old.
+  // A 4.5.10 is new, even beside a known 5.0.0: it is a backport.
   return ordered
     .slice(ordered.indexOf(release) + 1)
     .some((higher) => higher.discoveredAt <= watchedSince && continuesLine(higher.parsed, parsed));

@@ -69,7 +69,7 @@ function partHtml({ heading, tone, items }: Part) {
 
 function itemHtml({ bullet, lead, text, isFinding, details = [], pointer }: Item) {
   const line = html`${lead && html`<b>${defang(lead)}</b> `}${isFinding ? withCode(text) : defang(text)}`;
-  // A finding's pointer belongs to its whole list, an entry's to the entry.
+  // A digest entry has its link on the same line. A finding's link stands for the whole list, so it goes below.
   const inlineLink = bullet && !isFinding && pointer && 'url' in pointer && html` · ${anchor(pointer)}`;
   const below = [...details.map(defang), ...(pointer && !inlineLink ? [pointerHtml(pointer)] : [])];
   const body = html`${line}${inlineLink}${below.map((detail) => html`<div style="${DETAIL}">${detail}</div>`)}`;

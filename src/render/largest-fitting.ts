@@ -1,4 +1,4 @@
-/** The largest count from 0 to `most` that `fits`, or 0. Whatever fits is taken to fit with less, too. */
+/** The largest count from 0 to `most` that `fits`, or 0. It assumes that if a count fits, so does any lower. */
 export function largestFitting(most: number, fits: (count: number) => boolean): number {
   if (fits(most)) return most;
   let [low, high] = [0, most - 1];

@@ -15,7 +15,7 @@ export function oneLine(text: string, limit = 400): string {
 }
 
 // Most top-level domains are also property names (`Zone.id`, `Container.name`), so a bare host is
-// recognised only by what surrounds it or by the commonest endings.
+// recognised only by what surrounds it or by the commonest endings: `://a.b`, `www.a.b`, `x@a.b`, `.com`, `.dev/`.
 const HOST = /(?<=:\/\/)[^\s/]+|www\.\S+|(?<=\S@)[\w.-]+\.[a-z]+\b|\.(?:(?:com|net|org|io)\b|[a-z]{2,}(?=\/))/gi;
 
 /** `https://example.com` → `https[:]//example[.]com`, for media that turn addresses into links unasked. */
@@ -30,6 +30,7 @@ interface Run {
 
 /** `A → B`, `A | B` and `Union[A, B]` count as one word each. */
 const WORDS = /\S+(?: [→|] \S+|(?<=\[[^\]]*,) \S+)*|\s+/g;
+/** A word or a count, with the punctuation around it: `isn't`, `(alpha`, `25,805),`. */
 const PROSE_WORD = /^[(“]?(?:\p{L}+(?:['’-]\p{L}+)*|\d{1,3}(?:,\d{3})*|[…·])?[),.:;”]*$/u;
 
 /**
@@ -51,6 +52,7 @@ export function codeRuns(line: string): Run[] {
       append(word, false);
       continue;
     }
+    // `(Bucket.acl),` → `(`, `Bucket.acl` and `),`. The brackets of a call such as `get()` stay with the code.
     const [, opening = '', code = '', closing = ''] = /^(\(?)(.*?\(\)|.+?)([),.:;]*)$/.exec(word) ?? [];
     append(opening, false);
     // Advice is often written in Markdown, whose own marks for code would show inside ours.

@@ -13,7 +13,7 @@ export function impactOf({ rule, usages = [] }: Finding): Impact {
   return usages.length > 0 ? 'possible' : 'none';
 }
 
-/** Whether an unanalysed file of the package can hide a break from the project, or from anyone if there is none. */
+/** Whether the project may depend on an unanalysed file of the package. Always true without `--project`. */
 export function mayBeUsed({ usages }: Unanalysed): boolean {
   return usages?.length !== 0;
 }

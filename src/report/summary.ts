@@ -6,7 +6,7 @@ import { apiRow } from './rules.js';
 type Facts = Omit<Finding, 'summary'>;
 
 const MAX_NAMES = 3;
-/** In characters. A list stops short of its limit, but always shows one name. */
+/** Lengths in characters. A list of names stops before it would pass its limit, but always shows the first. */
 const MAX_LIST = 100;
 const MAX_TEXT = 70;
 const MAX_ADVICE = 140;

@@ -10,6 +10,6 @@ test('the tables of docs/rules.md are those that `npm run generate` writes', () 
 });
 
 test('they hold every rule once', () => {
-  const listed = [...page.matchAll(/^\| `([a-z-]+)` \|/gm)].map(([, rule]) => rule);
+  const listed = [...page.matchAll(/^\| `([a-z-]+)` +\|/gm)].map(([, rule]) => rule);
   expect(listed.sort()).toEqual(RULE_NAMES.toSorted());
 });

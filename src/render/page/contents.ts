@@ -90,7 +90,7 @@ export function contentsOf(report: Report): Contents {
   return { report, findings, gaps, files };
 }
 
-/** The sites of something removed are in the old archive. A suspicious thing is mere information once it is gone. */
+/** Whether the finding's sites are in the old archive. A suspicious rule reports as info that something has gone. */
 function isRemoval({ rule, severity, before, after }: Finding): boolean {
   if (isSuspiciousRule(rule)) return severity === 'info';
   return RULES[rule].area === 'api' ? hasEffect(rule, 'removes') : before !== null && after === null;
@@ -118,7 +118,7 @@ type GroupName = FileCategory | 'findings' | 'renamed';
 export interface FileGroup {
   name: GroupName;
   heading: string;
-  /** Noise, which stays shut until it is asked for. */
+  /** Whether the group starts folded, because its files seldom matter to a reader. */
   folded: boolean;
   files: ListedFile[];
 }

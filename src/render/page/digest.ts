@@ -6,7 +6,7 @@ import type { Item } from '../outline/outline.js';
 import { page } from './layout.js';
 import { anchor, command, type Html, prose } from './markup.js';
 
-/** Every entry of a digest, but neither its own pointer nor troubles other than a package's: those can name destinations. */
+/** Every entry of a digest. Of its problems only those of packages are shown, since the others can name destinations. */
 export function digestPage(root: string, digest: Digest, now: number): string {
   const problems = digest.coverage.problems.filter((problem) =>
     REGISTRY_NAMES.some((name) => problem.startsWith(`${name}:`)),

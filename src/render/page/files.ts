@@ -49,7 +49,7 @@ export function withoutLines({ binary, status }: FileChange): Html {
   return remark(status === 'changed' ? 'Only its mode changed.' : 'An empty file.');
 }
 
-/** Left open for the group's cards, which may be too many to hold in one string. */
+/** The group's opening tags only. The caller adds its cards and closes it, as they may not fit in one string. */
 export function groupOpening({ heading, files }: FileGroup, open: boolean): Html {
   return html`<details class="group"${open && ' open'}><summary><h3>${heading}</h3><span class="muted">${counted(files.length, 'file')}</span>${totalsHtml(files)}</summary>`;
 }

@@ -7,7 +7,7 @@ export type Span = [start: number, end: number];
 
 /** How far past its own position a removed line's successor is looked for. */
 const LOOKAHEAD = 12;
-/** Beyond these, comparing word by word is slow and its result is confetti. */
+/** Beyond these limits, comparing word by word is slow, and marks too many scraps to be readable. */
 const MAX_WORDWISE_LENGTH = 600;
 const MAX_WORD_EDITS = 30;
 /** Lines with less than this share in common are different lines, not an edited one. */
@@ -69,7 +69,7 @@ function editBetween(before: string, after: string): [Span[], Span[]] | undefine
     return [[[head, before.length - tail]], [[head, after.length - tail]]];
   }
   const [a, b] = [wordsOf(before), wordsOf(after)];
-  // Setting the shared ends aside keeps a new closing bracket beside what it closes.
+  // Only the middles are diffed. Otherwise `Input<T>` → `Input<List<T>>` could mark the outer `>` as the new one.
   const { head, tail } = sharedEnds(a, b);
   const middle = (words: string[]) => words.slice(head, words.length - tail);
   const parts = diffArrays(middle(a), middle(b), { maxEditLength: MAX_WORD_EDITS });

@@ -35,9 +35,9 @@ interface Extent {
   bytes: number;
 }
 
-/** About a dozen. */
+/** Room for about a dozen sites. */
 const FIRST_SITES: Extent = { start: 0, bytes: 2.5 * KB };
-/** No row's markup is shorter, which bounds the rows worth reading for a budget. */
+/** No row's markup is shorter than this, so a budget of bytes also limits how many rows need to be read. */
 const SMALLEST_ROW = 80;
 
 function paged<T>(
