@@ -1,64 +1,26 @@
-import {
-  type Logger,
-  LogLevel,
-  WebAPIHTTPError,
-  WebAPIPlatformError,
-  WebAPIRateLimitedError,
-  WebAPIRequestError,
-  WebClient,
-} from '@slack/web-api';
 import { type SlackMessage, type SlackPost, slackMessage } from '../render/slack.js';
-import { messageOf } from '../support/errors.js';
-import type { Attempt, Channel, ChannelSettings, Outcome } from './channel.js';
-import { errorOf, type Failure, quoted, refused } from './failure.js';
-import { AS_WRITTEN, networkFailure, proxiedFetch, rateLimited, serverFailure } from './slack-http.js';
+import { MINUTE, SECOND } from '../support/units.js';
+import type { Attempt, Channel, Outcome } from './channel.js';
+import { errorOf, quoted, refused } from './failure.js';
+import { createSlackClient, slackFailure } from './slack-api.js';
+import { AS_WRITTEN } from './slack-options.js';
 
 const NO_TOKEN = refused('Set slack.token in the config to send to Slack channels.');
 const EVENT_TYPE = 'provider_watch_delivery';
-/** Our clock and Slack's may differ. */
-const CLOCK_SKEW_MS = 5 * 60_000;
+/** The history is searched from this long before the attempt, since our clock and Slack's may differ. */
+const CLOCK_SKEW = 5 * MINUTE;
 const HISTORY_PAGES = 5;
 
-const TEMPORARY = /^(rate_?limited|service_unavailable|request_timeout|org_login_required|team_added_to_org)$/;
-const MAY_HAVE_POSTED = /^(internal_error|fatal_error)$/;
-const REMEDIES: [error: RegExp, remedy: string][] = [
-  [/^(channel_not_found|not_in_channel)$/, 'Check the channel, and invite the app to it.'],
-  [/^is_archived$/, 'Unarchive the channel, or send to another.'],
-  [/^(restricted_action|ekm_access_denied)/, 'Ask a workspace admin to let the app post there.'],
-  [/^missing_scope$/, 'Give the app the chat:write scope, reinstall it and update slack.token.'],
-  [/^(invalid_auth|not_authed|token_|account_inactive)/, 'Check slack.token.'],
-];
-
-// The library would print to the console; every failure is reported through an Outcome instead.
-const ignore = () => {};
-const SILENT: Logger = {
-  debug: ignore,
-  info: ignore,
-  warn: ignore,
-  error: ignore,
-  setLevel: ignore,
-  setName: ignore,
-  getLevel: () => LogLevel.ERROR,
-};
-
+/** A message in a channel, as opposed to the replies in its thread. */
 interface Parent {
   channel: string;
+  /** Slack's id for the message. */
   ts: string | undefined;
   replies: number;
 }
 
-export function slackBotChannel({ token, apiUrl }: ChannelSettings['slack'], timeoutMs: number): Channel {
-  const fetch = proxiedFetch();
-  const client = new WebClient(token, {
-    slackApiUrl: apiUrl,
-    // Only file uploads have a body that is not a string.
-    fetch: (url, init) => fetch(url, { ...init, body: String(init?.body) }),
-    // The library's own retries can post twice, and the pipeline has to know of every attempt.
-    retryConfig: { retries: 0 },
-    rejectRateLimitedCalls: true,
-    timeout: timeoutMs,
-    logger: SILENT,
-  });
+export function slackBotChannel({ token, apiUrl }: { token?: string; apiUrl?: string }, timeoutMs: number): Channel {
+  const client = createSlackClient(token, apiUrl, timeoutMs);
   /** A message can be posted to a channel's name, but its history needs the id, which each post reveals. */
   const channelIds = new Map<string, string>();
 
@@ -67,11 +29,14 @@ export function slackBotChannel({ token, apiUrl }: ChannelSettings['slack'], tim
     return client.chat.postMessage({ channel, text, blocks, metadata, thread_ts: threadTs, ...AS_WRITTEN });
   }
 
-  /** Null also where the history cannot be read: a repeated message is better than a lost one. */
+  /**
+   * The message that an earlier attempt posted without hearing back. Null if there is none, and also if the history
+   * cannot be read: a repeated message is better than a lost one.
+   */
   async function findParent(target: string, { deliveryId, uncertainSince }: Attempt): Promise<Parent | null> {
     if (uncertainSince === null) return null;
     const channel = channelIds.get(target) ?? target;
-    const oldest = String(Math.floor((uncertainSince - CLOCK_SKEW_MS) / 1000));
+    const oldest = String(Math.floor((uncertainSince - CLOCK_SKEW) / SECOND));
     let cursor: string | undefined;
     for (let pages = 0; pages < HISTORY_PAGES; pages++) {
       const page = await client.conversations
@@ -100,8 +65,8 @@ export function slackBotChannel({ token, apiUrl }: ChannelSettings['slack'], tim
       const replies = parent.ts ? (message.thread ?? []).slice(parent.replies) : [];
       for (const reply of replies) await post(parent.channel, reply, attempt.deliveryId, parent.ts);
     } catch (error) {
-      // The parent counts and points to whatever its thread holds, so a lost reply is no reason to post it again.
-      if (!parent) return failureOf(error, token);
+      // Once the parent is posted, the delivery counts as sent: the thread only adds detail, and a retry could repeat it.
+      if (!parent) return slackFailure(error, token);
     }
     return { result: 'sent' };
   }
@@ -115,7 +80,7 @@ export function slackBotChannel({ token, apiUrl }: ChannelSettings['slack'], tim
         const { user, team } = await client.auth.test();
         return quoted(`signed in as ${user ?? 'a bot'}${team ? ` in ${team}` : ''}`, [token]);
       } catch (error) {
-        throw errorOf(failureOf(error, token));
+        throw errorOf(slackFailure(error, token));
       }
     },
   };
@@ -123,30 +88,4 @@ export function slackBotChannel({ token, apiUrl }: ChannelSettings['slack'], tim
 
 function deliveryIdIn(payload: unknown): unknown {
   return typeof payload === 'object' && payload !== null && 'delivery_id' in payload ? payload.delivery_id : null;
-}
-
-function failureOf(error: unknown, token: string): Failure {
-  if (error instanceof WebAPIRateLimitedError) return rateLimited(error.retryAfter);
-  if (error instanceof WebAPIRequestError) return networkFailure(error.original, [token]);
-  if (error instanceof WebAPIHTTPError) {
-    const { statusCode } = error;
-    if (statusCode >= 500 || statusCode === 408) return serverFailure(statusCode);
-    return refused(`Slack answered HTTP ${statusCode}. Check slack.apiUrl and any proxy.`);
-  }
-  // A 429 without Retry-After arrives as a plain Error.
-  if (!(error instanceof WebAPIPlatformError)) {
-    return {
-      result: 'retry',
-      reason: `Could not post to Slack: ${quoted(messageOf(error), [token])}`,
-      uncertain: false,
-    };
-  }
-  // Where the answer was not JSON, such as a gateway's page, `error` holds all of it.
-  const code = quoted(String(error.data.error), [token]);
-  if (!/^[a-z_]+$/.test(code)) return { result: 'retry', reason: 'Slack gave an unreadable answer', uncertain: true };
-  if (TEMPORARY.test(code) || MAY_HAVE_POSTED.test(code)) {
-    return { result: 'retry', reason: `Slack answered ${code}`, uncertain: MAY_HAVE_POSTED.test(code) };
-  }
-  const [, remedy = ''] = REMEDIES.find(([pattern]) => pattern.test(code)) ?? [];
-  return refused(`Slack answered ${code}. ${remedy}`.trim());
 }

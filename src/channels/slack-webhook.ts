@@ -1,39 +1,34 @@
 import { slackMessage } from '../render/slack.js';
+import { createHttpClient } from '../support/http/client.js';
 import type { Channel, Outcome } from './channel.js';
-import { errorOf, type Failure, quoted, refused } from './failure.js';
-import { AS_WRITTEN, networkFailure, proxiedFetch, rateLimited, serverFailure } from './slack-http.js';
+import { errorOf, quoted, refused } from './failure.js';
+import { failureToReach, retryForStatus } from './http-failure.js';
+import { AS_WRITTEN } from './slack-options.js';
 
+/** `webhooks` maps a name to its URL. */
 export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs: number): Channel {
-  const fetch = proxiedFetch();
-
-  function urlOf(name: string): URL | Failure {
-    const address = Object.hasOwn(webhooks, name) ? webhooks[name] : undefined;
-    if (!address) return refused(`Set slack.webhooks.${name} in the config to send to this webhook.`);
-    const usable = /^https?:\/\//i.test(address) && URL.canParse(address);
-    return usable ? new URL(address) : refused(`slack.webhooks.${name} in the config is not an http(s) URL.`);
-  }
+  const http = createHttpClient();
+  const urls = new Map(Object.entries(webhooks).map(([name, address]) => [name, new URL(address)]));
+  const notSet = (name: string) => refused(`Set slack.webhooks.${name} in the config to send to this webhook.`);
 
   async function send(name: string, body: string): Promise<Outcome> {
-    const url = urlOf(name);
-    if (!(url instanceof URL)) return url;
+    const url = urls.get(name);
+    if (!url) return notSet(name);
+    // An error page may quote the whole URL, its path, or only the key at its end.
     const secrets = [url.href, url.pathname.slice(1), url.pathname.split('/').at(-1)];
     try {
-      const response = await fetch(url, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body,
-        redirect: 'manual',
-        signal: AbortSignal.timeout(timeoutMs),
-      });
+      const headers = { 'content-type': 'application/json' };
+      const response = await http(url, { method: 'POST', headers, body, signal: AbortSignal.timeout(timeoutMs) });
       // The status has told the outcome, even if the connection now drops.
-      const answer = await response.text().catch(() => '');
-      if (response.ok) return { result: 'sent' };
-      if (response.status === 429) return rateLimited(Number(response.headers.get('retry-after')));
-      if (response.status >= 500) return serverFailure(response.status);
+      const answer = await response.body.text().catch(() => '');
+      if (response.meaning.kind === 'success') return { result: 'sent' };
       const said = `HTTP ${response.status} ${quoted(answer, secrets)}`.trim();
-      return refused(`Slack refused the message (${said}). Check slack.webhooks.${name} and its channel.`);
+      return (
+        retryForStatus('Slack', response) ??
+        refused(`Slack refused the message (${said}). Check slack.webhooks.${name} and its channel.`)
+      );
     } catch (error) {
-      return networkFailure(error, secrets);
+      return failureToReach('Slack', error, secrets);
     }
   }
 
@@ -44,8 +39,8 @@ export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs:
     },
     send,
     async verify(name) {
-      const url = urlOf(name);
-      if (!(url instanceof URL)) throw errorOf(url);
+      const url = urls.get(name);
+      if (!url) throw errorOf(notSet(name));
       return `set to a URL on ${url.host}; only sending can test a webhook`;
     },
   };

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { JSONParser } from '@streamparser/json';
 import { z } from 'zod';
 import { InputError, OutageError } from '../support/errors.js';
-import { displayUrl } from '../support/http/body.js';
-import { type HttpClient, type HttpRequest, type Reply, webUrl } from '../support/http/client.js';
+import type { Fetched, Fetcher, FetchRequest } from '../support/http/fetcher.js';
+import { displayUrl, webUrl } from '../support/http/urls.js';
 import { MEBIBYTE } from '../support/units.js';
 import { forEachYielding } from '../support/yielding.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
@@ -32,16 +32,16 @@ const PARSED_AT_ONCE = 6 * MEBIBYTE;
 const PIECE = 65_536;
 
 export async function fetchListing(
-  http: HttpClient,
-  request: HttpRequest,
+  fetcher: Fetcher,
+  request: FetchRequest,
   cursor: string | null | undefined,
-  parse: (bytes: Buffer, reply: Reply) => Promise<Contents>,
+  parse: (bytes: Buffer, reply: Fetched) => Promise<Contents>,
 ): Promise<Listing> {
   const url = request.url.href;
   const stored = Cursor.safeParse(parseJson(cursor ?? 'null')).data;
   const previous = stored?.url === url ? stored : undefined;
 
-  const listing = await http.get({ ...request, etag: previous?.etag }, async (reply): Promise<Listing> => {
+  const listing = await fetcher.get({ ...request, etag: previous?.etag }, async (reply): Promise<Listing> => {
     if (reply.status === 304) return { state: 'unchanged' };
     const bytes = await collect(reply);
     const etag = reply.header('etag');
@@ -65,19 +65,19 @@ function isStale(serial: number | undefined, previous: Cursor): boolean {
 }
 
 export async function openFile(
-  http: HttpClient,
+  fetcher: Fetcher,
   file: ReleaseFile,
-  authorize: HttpRequest['authorize'],
+  authorize: FetchRequest['authorize'],
 ): Promise<AsyncIterable<Uint8Array>> {
   const url = webUrl(file.url);
   if (!url) throw new InputError(`The link to ${file.filename} is not a web address.`);
-  const body = await http.get({ url, authorize, accept: '*/*', raw: true }, async (reply) => reply.body);
+  const body = await fetcher.get({ url, authorize, accept: '*/*', raw: true }, async (reply) => reply.body);
   if (body) return body;
   // Registries list a file minutes before they serve it, so waiting can help.
   throw new OutageError(`${displayUrl(url)} is listed but not served. A new file can take some minutes to appear.`);
 }
 
-export async function collect({ body }: Reply): Promise<Buffer> {
+export async function collect({ body }: Fetched): Promise<Buffer> {
   const chunks = [];
   for await (const chunk of body) chunks.push(chunk);
   return Buffer.concat(chunks);
@@ -108,7 +108,7 @@ export async function parseJsonInTurns(bytes: Buffer): Promise<unknown> {
   );
 }
 
-export function unexpectedReply({ url }: Reply, expected: string): OutageError {
+export function unexpectedReply({ url }: Fetched, expected: string): OutageError {
   return new OutageError(
     `${displayUrl(url)} did not answer with ${expected}. Check the registry's URL, and whether a login page or proxy is in the way.`,
   );

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { InputError } from '../support/errors.js';
-import { webUrl } from '../support/http/client.js';
+import { webUrl } from '../support/http/urls.js';
 
 /** A registry's address, with the credentials that were written in it kept apart. */
 export interface Endpoint {

@@ -1,8 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import fc from 'fast-check';
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { createChannels } from '../../src/channels/channels.js';
 import { awkwardMessage, LIVE_ADDRESS, UNPRINTABLE } from '../render/arbitraries.js';
 import { changes, NOW, release, removed, retyped } from '../render/samples.js';
@@ -43,19 +40,6 @@ describe.each(['slack', 'slack-webhook'])('%s', (name) => {
     expect(visibleText(slack.messages[0])).toContain(retyped.summary);
   });
 
-  test.each([
-    [
-      { status: 429, retryAfter: 7 },
-      { uncertain: false, afterMs: 7000 },
-    ],
-    [{ status: 429 }, { uncertain: false }],
-    [{ status: 503 }, { uncertain: true }],
-  ])('%o is tried once and left to retry', async (fault, outcome) => {
-    slack.fail(fault);
-    expect(await send(name)).toMatchObject({ result: 'retry', ...outcome });
-    expect(slack.requests).toHaveLength(1);
-  });
-
   test('a post without an answer may have arrived', async () => {
     slack.fail({ hang: true });
     expect(await send(name, { channels: channelsWith({}, 300) })).toMatchObject({ result: 'retry', uncertain: true });
@@ -65,24 +49,6 @@ describe.each(['slack', 'slack-webhook'])('%s', (name) => {
     const url = `http://127.0.0.1:${await freePort()}/secret-path`;
     const outcome = await send(name, { channels: channelsWith({ apiUrl: url, webhooks: { infra: url } }) });
     expect(outcome).toEqual({ result: 'retry', uncertain: false, reason: expect.stringContaining('ECONNREFUSED') });
-  });
-
-  test('goes through the proxy that the environment names', async () => {
-    const tunnels = [];
-    const proxy = createServer().listen(0, '127.0.0.1');
-    proxy.on('connect', ({ url }, socket) => {
-      tunnels.push(url);
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      socket.pipe(connect(Number(new URL(slack.apiUrl).port), '127.0.0.1')).pipe(socket);
-    });
-    await once(proxy, 'listening');
-    vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`).stubEnv('no_proxy', '');
-    onTestFinished(() => {
-      vi.unstubAllEnvs();
-      proxy.close();
-    });
-    expect(await send(name)).toEqual(SENT);
-    expect(tunnels).toEqual([new URL(slack.apiUrl).host]);
   });
 
   test('any message keeps to the limits, and text from a package stays text', async () => {

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { PUBLIC_REGISTRY } from '../../src/registries/npm/npmrc.js';
 import { createRegistries } from '../../src/registries/registries.js';
-import { AccessDeniedError } from '../../src/support/http/client.js';
+import { AccessDeniedError } from '../../src/support/http/fetcher.js';
 import { scratchFolder } from '../support/scratch.js';
 import { failureOf, NAMES, registryAt, serve } from './peers.js';
 

@@ -12,7 +12,7 @@ import type { Db } from '../../store/tables.js';
 import { abandoned, type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
-import { AccessDeniedError } from '../../support/http/client.js';
+import { AccessDeniedError } from '../../support/http/fetcher.js';
 import { reasonOf } from '../../support/reasons.js';
 import { MEBIBYTE } from '../../support/units.js';
 import { enqueue, retryingOutages, type Service } from '../service.js';

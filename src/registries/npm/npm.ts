@@ -1,4 +1,4 @@
-import { createHttpClient } from '../../support/http/client.js';
+import { createFetcher } from '../../support/http/fetcher.js';
 import { fetchListing, openFile } from '../documents.js';
 import type { Registry } from '../registry.js';
 import { readNpmSettings } from './npmrc.js';
@@ -8,8 +8,8 @@ import { searchNpm } from './search.js';
 const REMEDY = 'Put a valid token in .npmrc (//HOST/:_authToken=…), or a user and password in registries.npm.url.';
 
 export function createNpmRegistry(configuredUrl: string | undefined): Registry {
-  const { route, endpointFor } = readNpmSettings(configuredUrl);
-  const http = createHttpClient(route, REMEDY);
+  const { network, endpointFor } = readNpmSettings(configuredUrl);
+  const fetcher = createFetcher(network, REMEDY);
   return {
     name: 'npm',
     urlFor: (name) => endpointFor(name).base.href,
@@ -17,11 +17,11 @@ export function createNpmRegistry(configuredUrl: string | undefined): Registry {
       const { base, authorize } = endpointFor(name);
       const url = new URL(`${base}${encodeURIComponent(name).replace(/^%40/, '@').replace('%2F', '%2f')}`);
       // The abbreviated form is smaller, but lacks the publish times that tell a late listing from a new release.
-      return fetchListing(http, { url, authorize, accept: 'application/json' }, cursor, (bytes, reply) =>
+      return fetchListing(fetcher, { url, authorize, accept: 'application/json' }, cursor, (bytes, reply) =>
         parsePackument(name, base, bytes, reply),
       );
     },
-    search: async (pattern, signal) => searchNpm(http, endpointFor(pattern), pattern, signal),
-    open: async (name, file) => openFile(http, file, endpointFor(name).authorize),
+    search: async (pattern, signal) => searchNpm(fetcher, endpointFor(pattern), pattern, signal),
+    open: async (name, file) => openFile(fetcher, file, endpointFor(name).authorize),
   };
 }

@@ -6,7 +6,7 @@ import { basicAuth, type Endpoint, parseEndpoint } from '../endpoint.js';
 export const PUBLIC_REGISTRY = new URL(loadNpmConfig.defaults.registry);
 
 interface NpmSettings {
-  route: NetworkSettings;
+  network: NetworkSettings;
   /** The registry of a package or pattern. */
   endpointFor(name: string): Endpoint;
 }
@@ -45,7 +45,7 @@ export function readNpmSettings(configuredUrl: string | undefined): NpmSettings 
   }
 
   return {
-    route: {
+    network: {
       httpProxy: text('proxy') ?? text('https-proxy'),
       httpsProxy: text('https-proxy') ?? text('proxy'),
       noProxy: [...list('noproxy'), ...list('no-proxy')].join(','),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type Reply, webUrl } from '../../support/http/client.js';
+import type { Fetched } from '../../support/http/fetcher.js';
+import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
 import { forEachYielding } from '../../support/yielding.js';
 import { type Contents, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';
@@ -18,7 +19,7 @@ const Manifest = z.object({
 /** What a version must look like to be stored and shown. */
 const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
 
-export async function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Reply): Promise<Contents> {
+export async function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Fetched): Promise<Contents> {
   const { versions, time = {} } = Packument.safeParse(await parseJsonInTurns(bytes)).data ?? {};
   const manifests = Object.entries(versions ?? {});
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { matchesPattern } from '../../ecosystems/spec.js';
 import { InputError } from '../../support/errors.js';
-import type { HttpClient } from '../../support/http/client.js';
+import type { Fetcher } from '../../support/http/fetcher.js';
 import { collect, parseJson } from '../documents.js';
 import type { Endpoint } from '../endpoint.js';
 
@@ -23,13 +23,13 @@ const PACKAGE_NAME = /^(@[\w.-]+\/)?[\w.-]+$/;
 
 /** Asks for the organisation's packages, then the user's. Search comes last: it omits deprecated packages. */
 export async function searchNpm(
-  http: HttpClient,
+  fetcher: Fetcher,
   { base, authorize }: Endpoint,
   pattern: string,
   signal: AbortSignal | undefined,
 ): Promise<string[]> {
   const getJson = (path: string, absent: number[]) =>
-    http.get({ url: new URL(path, base), authorize, accept: 'application/json', absent, signal }, async (reply) =>
+    fetcher.get({ url: new URL(path, base), authorize, accept: 'application/json', absent, signal }, async (reply) =>
       parseJson(await collect(reply)),
     );
   const fits = (name: string) => PACKAGE_NAME.test(name) && matchesPattern(pattern, name);

@@ -9,7 +9,7 @@ import { type Endpoint, parseEndpoint } from '../endpoint.js';
 import { publicPythonIndex } from '../links.js';
 
 /** The index that pip or uv would use unless `configuredUrl` names one, and pip's way of reaching it. */
-export function readPipSettings(configuredUrl: string | undefined): { endpoint: Endpoint; route: NetworkSettings } {
+export function readPipSettings(configuredUrl: string | undefined): { endpoint: Endpoint; network: NetworkSettings } {
   const { env } = process;
   const file = readPipConf();
   const indexes: [source: string, url: string | undefined][] = [
@@ -24,7 +24,7 @@ export function readPipSettings(configuredUrl: string | undefined): { endpoint: 
   const certificates = env.PIP_CERT || file.get('cert') || env.REQUESTS_CA_BUNDLE || env.SSL_CERT_FILE;
   return {
     endpoint: parseEndpoint(url, source),
-    route: {
+    network: {
       httpProxy: proxy,
       httpsProxy: proxy,
       certificateFiles: [certificates?.replace(/^~(?=[/\\])/, homedir())],

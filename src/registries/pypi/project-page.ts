@@ -4,8 +4,8 @@ import { unescape as percentDecode } from 'node:querystring';
 import { Parser } from 'htmlparser2';
 import { z } from 'zod';
 import { OutageError } from '../../support/errors.js';
-import { displayUrl } from '../../support/http/body.js';
-import { type Reply, webUrl } from '../../support/http/client.js';
+import type { Fetched } from '../../support/http/fetcher.js';
+import { displayUrl, webUrl } from '../../support/http/urls.js';
 import { forEachYielding } from '../../support/yielding.js';
 import { parseJsonInTurns, unexpectedReply } from '../documents.js';
 
@@ -37,11 +37,11 @@ export interface ProjectPage {
   serial?: unknown;
 }
 
-export function isJson(reply: Reply): boolean {
+export function isJson(reply: Fetched): boolean {
   return /json/i.test(reply.header('content-type') ?? '');
 }
 
-export async function parseProjectPage(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
+export async function parseProjectPage(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   const page = await (isJson(reply) ? fromJson(bytes, reply) : fromHtml(bytes, reply));
   if (Number.parseInt(page.apiVersion ?? '1', 10) > 1) {
     throw new OutageError(`${displayUrl(reply.url)} speaks a newer Simple API than version 1. Upgrade provider-watch.`);
@@ -49,7 +49,7 @@ export async function parseProjectPage(bytes: Buffer, reply: Reply): Promise<Pro
   return page;
 }
 
-async function fromJson(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
+async function fromJson(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   const page = JsonPage.safeParse(await parseJsonInTurns(bytes)).data;
   if (!page) throw unexpectedReply(reply, 'a list of files');
   const files: PageFile[] = [];
@@ -67,7 +67,7 @@ async function fromJson(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
   };
 }
 
-async function fromHtml(bytes: Buffer, reply: Reply): Promise<ProjectPage> {
+async function fromHtml(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   const html = new TextDecoder().decode(bytes);
   // A reply that ends by closing the connection can be cut unnoticed, and the missing files would look withdrawn.
   const framed = reply.header('content-length') ?? reply.header('transfer-encoding');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { normalizeName } from '../../ecosystems/package.js';
 import { InputError } from '../../support/errors.js';
-import { createHttpClient, type Reply } from '../../support/http/client.js';
+import { createFetcher, type Fetched } from '../../support/http/fetcher.js';
 import { storable } from '../../support/reasons.js';
 import { type Contents, collect, fetchListing, openFile, parseJson, unexpectedReply } from '../documents.js';
 import type { Registry } from '../registry.js';
@@ -21,28 +21,28 @@ const ProjectDetails = z.object({
 });
 
 export function createPypiRegistry(configuredUrl: string | undefined): Registry {
-  const { endpoint, route } = readPipSettings(configuredUrl);
+  const { endpoint, network } = readPipSettings(configuredUrl);
   const { base, authorize } = endpoint;
-  const http = createHttpClient(route, REMEDY);
+  const fetcher = createFetcher(network, REMEDY);
   return {
     name: 'pypi',
     urlFor: () => base.href,
     list(packageName, cursor) {
       const name = normalizeName('pypi', packageName);
       const url = new URL(`${encodeURIComponent(name)}/`, base);
-      return fetchListing(http, { url, authorize, accept: SIMPLE_API }, cursor, (bytes, reply) =>
+      return fetchListing(fetcher, { url, authorize, accept: SIMPLE_API }, cursor, (bytes, reply) =>
         readProject(name, bytes, reply),
       );
     },
     async search(pattern, signal) {
       const request = { url: base, authorize, accept: SIMPLE_API, absent: [404, 405, 410, 501], signal };
-      const names = await http.get(request, (reply) => matchingProjects(pattern, reply));
+      const names = await fetcher.get(request, (reply) => matchingProjects(pattern, reply));
       if (!names) throw new InputError(`${base} cannot list its projects. Name them in place of ${pattern}.`);
       return names;
     },
     async owners(name) {
       const url = new URL(`../pypi/${encodeURIComponent(normalizeName('pypi', name))}/json`, base);
-      const details = await http.get({ url, authorize, accept: 'application/json' }, async (reply) => {
+      const details = await fetcher.get({ url, authorize, accept: 'application/json' }, async (reply) => {
         const json = parseJson(await collect(reply));
         if (json === undefined) throw unexpectedReply(reply, "a project's details");
         return ProjectDetails.safeParse(json).data;
@@ -55,11 +55,11 @@ export function createPypiRegistry(configuredUrl: string | undefined): Registry 
       const owners = roles.filter(({ role }) => role.toLowerCase() === 'owner').map(({ user }) => user);
       return [...new Set([...(organization ? [organization] : []), ...owners].map((owner) => owner.toLowerCase()))];
     },
-    open: (_name, file) => openFile(http, file, authorize),
+    open: (_name, file) => openFile(fetcher, file, authorize),
   };
 }
 
-async function readProject(name: string, bytes: Buffer, reply: Reply): Promise<Contents> {
+async function readProject(name: string, bytes: Buffer, reply: Fetched): Promise<Contents> {
   const page = await parseProjectPage(bytes, reply);
   const stated = Number(reply.header('x-pypi-last-serial') ?? page.serial);
   const serial = Number.isFinite(stated) ? stated : undefined;

@@ -1,7 +1,7 @@
 // The Simple API lists files, not releases: versions and kinds come from the files' names.
 
 import { clean } from '@renovatebot/pep440';
-import { webUrl } from '../../support/http/client.js';
+import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
 import { forEachYielding } from '../../support/yielding.js';
 import { parseTime } from '../documents.js';

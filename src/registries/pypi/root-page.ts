@@ -4,7 +4,7 @@ import { Parser } from 'htmlparser2';
 import { normalizeName } from '../../ecosystems/package.js';
 import { matchesPattern } from '../../ecosystems/spec.js';
 import { OutageError } from '../../support/errors.js';
-import type { Reply } from '../../support/http/client.js';
+import type { Fetched } from '../../support/http/fetcher.js';
 import { unexpectedReply } from '../documents.js';
 import { isJson } from './project-page.js';
 
@@ -12,7 +12,7 @@ type Visit = (name: string) => void;
 
 const PROJECT_NAME = /^[a-z0-9][a-z0-9-]*$/;
 
-export async function matchingProjects(pattern: string, reply: Reply): Promise<string[]> {
+export async function matchingProjects(pattern: string, reply: Fetched): Promise<string[]> {
   const found = new Set<string>();
   const isIndex = await (isJson(reply) ? scanJson : scanHtml)(reply, (spelled) => {
     const name = normalizeName('pypi', spelled);
@@ -23,7 +23,7 @@ export async function matchingProjects(pattern: string, reply: Reply): Promise<s
   return [...found].sort();
 }
 
-async function scanJson({ body }: Reply, visit: Visit): Promise<boolean> {
+async function scanJson({ body }: Fetched, visit: Visit): Promise<boolean> {
   const parser = new JSONParser({ paths: ['$.projects.*', '$.meta'], keepStack: false });
   let isIndex = false;
   parser.onValue = ({ value }) => {
@@ -40,7 +40,7 @@ async function scanJson({ body }: Reply, visit: Visit): Promise<boolean> {
 }
 
 /** A project's link is told from a login page's by being a folder that is named as its text is. */
-async function scanHtml({ body }: Reply, visit: Visit): Promise<boolean> {
+async function scanHtml({ body }: Fetched, visit: Visit): Promise<boolean> {
   let isIndex = false;
   let [href, text] = ['', ''];
   const parser = new Parser({

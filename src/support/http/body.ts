@@ -1,17 +1,16 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, OutageError } from '../errors.js';
+import { MEBIBYTE } from '../units.js';
+import { displayUrl } from './urls.js';
 
 /** A failure that often passes within a second, and so is worth another try at once. */
-export class BlipError extends OutageError {}
+export class BriefOutageError extends OutageError {}
 
+/** Error codes such as `UND_ERR_HEADERS_TIMEOUT`. */
 const TIMEOUTS = /TIMEOUT|ETIMEDOUT/;
+/** Error codes such as `SELF_SIGNED_CERT_IN_CHAIN`. */
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
-
-/** A URL as messages show it: queries can hold signatures. */
-export function displayUrl(url: URL): string {
-  return `${url.origin}${url.pathname}`;
-}
 
 /** Whatever a connection throws, as an error that says what happened. */
 export function transportError(url: URL, error: unknown): Error {
@@ -26,7 +25,7 @@ export function transportError(url: URL, error: unknown): Error {
   if (UNTRUSTED.test(code)) {
     return new OutageError(`${failed}: ${reason}. If a private CA signed it, name its file in NODE_EXTRA_CA_CERTS.`);
   }
-  return new BlipError(`${failed}: ${reason}.`);
+  return new BriefOutageError(`${failed}: ${reason}.`);
 }
 
 /** The chunks of a reply. `maxBytes` counts them after inflation. */
@@ -38,7 +37,7 @@ export async function* readBody(url: URL, raw: Readable, gzipped: boolean, maxBy
     for await (const chunk of source) {
       size += chunk.length;
       if (size > maxBytes) {
-        throw new OutageError(`${displayUrl(url)} sent more than the limit of ${maxBytes / 2 ** 20} MiB.`);
+        throw new OutageError(`${displayUrl(url)} sent more than the limit of ${maxBytes / MEBIBYTE} MiB.`);
       }
       yield chunk;
     }

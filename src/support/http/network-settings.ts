@@ -17,14 +17,14 @@ export interface NetworkSettings {
 
 const MAX_CONNECTIONS_PER_ORIGIN = 24;
 
-export function createDispatcher(route: NetworkSettings): Dispatcher {
+export function createDispatcher(network: NetworkSettings): Dispatcher {
   const { env } = process;
-  const silenceMs = route.silenceMs || 30_000;
-  const connect = { timeout: Math.min(silenceMs, 10_000), ...trust(route) };
+  const silenceMs = network.silenceMs || 30_000;
+  const connect = { timeout: Math.min(silenceMs, 10_000), ...trust(network) };
   return new EnvHttpProxyAgent({
-    httpProxy: proxyUrl(route.httpProxy || env.http_proxy || env.HTTP_PROXY),
-    httpsProxy: proxyUrl(route.httpsProxy || env.https_proxy || env.HTTPS_PROXY),
-    noProxy: route.noProxy || env.no_proxy || env.NO_PROXY || '',
+    httpProxy: proxyUrl(network.httpProxy || env.http_proxy || env.HTTP_PROXY),
+    httpsProxy: proxyUrl(network.httpsProxy || env.https_proxy || env.HTTPS_PROXY),
+    noProxy: network.noProxy || env.no_proxy || env.NO_PROXY || '',
     // Proxies commonly allow tunnels to port 443 only, so plain HTTP is forwarded.
     proxyTunnel: false,
     connect,

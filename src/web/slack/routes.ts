@@ -3,9 +3,10 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { AS_WRITTEN, proxiedFetch } from '../../channels/slack-http.js';
+import { AS_WRITTEN } from '../../channels/slack-options.js';
 import type { Service } from '../../pipeline/service.js';
 import { slackMessage } from '../../render/slack.js';
+import { createHttpClient } from '../../support/http/client.js';
 import { MINUTE, SECOND } from '../../support/units.js';
 import { notice, type Reply, runCommand } from './commands.js';
 
@@ -14,7 +15,7 @@ const MAX_CLOCK_GAP = 5 * MINUTE;
 const DIRECT_ANSWER = 1.5 * SECOND;
 
 export function slackRoutes(service: Service): Hono {
-  const fetch = proxiedFetch();
+  const http = createHttpClient();
   const payloadOf = ({ message, shared }: Reply) => {
     const { text, blocks } = slackMessage(message, service.now());
     return { response_type: shared ? 'in_channel' : 'ephemeral', text, blocks, ...AS_WRITTEN };
@@ -23,15 +24,14 @@ export function slackRoutes(service: Service): Hono {
   async function answerLater(url: string, reply: Promise<Reply>): Promise<void> {
     const body = JSON.stringify(payloadOf(await reply));
     const headers = { 'content-type': 'application/json' };
-    const response = await fetch(url, {
+    const response = await http(new URL(url), {
       method: 'POST',
       headers,
       body,
-      redirect: 'error',
       signal: AbortSignal.timeout(15 * SECOND),
     });
-    await response.text();
-    if (!response.ok) throw new Error('refused');
+    await response.body.dump();
+    if (response.meaning.kind !== 'success') throw new Error('refused');
   }
 
   return new Hono().post('/commands', bodyLimit({ maxSize: 64 * 1024 }), async (context) => {
