@@ -1,15 +1,19 @@
 // Runs the built command, as a user would.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { waitFor } from './ports.js';
 import { PROJECT_ROOT } from './releases.js';
 
 export const MAIN = join(PROJECT_ROOT, 'dist/cli/main.js');
 
-/** `stdout` and `stderr` grow as it runs; `exited` resolves with its exit code, or the signal that ended it. */
-export function launch(args, { cwd, env = {} } = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...process.env, ...env } });
+/**
+ * `stdout` and `stderr` grow as it runs; `exited` resolves with its exit code, or the signal that ended it. `main` may
+ * name the command of another build.
+ */
+export function launch(args, { cwd, env = {}, main = MAIN } = {}) {
+  const child = spawn(process.execPath, [main, ...args], { cwd, env: { ...process.env, ...env } });
   const running = {
     child,
     stdout: '',
@@ -31,8 +35,8 @@ export async function cli(args, options) {
 }
 
 /** Starts `run` on a free port and waits until it is ready. Adds `url`, and `stop(signal)` for the exit code. */
-export async function startService(args, { cwd, env } = {}) {
-  const running = launch(['run', ...args], { cwd, env: { PROVIDER_WATCH_LISTEN: '127.0.0.1:0', ...env } });
+export async function startService(args, { env, ...options } = {}) {
+  const running = launch(['run', ...args], { ...options, env: { PROVIDER_WATCH_LISTEN: '127.0.0.1:0', ...env } });
   const stop = (signal = 'SIGTERM') => {
     running.child.kill(signal);
     return running.exited;
@@ -43,3 +47,13 @@ export async function startService(args, { cwd, env } = {}) {
   await stop('SIGKILL');
   throw new Error(`The service did not start:\n${running.stderr}`);
 }
+
+/** The peers speak plain HTTP, and loading the machine's own CAs at each start would be a third of a test's time. */
+export const NO_EXTRA_CAS = {
+  npm_config_cafile: 'null',
+  PIP_CONFIG_FILE: devNull,
+  PIP_CERT: undefined,
+  REQUESTS_CA_BUNDLE: undefined,
+  SSL_CERT_FILE: undefined,
+  NODE_EXTRA_CA_CERTS: undefined,
+};

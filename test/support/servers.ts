@@ -61,9 +61,14 @@ export async function createDatabase(serverUrl) {
   return new URL(`/${name}`, serverUrl).href;
 }
 
+/** The folder that holds `initdb`, `postgres` and `pg_dump`. */
+export function postgresPrograms() {
+  return dirname(realpathSync(requireProgram('initdb', { debian: 'postgresql', conda: 'postgresql' })));
+}
+
 /** `halt` ends it as a crash would, and `start` recovers its data. */
 export async function startPostgres() {
-  const bin = dirname(realpathSync(requireProgram('initdb', { debian: 'postgresql', conda: 'postgresql' })));
+  const bin = postgresPrograms();
   const folder = mkdtempSync(join(tmpdir(), 'provider-watch-postgres-'));
   // PostgreSQL refuses to run as root.
   const idOfNobody = (flag) => Number(execFileSync('id', [flag, 'nobody']));
