@@ -1,12 +1,11 @@
 // What npm and PyPI have in common: conditional requests for a package's document, and downloads of its files.
 import { createHash } from 'node:crypto';
-import { JSONParser } from '@streamparser/json';
 import { z } from 'zod';
 import { InputError, OutageError } from '../support/errors.js';
 import type { Fetched, Fetcher, FetchRequest } from '../support/http/fetcher.js';
 import { displayUrl, webUrl } from '../support/http/urls.js';
-import { MEBIBYTE } from '../support/units.js';
-import { forEachYielding } from '../support/yielding.js';
+import { decodeText } from '../support/text-file.js';
+import { HOUR } from '../support/units.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
 
 /** What a package's document says. `serial` rises with each change, where the registry keeps one. */
@@ -25,11 +24,7 @@ const Cursor = z.object({
 type Cursor = z.infer<typeof Cursor>;
 
 /** PyPI's CDN may serve a stale page for a day. A serial that stays low for longer belongs to a rebuilt mirror. */
-const STALE_FOR_MS = 25 * 3_600_000;
-
-/** `JSON.parse` takes about 10 ms a megabyte, all at once. The parser that can pause takes four times as long. */
-const PARSED_AT_ONCE = 6 * MEBIBYTE;
-const PIECE = 65_536;
+const STALE_FOR_MS = 25 * HOUR;
 
 export async function fetchListing(
   fetcher: Fetcher,
@@ -86,26 +81,10 @@ export async function collect({ body }: Fetched): Promise<Buffer> {
 /** Undefined for anything but JSON. The parser's own message is dropped, because it quotes the reply. */
 export function parseJson(source: string | Buffer): unknown {
   try {
-    return JSON.parse(typeof source === 'string' ? source : new TextDecoder().decode(source));
+    return JSON.parse(typeof source === 'string' ? source : decodeText(source));
   } catch {
     return undefined;
   }
-}
-
-/** `parseJson`, for a document that may list thousands of releases. */
-export async function parseJsonInTurns(bytes: Buffer): Promise<unknown> {
-  if (bytes.length <= PARSED_AT_ONCE) return parseJson(bytes);
-  const parser = new JSONParser({ paths: ['$'] });
-  let document: unknown;
-  parser.onValue = ({ value }) => {
-    document = value;
-  };
-  const starts = Array.from({ length: Math.ceil(bytes.length / PIECE) }, (_, index) => index * PIECE);
-  return forEachYielding(starts, (start) => parser.write(bytes.subarray(start, start + PIECE))).then(
-    () => document,
-    // It is stricter about bytes that are no UTF-8.
-    () => parseJson(bytes),
-  );
 }
 
 export function unexpectedReply({ url }: Fetched, expected: string): OutageError {

@@ -15,7 +15,10 @@ import { freePort } from '../support/ports.js';
 vi.mock('node:timers/promises', async (original) => ({ ...(await original()), setTimeout: async () => {} }));
 
 beforeEach(() => {
-  for (const name of Object.keys(process.env).filter((name) => /proxy$/i.test(name))) vi.stubEnv(name, undefined);
+  for (const name of Object.keys(process.env).filter((name) =>
+    /_proxy$|^PIP_|^REQUESTS_CA_BUNDLE$|^SSL_CERT_FILE$/i.test(name),
+  ))
+    vi.stubEnv(name, undefined);
   vi.stubEnv('PIP_CONFIG_FILE', devNull);
 });
 afterEach(() => vi.unstubAllEnvs());

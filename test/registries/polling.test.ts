@@ -1,6 +1,5 @@
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { parseJsonInTurns } from '../../src/registries/documents.js';
 import { InputError, OutageError } from '../../src/support/errors.js';
 import { ARCHIVE, failureOf, NAMES, oneRelease, registryAt, serve } from './peers.js';
 
@@ -26,7 +25,7 @@ describe.each(['npm', 'pypi'])('%s', (kind) => {
     expect((await second.registry.list(second.name, cursor)).state).toBe('listed');
   });
 
-  test.each(['429', '500', 'cut'])('a blip (%s) is ridden out', async (fault) => {
+  test.each(['429', '500', 'cut'])('a brief fault (%s) is ridden out', async (fault) => {
     const { fake, name, registry } = await oneRelease(kind);
     fake.fail(fault, { times: 1, retryAfter: 0 });
     expect((await registry.list(name)).releases).toHaveLength(1);
@@ -190,9 +189,24 @@ test('PyPI: a newer major version of the API is refused', async () => {
   await expect(registryAt('pypi', url).list(NAMES.pypi)).rejects.toThrow('newer Simple API');
 });
 
-test('a stray byte in a document of many megabytes is tolerated, as in a small one', async () => {
-  const bytes = Buffer.from(JSON.stringify({ name: 'é', readme: 'a'.repeat(7e6) }), 'latin1');
-  expect((await parseJsonInTurns(bytes)).name).toBe('\ufffd');
+test('npm: a stray byte in a packument hides no release', async () => {
+  const versions = { '1.0.0': { deprecated: 'é', dist: { tarball: 'a.tgz' } } };
+  const { url } = await serve((_request, response) =>
+    response.end(Buffer.from(JSON.stringify({ versions }), 'latin1')),
+  );
+  expect((await registryAt('npm', url).list('a')).releases).toMatchObject([{ withdrawal: { reason: '\ufffd' } }]);
+});
+
+test.each([
+  [
+    'HTML',
+    '<a href="/simple/pulumi-aws/">Pulumi_AWS</a><a href="/simple/other/">other</a><a href="/help">pulumi-help</a>',
+  ],
+  ['JSON', { meta: {}, projects: [{ name: 'Pulumi_AWS' }, { name: 'other' }, { name: 7 }] }],
+])('PyPI: a root page is asked for in HTML, and read in %s', async (_format, page) => {
+  const { url, requests } = await serve(() => page);
+  expect(await registryAt('pypi', url).search('pulumi-*')).toEqual(['pulumi-aws']);
+  expect(requests[0].headers.accept).toMatch(/^application\/vnd.pypi.simple.v1\+html,/);
 });
 
 test('a packument of many megabytes reads like a small one, and is no listing if it is cut short', async () => {

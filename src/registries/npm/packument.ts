@@ -3,7 +3,7 @@ import type { Fetched } from '../../support/http/fetcher.js';
 import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
 import { forEachYielding } from '../../support/yielding.js';
-import { type Contents, parseJsonInTurns, parseTime, unexpectedReply } from '../documents.js';
+import { type Contents, parseJson, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
 import { PUBLIC_REGISTRY } from './npmrc.js';
@@ -20,7 +20,7 @@ const Manifest = z.object({
 const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
 
 export async function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Fetched): Promise<Contents> {
-  const { versions, time = {} } = Packument.safeParse(await parseJsonInTurns(bytes)).data ?? {};
+  const { versions, time = {} } = Packument.safeParse(parseJson(bytes)).data ?? {};
   const manifests = Object.entries(versions ?? {});
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
 

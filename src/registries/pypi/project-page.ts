@@ -6,8 +6,9 @@ import { z } from 'zod';
 import { OutageError } from '../../support/errors.js';
 import type { Fetched } from '../../support/http/fetcher.js';
 import { displayUrl, webUrl } from '../../support/http/urls.js';
+import { decodeText } from '../../support/text-file.js';
 import { forEachYielding } from '../../support/yielding.js';
-import { parseJsonInTurns, unexpectedReply } from '../documents.js';
+import { parseJson, unexpectedReply } from '../documents.js';
 
 const JsonFile = z.object({
   filename: z.string(),
@@ -50,7 +51,7 @@ export async function parseProjectPage(bytes: Buffer, reply: Fetched): Promise<P
 }
 
 async function fromJson(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
-  const page = JsonPage.safeParse(await parseJsonInTurns(bytes)).data;
+  const page = JsonPage.safeParse(parseJson(bytes)).data;
   if (!page) throw unexpectedReply(reply, 'a list of files');
   const files: PageFile[] = [];
   await forEachYielding(page.files, (value) => {
@@ -68,7 +69,7 @@ async function fromJson(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
 }
 
 async function fromHtml(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
-  const html = new TextDecoder().decode(bytes);
+  const html = decodeText(bytes);
   // A reply that ends by closing the connection can be cut unnoticed, and the missing files would look withdrawn.
   const framed = reply.header('content-length') ?? reply.header('transfer-encoding');
   if (!framed && /<(html|body)/i.test(html) && !/<\/(html|body)>/i.test(html)) {

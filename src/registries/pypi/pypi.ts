@@ -8,9 +8,10 @@ import type { Registry } from '../registry.js';
 import { readPipSettings } from './pip-config.js';
 import { parseProjectPage } from './project-page.js';
 import { groupReleases } from './releases.js';
-import { matchingProjects } from './root-page.js';
+import { matchingProjects, ROOT_PAGE_TYPES } from './root-page.js';
 
-const SIMPLE_API = 'application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01';
+const PROJECT_PAGE_TYPES =
+  'application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01';
 const REMEDY = 'Put a valid user and password in the index URL (registries.pypi.url or PIP_INDEX_URL).';
 
 const ProjectDetails = z.object({
@@ -30,12 +31,12 @@ export function createPypiRegistry(configuredUrl: string | undefined): Registry 
     list(packageName, cursor) {
       const name = normalizeName('pypi', packageName);
       const url = new URL(`${encodeURIComponent(name)}/`, base);
-      return fetchListing(fetcher, { url, authorize, accept: SIMPLE_API }, cursor, (bytes, reply) =>
+      return fetchListing(fetcher, { url, authorize, accept: PROJECT_PAGE_TYPES }, cursor, (bytes, reply) =>
         readProject(name, bytes, reply),
       );
     },
     async search(pattern, signal) {
-      const request = { url: base, authorize, accept: SIMPLE_API, absent: [404, 405, 410, 501], signal };
+      const request = { url: base, authorize, accept: ROOT_PAGE_TYPES, absent: [404, 405, 410, 501], signal };
       const names = await fetcher.get(request, (reply) => matchingProjects(pattern, reply));
       if (!names) throw new InputError(`${base} cannot list its projects. Name them in place of ${pattern}.`);
       return names;

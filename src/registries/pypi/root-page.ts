@@ -1,46 +1,47 @@
-// The index's root names every project, 700,000 on PyPI, so it is parsed as it arrives and only matches are kept.
-import { JSONParser } from '@streamparser/json';
+// The index's root page, which names every project: 700,000 on PyPI.
 import { Parser } from 'htmlparser2';
+import { z } from 'zod';
 import { normalizeName } from '../../ecosystems/package.js';
 import { matchesPattern } from '../../ecosystems/spec.js';
-import { OutageError } from '../../support/errors.js';
 import type { Fetched } from '../../support/http/fetcher.js';
-import { unexpectedReply } from '../documents.js';
+import { copyString } from '../../support/text.js';
+import { collect, parseJson, unexpectedReply } from '../documents.js';
 import { isJson } from './project-page.js';
 
-type Visit = (name: string) => void;
+/** HTML is preferred here, since it can be read as it arrives, while JSON has to be held whole. */
+export const ROOT_PAGE_TYPES =
+  'application/vnd.pypi.simple.v1+html, text/html;q=0.9, application/vnd.pypi.simple.v1+json;q=0.1';
+
+type OnProject = (name: string) => void;
 
 const PROJECT_NAME = /^[a-z0-9][a-z0-9-]*$/;
+/** `Simple index`, `Simple Package Index`, `simple list`. */
+const INDEX_TITLE = /simple (\w+ )?(index|list)/i;
+/** The end of `/simple/pulumi-aws/` or `pulumi-aws/index.html`. */
+const FOLDER_END = /\/(index\.html)?$/;
+
+const JsonRoot = z.object({ projects: z.array(z.object({ name: z.string() }).nullable().catch(null)) });
 
 export async function matchingProjects(pattern: string, reply: Fetched): Promise<string[]> {
   const found = new Set<string>();
-  const isIndex = await (isJson(reply) ? scanJson : scanHtml)(reply, (spelled) => {
+  // Each returns whether the page was an index's at all.
+  const scan = isJson(reply) ? scanJson : scanHtml;
+  const isIndex = await scan(reply, (spelled) => {
     const name = normalizeName('pypi', spelled);
-    // The copy lets go of the chunk that the name was sliced from.
-    if (matchesPattern(pattern, name) && PROJECT_NAME.test(name)) found.add(structuredClone(name));
+    if (matchesPattern(pattern, name) && PROJECT_NAME.test(name)) found.add(copyString(name));
   });
   if (!isIndex) throw unexpectedReply(reply, 'a list of projects');
   return [...found].sort();
 }
 
-async function scanJson({ body }: Fetched, visit: Visit): Promise<boolean> {
-  const parser = new JSONParser({ paths: ['$.projects.*', '$.meta'], keepStack: false });
-  let isIndex = false;
-  parser.onValue = ({ value }) => {
-    isIndex = true;
-    if (value && typeof value === 'object' && 'name' in value && typeof value.name === 'string') visit(value.name);
-  };
-  try {
-    for await (const chunk of body) parser.write(chunk);
-  } catch (error) {
-    if (error instanceof OutageError) throw error;
-    return false;
-  }
-  return isIndex && parser.isEnded;
+async function scanJson(reply: Fetched, onProject: OnProject): Promise<boolean> {
+  const root = JsonRoot.safeParse(parseJson(await collect(reply))).data;
+  for (const project of root?.projects ?? []) if (project) onProject(project.name);
+  return root !== undefined;
 }
 
-/** A project's link is told from a login page's by being a folder that is named as its text is. */
-async function scanHtml({ body }: Fetched, visit: Visit): Promise<boolean> {
+/** A link counts as a project's only if it leads to a folder named like its text, which a login page's links do not. */
+async function scanHtml({ body }: Fetched, onProject: OnProject): Promise<boolean> {
   let isIndex = false;
   let [href, text] = ['', ''];
   const parser = new Parser({
@@ -52,19 +53,13 @@ async function scanHtml({ body }: Fetched, visit: Visit): Promise<boolean> {
       text += piece;
     },
     onclosetag(tag) {
-      if (tag === 'title' && /simple (\w+ )?(index|list)/i.test(text)) isIndex = true;
+      if (tag === 'title' && INDEX_TITLE.test(text)) isIndex = true;
       if (tag !== 'a') return;
       const name = normalizeName('pypi', text.trim().replace(/\/$/, ''));
-      const folder = normalizeName(
-        'pypi',
-        href
-          .replace(/\/(index\.html)?$/, '')
-          .split('/')
-          .at(-1) ?? '',
-      );
-      if (name !== folder) return;
-      if (/\/(index\.html)?$/.test(href)) isIndex = true;
-      visit(name);
+      const folder = href.replace(FOLDER_END, '').split('/').at(-1) ?? '';
+      if (name !== normalizeName('pypi', folder)) return;
+      if (FOLDER_END.test(href)) isIndex = true;
+      onProject(name);
     },
   });
   // Names are ASCII, so a character split between chunks does not matter.
