@@ -48,7 +48,7 @@ async function packageFor(written: string, { artifact }: DiffOptions, project?: 
   const spec = parsePackageSpec(written);
   if (spec.kind === 'pattern') throw new InputError(`diff compares one package, and "${written}" is a pattern.`);
   if (!artifact && project && spec.kind === 'provider') {
-    return (await import('../projects/language.js')).packageUsedBy(project, spec.refs);
+    return (await import('../projects/package-used.js')).packageUsedBy(project, spec.refs);
   }
   if (!artifact) return spec.refs[0];
   const publishing = spec.refs.find(({ registry }) => ECOSYSTEMS[registry].artifacts.includes(artifact));

@@ -1,49 +1,47 @@
 // Which findings of a comparison concern a user's program, and on which lines.
-import { join } from 'node:path';
 import type { Comparison } from '../compare/compare.js';
-import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
-import type { Finding, Report, Unanalysed, Usage } from '../report/report.js';
+import type { Finding, Report, Usage } from '../report/report.js';
 import { concernOf, hasEffect, RULES } from '../report/rules.js';
 import { openSdk } from '../sdk/sdk.js';
-import { readTextFile } from '../support/text-file.js';
-import { type Literal, type Module, type Place, TOO_DEEP } from './program/expression.js';
-import { type ProjectFiles, unreadable } from './program/files.js';
-import type { Alias } from './program/imports.js';
+import { remember } from '../support/collections.js';
+import type { Place } from './program/expression.js';
+import type { ProjectFiles } from './program/files.js';
+import { PROGRAM_LANGUAGES } from './program/languages.js';
+import { isStackFile, type Program, readProgram } from './program/program.js';
 import { followProgram } from './usage/flow.js';
 import { type Hit, Ledger } from './usage/ledger.js';
 import { SdkIndex } from './usage/sdk-index.js';
 import { UnanalysedFiles } from './usage/unanalysed.js';
 
-const LANGUAGES = {
-  npm: { name: 'TypeScript or JavaScript', load: async () => (await import('./program/typescript.js')).readTypeScript },
-  pypi: { name: 'Python', load: async () => (await import('./program/python.js')).readPython },
-} satisfies Record<RegistryName, { name: string; load(): Promise<(file: string, text: string) => Module> }>;
-
 const MAX_SOURCE_LENGTH = 200;
 const MAX_SYMBOLS = 10;
 
 /** The comparison's report, with `usages` on every finding and with `project`. */
-export async function withUsages({ report, trees }: Comparison, project: ProjectFiles): Promise<Report> {
-  const { registry } = report.package;
-  const { language } = ECOSYSTEMS[registry];
+export async function withUsages(comparison: Comparison, project: ProjectFiles): Promise<Report> {
+  const { language } = ECOSYSTEMS[comparison.report.package.registry];
+  return withUsagesIn(comparison, await readProgram(project, language));
+}
+
+/** The same for a program that has been read, in the package's language. It can be used again for another comparison. */
+export async function withUsagesIn({ report, trees }: Comparison, program: Program): Promise<Report> {
+  const { language } = program;
+  const { label, conventions } = PROGRAM_LANGUAGES[language];
   const sdks = { before: await openSdk(language, trees.before), after: await openSdk(language, trees.after) };
-  const sdk = new SdkIndex(sdks, report.package);
+  const sdk = new SdkIndex(sdks, report.package, conventions);
   const ledger = new Ledger(report.findings, sdk, new UnanalysedFiles(report.unanalysed, sdks));
-  const program = await readProgram(project, registry, sdk.provider);
   const { imports, gaps } = followProgram(program, sdk, ledger);
 
-  const { length: files } = project.sources[registry];
-  const unanalysed = [...project.unread, ...program.problems, ...gaps];
+  const files = program.fileCount;
+  const unanalysed = [...problemsFor(sdk.provider, program), ...gaps];
   if (imports.length === 0) {
     const reason =
-      files === 0
-        ? `The project has no ${LANGUAGES[registry].name} files`
-        : `No file of the project imports ${sdk.importName}`;
+      files === 0 ? `The project has no ${label} files` : `No file of the project imports ${sdk.importName}`;
     unanalysed.unshift({ file: WHOLE_PROJECT, reason });
   }
   const anyUse = imports.map(({ file, line }): Hit => ({ file, line, certainty: 'possible', symbols: new Set() }));
+  const quote = quoter(program);
   const usagesOf = (hits: Hit[]): Usage[] =>
     hits
       .toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1))
@@ -53,7 +51,7 @@ export async function withUsages({ report, trees }: Comparison, project: Project
           line,
           certainty,
           symbols: [...symbols].slice(0, MAX_SYMBOLS),
-          source: program.sourceAt({ file, line }),
+          source: quote({ file, line }),
         };
       });
   return {
@@ -77,50 +75,20 @@ function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
   return concernOf(rule) === 'any' || (changesDefault && sites.some((site) => site.ownerKind === 'config'));
 }
 
-async function readProgram(project: ProjectFiles, registry: RegistryName, provider: string) {
-  const { folder, sources, stackFiles, nodeConfigs } = project;
-  const texts = new Map<string, string>();
-  const problems: Unanalysed[] = [];
+/** A broken stack file that never names the provider can hide none of its settings. */
+function problemsFor(provider: string, { problems, texts }: Program) {
+  const isHarmless = (file: string) => isStackFile(file) && texts.get(file)?.includes(`${provider}:`) === false;
+  return problems.filter(({ file }) => !isHarmless(file));
+}
 
-  function readEach<Result extends { problem?: string }>(
-    files: string[],
-    read: (file: string, text: string) => Result,
-  ) {
-    return files.flatMap((file) => {
-      try {
-        const text = readTextFile(join(folder, file)).replace(/\r\n?/g, '\n');
-        texts.set(file, text);
-        const result = read(file, text);
-        if (result.problem) problems.push({ file, reason: result.problem });
-        return [result];
-      } catch (error) {
-        problems.push({ file, reason: error instanceof RangeError ? TOO_DEEP : unreadable(error) });
-        return [];
-      }
-    });
-  }
-
-  const modules = readEach(sources[registry], await LANGUAGES[registry].load());
-  let aliases: Alias[] = [];
-  if (registry === 'npm') {
-    const { readAliases } = await import('./program/aliases.js');
-    aliases = readEach(nodeConfigs, (file, text) => readAliases(folder, file, text)).flatMap((file) => file.aliases);
-  }
-  let settings: Literal[] = [];
-  if (stackFiles.length > 0) {
-    const { readStackFile } = await import('./program/stack-file.js');
-    settings = readEach(stackFiles, (file, text) => readStackFile(file, text, provider)).map((file) => file.settings);
-  }
-
-  const lines = new Map<string, string[]>();
-  function sourceAt({ file, line }: Place): string {
-    if (!lines.has(file)) lines.set(file, texts.get(file)?.split('\n') ?? []);
-    const source = lines.get(file)?.[line - 1]?.trim() ?? '';
-    // A setting's value may be a secret, so only its key is quoted.
-    return (stackFiles.includes(file) ? (/^(?:- )?\S+:(?=\s|$)/.exec(source)?.[0] ?? '') : source).slice(
-      0,
-      MAX_SOURCE_LENGTH,
-    );
-  }
-  return { modules, aliases, settings, problems, sourceAt };
+/** Gives the text of a line, as a usage shows it. */
+function quoter({ texts }: Program): (at: Place) => string {
+  const linesByFile = new Map<string, string[]>();
+  return ({ file, line }) => {
+    const lines = remember(linesByFile, file, () => texts.get(file)?.split('\n') ?? []);
+    const text = lines[line - 1]?.trim() ?? '';
+    // A setting's value may be a secret, so only its key is quoted: `aws:region:` or `- name:`.
+    const shown = isStackFile(file) ? (/^(?:- )?\S+:(?=\s|$)/.exec(text)?.[0] ?? '') : text;
+    return shown.slice(0, MAX_SOURCE_LENGTH);
+  };
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { codeOf, InputError, messageOf } from '../../support/errors.js';
-import { readTextFile } from '../../support/text-file.js';
+import { decodeText } from '../../support/text-file.js';
+import type { ProjectSource } from '../source.js';
 
 /** A package that a manifest asks for or a lockfile holds. */
 export interface Dependency {
@@ -13,10 +14,16 @@ export interface Dependency {
   range?: string;
 }
 
-export function readProjectFile(path: string): string {
+/** A manifest or a lockfile. */
+export interface DependencyFile {
+  source: ProjectSource;
+  path: string;
+}
+
+export function readDependencyText({ source, path }: DependencyFile): string {
   let text: string;
   try {
-    text = readTextFile(path);
+    text = decodeText(source.read(path));
   } catch (error) {
     const reason = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new InputError(`Cannot read ${path}: ${reason}.`);
@@ -26,14 +33,15 @@ export function readProjectFile(path: string): string {
 }
 
 /** Reads a JSON, TOML or YAML file into the shape that `schema` gives. */
-export function readStructured<T>(path: string, parse: (text: string) => unknown, schema: z.ZodType<T>): T {
-  const text = readProjectFile(path);
+export function readStructured<T>(file: DependencyFile, parse: (text: string) => unknown, schema: z.ZodType<T>): T {
+  const { path } = file;
+  const text = readDependencyText(file);
   if (!text.trim()) throw new InputError(`${path} is empty. Restore it, or generate it again.`);
   let value: unknown;
   try {
     value = parse(text);
   } catch (error) {
-    throw new InputError(`Cannot parse ${path}${placeOf(error, text)}. Correct its syntax, or generate it again.`);
+    throw new InputError(`Cannot parse ${path}${lineOfError(error, text)}. Correct its syntax, or generate it again.`);
   }
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
@@ -44,7 +52,7 @@ export function readStructured<T>(path: string, parse: (text: string) => unknown
 }
 
 /** Only the line is taken from a parser's error: its message quotes the file, whose URLs can hold tokens. */
-function placeOf(error: unknown, text: string): string {
+function lineOfError(error: unknown, text: string): string {
   const offset = /at position (\d+)/.exec(messageOf(error))?.[1];
   if (offset) return ` at line ${text.slice(0, Number(offset)).split('\n').length}`;
   const line = error instanceof Error && 'line' in error ? error.line : /at line (\d+)/.exec(messageOf(error))?.[1];

@@ -1,25 +1,25 @@
-import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import semver from 'semver';
 import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import { normalizeName, type PackageRef } from '../../ecosystems/package.js';
 import { compareVersions } from '../../ecosystems/version.js';
 import { InputError, messageOf } from '../../support/errors.js';
-import type { Dependency } from './dependency.js';
+import { DISK, type ProjectSource } from '../source.js';
+import type { Dependency, DependencyFile } from './dependency.js';
 import { readPackageJson, readPackageLock, readPnpmLock, readYarnLock } from './npm.js';
 import { looksLikeProvider } from './provider-names.js';
 import { readPoetryLock, readPyproject, readUvLock } from './pyproject.js';
 import { readRequirements } from './requirements.js';
 
-interface Format {
+interface FileFormat {
   filename: RegExp;
   registry: RegistryName;
   role: 'manifest' | 'lock';
-  read(path: string): Dependency[];
+  read(file: DependencyFile): Dependency[];
 }
 
 /** Where a folder holds several of one role, the earlier is believed. */
-const FORMATS: Format[] = [
+const FILE_FORMATS: FileFormat[] = [
   { filename: /^package\.json$/i, registry: 'npm', role: 'manifest', read: readPackageJson },
   { filename: /^(npm-shrinkwrap|package-lock)\.json$/i, registry: 'npm', role: 'lock', read: readPackageLock },
   { filename: /^pnpm-lock\.yaml$/i, registry: 'npm', role: 'lock', read: readPnpmLock },
@@ -37,16 +37,20 @@ const KNOWN_FILES: Record<RegistryName, string> = {
 };
 
 /** The providers that a project's manifest or lockfile names, each with the version in use. */
-export async function readManifest(path: string): Promise<{ ref: PackageRef; pin: string | null }[]> {
+export async function readManifest(
+  path: string,
+  source: ProjectSource = DISK,
+): Promise<{ ref: PackageRef; pin: string | null }[]> {
   // A file that the user points at can be `requirements/prod.txt` too.
   const name = /\.(txt|in)$/i.test(path) ? 'requirements.txt' : basename(path);
-  const format = FORMATS.find(({ filename }) => filename.test(name));
+  const format = FILE_FORMATS.find(({ filename }) => filename.test(name));
   if (!format) {
-    throw new InputError(`${path} is not a file of dependencies. Give one of ${KNOWN_FILES.npm}, ${KNOWN_FILES.pypi}.`);
+    const known = Object.values(KNOWN_FILES).join(', ');
+    throw new InputError(`${path} is not a file of dependencies. Give one of ${known}.`);
   }
   const { registry } = format;
-  const own = readAs(format, path);
-  const [beside] = readFolder(dirname(path), registry, format.role === 'lock' ? 'manifest' : 'lock');
+  const own = readAs(format, { source, path });
+  const [beside] = readFolder(source, dirname(path), registry, format.role === 'lock' ? 'manifest' : 'lock');
   const dependencies = format.role === 'lock' ? directOnly(own, beside) : withLock(own, beside);
   return [...new Set(dependencies.map(({ name }) => name))]
     .sort()
@@ -56,10 +60,14 @@ export async function readManifest(path: string): Promise<{ ref: PackageRef; pin
 }
 
 /** The version of a package that the project in `projectDir` uses: its lockfile's, else its manifest's. */
-export async function installedVersion(projectDir: string, ref: PackageRef): Promise<string> {
-  const [lock] = readFolder(projectDir, ref.registry, 'lock');
+export async function installedVersion(
+  projectDir: string,
+  ref: PackageRef,
+  source: ProjectSource = DISK,
+): Promise<string> {
+  const [lock] = readFolder(source, projectDir, ref.registry, 'lock');
   let named = false;
-  for (const manifest of readFolder(projectDir, ref.registry, 'manifest')) {
+  for (const manifest of readFolder(source, projectDir, ref.registry, 'manifest')) {
     const version = lowestVersion(ref, withLock(manifest, lock));
     if (version) return version;
     named ||= manifest.some(({ name }) => name === ref.name);
@@ -72,20 +80,29 @@ export async function installedVersion(projectDir: string, ref: PackageRef): Pro
   throw new InputError(`${cause} Give the version in place of "current", or another folder with --project.`);
 }
 
-function readAs({ registry, read }: Format, path: string): Dependency[] {
-  return read(path).map((dependency) => ({ ...dependency, name: normalizeName(registry, dependency.name) }));
+function readAs({ registry, read }: FileFormat, file: DependencyFile): Dependency[] {
+  return read(file).map((dependency) => ({ ...dependency, name: normalizeName(registry, dependency.name) }));
 }
 
 /** The folder's files of one role, each read only when it is asked for. */
-function* readFolder(folder: string, registry: RegistryName, role: Format['role']): Iterable<Dependency[]> {
+function* readFolder(
+  source: ProjectSource,
+  folder: string,
+  registry: RegistryName,
+  role: FileFormat['role'],
+): Iterable<Dependency[]> {
   let names: string[];
   try {
-    names = readdirSync(folder).sort();
+    names = source
+      .list(folder)
+      .map(({ name }) => name)
+      .sort();
   } catch (error) {
     throw new InputError(`Cannot read the folder ${folder}: ${messageOf(error)}.`);
   }
-  for (const format of FORMATS.filter((format) => format.registry === registry && format.role === role)) {
-    for (const name of names.filter((name) => format.filename.test(name))) yield readAs(format, join(folder, name));
+  for (const format of FILE_FORMATS.filter((format) => format.registry === registry && format.role === role)) {
+    for (const name of names.filter((name) => format.filename.test(name)))
+      yield readAs(format, { source, path: join(folder, name) });
   }
 }
 
@@ -113,7 +130,7 @@ function directOnly(lock: Dependency[], manifest: Dependency[] | undefined): Dep
   return manifest?.length ? manifest.flatMap(({ name, range }) => lockedCopies(name, lock, range)) : lock;
 }
 
-/** A project that uses two versions, under aliases or markers, has the older one's breaks still ahead. */
+/** A project can use two versions, under aliases or markers. The older counts, since it has more breaks ahead of it. */
 function lowestVersion({ registry, name }: PackageRef, dependencies: Dependency[]): string | null {
   const versions = dependencies.flatMap((dependency) => (dependency.name === name && dependency.version) || []);
   return versions.sort((a, b) => compareVersions(registry, a, b))[0] ?? null;

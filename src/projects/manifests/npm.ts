@@ -1,9 +1,10 @@
 import semver from 'semver';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
-import { type Dependency, readProjectFile, readStructured } from './dependency.js';
+import { type Dependency, type DependencyFile, readDependencyText, readStructured } from './dependency.js';
 
 /** Code in the project's own tree, such as the SDK that `pulumi package add` generates, has no releases. */
+// file:sdks/local, workspace:*, ../sdk
 const LOCAL = /^(file:|link:|portal:|workspace:|\.{0,2}\/)/;
 
 function sectionsOf<T>(entry: z.ZodType<T>) {
@@ -16,7 +17,7 @@ function sectionsOf<T>(entry: z.ZodType<T>) {
   });
 }
 
-/** Where a package is in several sections, what gets installed overrides what peers may be. */
+/** Where a package is in several sections, `peerDependencies` counts least: it only says what may be installed. */
 function entriesOf<T>(sections: z.infer<ReturnType<typeof sectionsOf<T>>>): [string, T][] {
   const { peerDependencies, devDependencies, dependencies, optionalDependencies } = sections;
   return Object.entries({ ...peerDependencies, ...devDependencies, ...dependencies, ...optionalDependencies });
@@ -30,8 +31,8 @@ function unalias(key: string, specifier: string): { name: string; range: string 
 
 const Sections = sectionsOf(z.string().trim());
 
-export function readPackageJson(path: string): Dependency[] {
-  return entriesOf(readStructured(path, JSON.parse, Sections))
+export function readPackageJson(file: DependencyFile): Dependency[] {
+  return entriesOf(readStructured(file, JSON.parse, Sections))
     .filter(([, specifier]) => !LOCAL.test(specifier))
     .map(([key, specifier]) => {
       const { name, range } = unalias(key, specifier);
@@ -47,8 +48,8 @@ const PackageLock = z.object({
   dependencies: z.record(z.string(), Installed).default({}),
 });
 
-export function readPackageLock(path: string): Dependency[] {
-  const { packages, dependencies } = readStructured(path, JSON.parse, PackageLock);
+export function readPackageLock(file: DependencyFile): Dependency[] {
+  const { packages, dependencies } = readStructured(file, JSON.parse, PackageLock);
   // Version 1 hoists every package to the top, and does not say which the project asked for.
   if (!packages) {
     return Object.entries(dependencies).flatMap(([key, { version }]) => {
@@ -79,8 +80,8 @@ const Importer = sectionsOf(
 );
 const PnpmLock = Importer.extend({ lockfileVersion: z.string(), importers: z.record(z.string(), Importer).optional() });
 
-export function readPnpmLock(path: string): Dependency[] {
-  const lock = readStructured(path, lastYamlDocument, PnpmLock);
+export function readPnpmLock(file: DependencyFile): Dependency[] {
+  const lock = readStructured(file, lastYamlDocument, PnpmLock);
   return Object.values(lock.importers ?? { '.': lock })
     .flatMap((importer) => entriesOf(importer))
     .filter(([, resolved]) => !/^(file|link):/.test(resolved))
@@ -99,10 +100,12 @@ function lastYamlDocument(text: string): unknown {
 }
 
 /** In both of Yarn's formats, an entry is an unindented list of requirements with an indented version below. */
-export function readYarnLock(path: string): Dependency[] {
-  const text = readProjectFile(path);
+export function readYarnLock(file: DependencyFile): Dependency[] {
+  const text = readDependencyText(file);
   return text.split(/^(?=\S)/m).flatMap((entry) => {
+    // "@pulumi/aws@^6.0.0", "@pulumi/aws@^6.1.0":
     const [, key, specifier = ''] = /^"?(@?[^@\s"]+)@([^",\r\n]*?)(?:[",]|:\s)/.exec(entry) ?? [];
+    // `version "6.5.0"` or `version: 6.5.0`
     const version = semver.valid(/^ +version:? "?([^"\s]+)/m.exec(entry)?.[1]);
     if (!key || !version || LOCAL.test(specifier)) return [];
     return { name: /^npm:(@?[^@]+)@/.exec(specifier)?.[1] ?? key, version };

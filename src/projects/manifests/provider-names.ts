@@ -1,7 +1,7 @@
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import type { PackageRef } from '../../ecosystems/package.js';
 
-/** Pulumi's core SDK and its libraries for policies and secrets, which have a provider's kind of name. */
+/** Pulumi's core SDK and its libraries for policies and secrets, which have a provider's kind of name: `@pulumi/policy`. */
 const LIBRARIES = /^(@pulumi\/|pulumi-)(pulumi|policy|query|esc-sdk|awsguard|compliance-policy-.+|.+-policies)$/;
 
 /** Goes by the name alone, since a manifest says nothing else about a package. */

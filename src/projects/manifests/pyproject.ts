@@ -2,42 +2,42 @@ import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
 import { normalizeName } from '../../ecosystems/package.js';
 import { InputError } from '../../support/errors.js';
-import { type Dependency, readStructured } from './dependency.js';
+import { type Dependency, type DependencyFile, readStructured } from './dependency.js';
 import { lowerBound, parseRequirement } from './requirements.js';
 
 const tableOf = <T>(value: z.ZodType<T>) => z.record(z.string(), value).default({});
 
 /** Dependency groups also hold `{ include-group = … }`, whose members are read under their own group. */
 const Requirements = z.array(z.unknown()).default([]);
-const Source = z.object({
+const Origin = z.object({
   version: z.string().default(''),
   path: z.string().optional(),
   workspace: z.unknown().optional(),
 });
 /** A constraint, a table, or a list of tables that markers choose from. */
-const Sources = z.preprocess(
+const Origins = z.preprocess(
   (value) => [value].flat().map((source) => (typeof source === 'string' ? { version: source } : source)),
-  z.array(Source),
+  z.array(Origin),
 );
 const Pyproject = z.object({
   project: z.object({ dependencies: Requirements, 'optional-dependencies': tableOf(Requirements) }).prefault({}),
   'dependency-groups': tableOf(Requirements),
   tool: z
     .object({
-      uv: z.object({ 'dev-dependencies': Requirements, sources: tableOf(Sources) }).prefault({}),
+      uv: z.object({ 'dev-dependencies': Requirements, sources: tableOf(Origins) }).prefault({}),
       poetry: z
         .object({
-          dependencies: tableOf(Sources),
-          'dev-dependencies': tableOf(Sources),
-          group: tableOf(z.object({ dependencies: tableOf(Sources) })),
+          dependencies: tableOf(Origins),
+          'dev-dependencies': tableOf(Origins),
+          group: tableOf(z.object({ dependencies: tableOf(Origins) })),
         })
         .prefault({}),
     })
     .prefault({}),
 });
 
-export function readPyproject(path: string): Dependency[] {
-  const { project, tool, 'dependency-groups': groups } = readStructured(path, parseToml, Pyproject);
+export function readPyproject(file: DependencyFile): Dependency[] {
+  const { project, tool, 'dependency-groups': groups } = readStructured(file, parseToml, Pyproject);
   const standard = [project.dependencies, tool.uv['dev-dependencies']]
     .concat(Object.values(project['optional-dependencies']), Object.values(groups))
     .flat()
@@ -46,7 +46,7 @@ export function readPyproject(path: string): Dependency[] {
       const parsed = parseRequirement(text);
       if (parsed) return parsed;
       throw new InputError(
-        `In ${path}, the entry for "${/[\w.-]*/.exec(text.trim())}" is not a requirement such as NAME==1.2.3.`,
+        `In ${file.path}, the entry for "${/[\w.-]*/.exec(text.trim())}" is not a requirement such as NAME==1.2.3.`,
       );
     });
   const poetry = [tool.poetry.dependencies, tool.poetry['dev-dependencies']]
@@ -78,8 +78,8 @@ const UvLock = z.object({
     .default([]),
 });
 
-export function readUvLock(path: string): Dependency[] {
-  const packages = readStructured(path, parseToml, UvLock).package;
+export function readUvLock(file: DependencyFile): Dependency[] {
+  const packages = readStructured(file, parseToml, UvLock).package;
   const members = packages.filter(({ source }) => source.virtual || source.editable);
   const edges = members
     .flatMap((member) => [
@@ -102,8 +102,8 @@ export function readUvLock(path: string): Dependency[] {
 
 const PoetryLock = z.object({ package: z.array(Locked) });
 
-export function readPoetryLock(path: string): Dependency[] {
-  return readStructured(path, parseToml, PoetryLock)
+export function readPoetryLock(file: DependencyFile): Dependency[] {
+  return readStructured(file, parseToml, PoetryLock)
     .package.filter(({ source }) => source.type !== 'directory' && source.type !== 'file')
     .map(({ name, version = null }) => ({ name, version }));
 }

@@ -1,13 +1,16 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { normalizeName } from '../../ecosystems/package.js';
 import { compareVersions, parseVersion } from '../../ecosystems/version.js';
 import { InputError } from '../../support/errors.js';
-import { type Dependency, readProjectFile } from './dependency.js';
+import { type Dependency, type DependencyFile, readDependencyText } from './dependency.js';
 
-/** PEP 508: a name, extras, then versions or a URL, then markers. */
+/** PEP 508: a name, extras, then versions or a URL, then markers. `pulumi-aws[x]>=6,<7 ; os_name == "nt"` */
 const REQUIREMENT = /^([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:@\s*(\S+)[^;]*|([(<>=!~][^;]*))?(?:;.*)?$/is;
+// >=6.1,<7 or (==6.*)
+const CONSTRAINT = /^\(?(\s*(===?|[<>!~]=|[<>])\s*[\w.*+!-]+\s*(,|\)|$))*\s*$/;
+// -r base.txt, --constraint=pins.txt
 const INCLUDE = /^(?:-([rc])\s*|--([rc])(?:equirement|onstraint)[=\s]\s*)(.+)$/;
-/** Options, paths, URLs and archives, none of which names a package on an index. */
+/** Options, paths, URLs and archives, none of which names a package on an index: `-e .`, `sdks/local`, `a.whl`. */
 const UNNAMED = /^(-|\.|\$\{|[^\s@;<>=]*[/\\]|\S+\.(whl|zip|tar\.gz)(\s|;|$))/;
 
 /** Empty for a local folder, and null for text that is no requirement. */
@@ -15,7 +18,7 @@ export function parseRequirement(text: string): Dependency[] | null {
   const [, name, url, constraint = ''] = REQUIREMENT.exec(text.trim()) ?? [];
   if (!name) return null;
   if (url && !/^(git\+|https?:)/.test(url)) return [];
-  if (!/^\(?(\s*(===?|[<>!~]=|[<>])\s*[\w.*+!-]+\s*(,|\)|$))*\s*$/.test(constraint)) return null;
+  if (!CONSTRAINT.test(constraint)) return null;
   return [{ name, version: lowerBound(constraint), direct: true }];
 }
 
@@ -23,6 +26,7 @@ export function parseRequirement(text: string): Dependency[] | null {
 export function lowerBound(constraint: string): string | null {
   const ascending = (versions: string[]) => versions.sort((a, b) => compareVersions('pypi', a, b));
   const bounds = constraint.split(/\|+/).map((alternative) => {
+    // Each operator with its version. Upper bounds and exclusions are dropped, and `6.*` or `6` becomes `6.0.0`.
     const versions = [...alternative.matchAll(/([<>=!~^]*)\s*v?(\d[\w.*+!-]*)/gi)]
       .filter(([, operator = '']) => !/[<!]/.test(operator))
       .map(([, , version = '']) => version.replace(/(\.\*)+$/, ''))
@@ -33,7 +37,7 @@ export function lowerBound(constraint: string): string | null {
   return lowest === '0.0.0' ? null : lowest;
 }
 
-export function readRequirements(path: string): Dependency[] {
+export function readRequirements({ source, path }: DependencyFile): Dependency[] {
   const required: Dependency[] = [];
   const constraints: Dependency[] = [];
   const seen = new Set<string>();
@@ -42,14 +46,17 @@ export function readRequirements(path: string): Dependency[] {
     const visit = `${into === required} ${resolve(file)}`;
     if (seen.has(visit)) return;
     seen.add(visit);
-    for (const { line, number } of logicalLines(readProjectFile(file))) {
+    for (const { line, number } of requirementLines(readDependencyText({ source, path: file }))) {
       const [, short, long, included] = INCLUDE.exec(line) ?? [];
       if (included?.includes('://')) {
         throw new InputError(`${file}, line ${number}, includes a URL. Download that file and include the copy.`);
       }
       if (included) {
-        const target = resolve(dirname(file), included.replace(/^["']|["']$/g, '').replaceAll('\\', '/'));
-        read(target, (short ?? long) === 'c' ? constraints : required);
+        const target = included.replace(/^["']|["']$/g, '').replaceAll('\\', '/');
+        read(
+          isAbsolute(target) ? target : join(dirname(file), target),
+          (short ?? long) === 'c' ? constraints : required,
+        );
       } else if (!UNNAMED.test(line)) {
         const parsed = parseRequirement(line.replace(/\s--.*/, ''));
         if (!parsed) throw new InputError(`${file}, line ${number}, is not a requirement such as NAME==1.2.3.`);
@@ -69,7 +76,7 @@ export function readRequirements(path: string): Dependency[] {
 }
 
 /** Lines without comments, joined where one ends in a backslash. */
-function* logicalLines(text: string): Iterable<{ line: string; number: number }> {
+function* requirementLines(text: string): Iterable<{ line: string; number: number }> {
   let [line, number] = ['', 1];
   for (const [index, physical] of [...text.split(/\r\n?|\n/), ''].entries()) {
     const content = physical.replace(/(^|\s)#.*/, '').trimEnd();

@@ -1,7 +1,7 @@
 // A user's program, reduced to how values move through it. TypeScript, Python and stack files are all read into this.
+// The tree is immutable: what an analysis learns about a node, it keeps in maps of its own.
 
 import { type LineFinder, lineFinder } from '../../support/text.js';
-import type { Bag, Values } from '../usage/values.js';
 
 export interface Place {
   readonly file: string;
@@ -29,164 +29,144 @@ export function placesIn(file: string, text: string): (offset: number) => Place 
   return (offset) => new Offset(source, offset);
 }
 
-export type Expression =
+export type Expression = Readonly<
   | { kind: 'constant'; value: string | number | boolean | null }
-  /** Evaluates its parts for what they touch. A `scalar` is some string, number or boolean. */
-  | { kind: 'unknown' | 'scalar'; parts: Expression[] }
-  | { kind: 'either'; options: Expression[] }
+  /** A value that is not followed, though its parts are. A `scalar` is some string, number or boolean. */
+  | { kind: 'unknown' | 'scalar'; parts: readonly Expression[] }
+  | { kind: 'either'; options: readonly Expression[] }
   | { kind: 'sequence'; first: Expression; value: Expression }
   | { kind: 'import'; at: Place; specifier: Expression; typesOnly?: boolean }
   | Name
-  | Member
+  | MemberAccess
   | Literal
   | Lambda
   | Call
-  | { kind: 'assign'; target: Name | Member; value: Expression }
+  | { kind: 'assign'; target: Name | MemberAccess; value: Expression }
   /** A value of the type. With `partial`, required properties may be missing. */
   | { kind: 'instance'; type: Expression; partial?: boolean }
   /** What a function returns, without calling it. */
   | { kind: 'returned'; callee: Expression }
   /** A value that the program declares to be like `declared`. */
-  | { kind: 'annotated'; at: Place; value: Expression; declared: Expression };
+  | { kind: 'annotated'; at: Place; value: Expression; declared: Expression }
+>;
 
-/** Has no place where the reader made it up. */
-export interface Name {
-  kind: 'name';
-  at: Place | undefined;
-  scope: Scope;
-  name: string;
-  /** Once it is known. */
-  variable: Variable | undefined;
+/** What several uses of a name have in common. Variables are compared by identity. */
+export interface Variable {
+  readonly name: string;
 }
 
-/** A null key is computed, or stands for any element. */
-export interface Member {
-  kind: 'member';
-  at: Place;
-  object: Expression;
-  key: string | null;
-  index?: Expression;
+export interface Name {
+  readonly kind: 'name';
+  /** Undefined for a use that the reader made up, which no line spells out. */
+  readonly at: Place | undefined;
+  readonly name: string;
+  /** Undefined for a name that the file does not declare. */
+  readonly variable: Variable | undefined;
+}
+
+/** `object.key` or `object[index]`. A null key is computed, or stands for any element. */
+export interface MemberAccess {
+  readonly kind: 'member';
+  readonly at: Place;
+  readonly object: Expression;
+  readonly key: string | null;
+  readonly index?: Expression;
 }
 
 /** An object, a list or a call's arguments; a class together with its instances; or the shape that a type describes. */
 export interface Literal {
-  kind: 'literal';
-  at: Place;
-  role: 'data' | 'class' | 'shape';
-  entries: Entry[];
+  readonly kind: 'literal';
+  readonly at: Place;
+  readonly role: 'data' | 'class' | 'shape';
+  readonly entries: readonly LiteralEntry[];
   /** What its methods call `this` or `self`. */
-  self?: Name;
-  /** What it creates, once the program is being followed. */
-  bag: Bag | undefined;
+  readonly self?: Name;
 }
 
 export const SPREAD = Symbol('spread');
 
-/** Positions are keys too: `0`, `1`. */
-export interface Entry {
-  at: Place;
-  key: string | null | typeof SPREAD;
-  value: Expression;
+export interface LiteralEntry {
+  readonly at: Place;
+  /** Positions are keys too: `0`, `1`. Null is a key that is computed or unknown. */
+  readonly key: string | null | typeof SPREAD;
+  readonly value: Expression;
   /** Set on a spread that brings no positions: Python's `**`. */
-  keywords?: boolean;
+  readonly keywords?: boolean;
   /** The keys that a spread leaves behind: `a` in `const { a, ...rest } = value`. */
-  without?: string[];
+  readonly without?: readonly string[];
 }
 
 export interface Lambda {
-  kind: 'lambda';
-  /** A `rest` parameter receives the arguments that no other takes. */
-  parameters: { target: Name; keyword?: string; rest?: boolean }[];
+  readonly kind: 'lambda';
+  readonly parameters: readonly LambdaParameter[];
   /** JavaScript's `arguments`. */
-  allArguments?: Name;
-  body: Expression[];
-  result: Name;
+  readonly allArguments?: Name;
+  readonly body: readonly Expression[];
+  /** The variable that each `return` assigns. */
+  readonly result: Name;
+}
+
+export interface LambdaParameter {
+  readonly target: Name;
+  /** Set where an argument can be passed by name. */
+  readonly keyword?: string;
+  /** Whether it receives the arguments that no other takes. */
+  readonly rest?: boolean;
 }
 
 export interface Call {
-  kind: 'call';
-  at: Place;
-  callee: Expression;
-  args: Literal;
+  readonly kind: 'call';
+  readonly at: Place;
+  readonly callee: Expression;
+  readonly args: Literal;
 }
 
 export interface Module {
-  file: string;
-  body: Expression[];
-  exports: Name;
+  readonly file: string;
+  readonly body: readonly Expression[];
+  readonly exports: Name;
+  /** Holds the modules of `from … import *`, in which undeclared names are looked for. */
+  readonly starImports?: Name;
   /** Set where only a part of the file, or none of it, could be read. */
-  problem?: string;
+  readonly problem?: string;
 }
 
 export const TOO_DEEP = 'Is nested too deeply to read';
 
 /** A class's entry for what calling it runs. */
 export const CONSTRUCTOR = 'constructor';
-/** The variable that holds what `from … import *` brought. */
-export const STAR = '*';
 
-const EMPTY: Values = [];
-
-export interface Variable {
-  /** Grows as the program is followed. */
-  values: Values;
-}
-
-/** Names are looked up only when the whole file has been read, so a use may come before its declaration. */
-export class Scope {
-  readonly #variables = new Map<string, Variable>();
-
-  constructor(readonly parent?: Scope) {}
-
-  use(name: string, at?: Place, variable?: Variable): Name {
-    return { kind: 'name', at, scope: this, name, variable };
-  }
-
-  declare(name: string): Name {
-    const variable = this.#variables.get(name) ?? { values: EMPTY };
-    this.#variables.set(name, variable);
-    return this.use(name, undefined, variable);
-  }
-
-  temporary(): Name {
-    return this.use('', undefined, { values: EMPTY });
-  }
-
-  lookUp(name: string): Variable | undefined {
-    return this.#variables.get(name) ?? this.parent?.lookUp(name);
-  }
-}
-
-/** Undefined for a name that the program does not declare. */
-export function variableOf(name: Name): Variable | undefined {
-  name.variable ??= name.scope.lookUp(name.name);
-  return name.variable;
-}
-
-export const assign = (target: Name | Member, value: Expression): Expression => ({ kind: 'assign', target, value });
+export const assign = (target: Name | MemberAccess, value: Expression): Expression => ({
+  kind: 'assign',
+  target,
+  value,
+});
 export const either = (...options: Expression[]): Expression => ({ kind: 'either', options });
+/** Runs `first`, and has the value of `value`. */
 export const after = (first: Expression, value: Expression): Expression => ({ kind: 'sequence', first, value });
+/** Runs the parts, and has an unknown value. */
 export const effects = (...parts: Expression[]): Expression => ({ kind: 'unknown', parts });
 
-export function member(at: Place, object: Expression, key: string | null): Member {
+export function member(at: Place, object: Expression, key: string | null): MemberAccess {
   return { kind: 'member', at, object, key };
 }
 
 /** `object[index]`. */
-export function subscript(at: Place, object: Expression, index: Expression): Member {
+export function subscript(at: Place, object: Expression, index: Expression): MemberAccess {
   return index.kind === 'constant' ? member(at, object, String(index.value)) : { ...member(at, object, null), index };
 }
 
-export function literal(at: Place, entries: Entry[], role: Literal['role'] = 'data'): Literal {
-  return { kind: 'literal', at, role, entries, bag: undefined };
+export function literal(at: Place, entries: LiteralEntry[], role: Literal['role'] = 'data'): Literal {
+  return { kind: 'literal', at, role, entries };
 }
 
+/** A getter's property holds what the getter returns. */
 export function getter(at: Place, method: Expression): Expression {
   return { kind: 'call', at, callee: method, args: literal(at, []) };
 }
 
 /** A setter is called with whatever its property is given. */
-export function setter(method: Expression, property: Member): Expression {
+export function setter(method: Expression, property: MemberAccess): Expression {
   const { at } = property;
   return { kind: 'call', at, callee: method, args: literal(at, [{ at, key: '0', value: property }]) };
 }
@@ -202,7 +182,7 @@ export function spread(at: Place, value: Expression, without?: string[]): Litera
 }
 
 /** Numbers the entries that have no key. After a spread, positions are unknown. */
-export function numbered(entries: (Omit<Entry, 'key'> & Partial<Entry>)[]): Entry[] {
+export function numbered(entries: (Omit<LiteralEntry, 'key'> & Partial<LiteralEntry>)[]): LiteralEntry[] {
   const firstSpread = entries.findIndex(({ key }) => key === SPREAD);
   return entries.map(({ at, key, value, keywords }, index) => {
     const position = firstSpread >= 0 && index > firstSpread ? null : String(index);

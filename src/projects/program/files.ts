@@ -1,114 +1,108 @@
-// The files that are a project's own.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+// The files that are a project's own: neither installed nor ignored.
+import { join, relative, sep } from 'node:path';
 import ignore from 'ignore';
-import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Unanalysed } from '../../report/report.js';
 import { codeOf, InputError } from '../../support/errors.js';
-import { readTextFile } from '../../support/text-file.js';
+import { decodeText } from '../../support/text-file.js';
+import { DISK, type FolderEntry, type ProjectSource } from '../source.js';
 
 export interface ProjectFiles {
-  folder: string;
-  /** Paths are relative to the folder, with forward slashes. */
-  sources: Record<RegistryName, string[]>;
-  stackFiles: string[];
-  /** Each `package.json` and `tsconfig.json` that has scripts below it, with those above the folder in its repository. */
-  nodeConfigs: string[];
+  readonly source: ProjectSource;
+  /** The project's place in the source. All other paths are relative to it, with forward slashes. */
+  readonly folder: string;
+  readonly paths: readonly string[];
+  /** The files of each folder above the project in its repository, where shared configuration may be. */
+  readonly pathsAbove: readonly string[];
   /** Folders that could not be listed. */
-  unread: Unanalysed[];
+  readonly unread: readonly Unanalysed[];
 }
 
 type IgnoreTest = (path: string, isFolder: boolean) => { ignored: boolean; unignored: boolean };
 
+// node_modules, .venv, .pnp.cjs
 const INSTALLED = /^(?:node_modules|site-packages|__pycache__|\.?venv|\.git|\.yarn|\.pnp\..*)$/;
-const NODE_CONFIG = /(?:^|\/)(?:package|[jt]sconfig(?:\.[^/]+)?)\.json$/;
+/** A Python environment can have any name, and is known by holding one of these. */
 const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
 
-export function listProject(folder: string): ProjectFiles {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`${folder} is not a folder. Give --project the folder that holds your Pulumi program.`);
-  }
-  const root = resolve(folder);
+export function listProject(folder: string, source: ProjectSource = DISK): ProjectFiles {
+  requireFolder(folder, source);
   const paths: string[] = [];
   const unread: Unanalysed[] = [];
   const visited = new Set<string>();
 
   function visit(directory: string, inherited: IgnoreTest[]): void {
-    const real = realpathSync(directory);
+    const real = source.realPath(directory);
     if (visited.has(real)) return;
     visited.add(real);
-    const entries = readdirSync(directory, { withFileTypes: true });
-    if (directory !== root && entries.some(({ name }) => ENVIRONMENT_MARKS.includes(name))) return;
-    const tests = [...inherited, ...ignoreTestIn(directory)];
-    for (const entry of entries.filter(({ name }) => !INSTALLED.test(name))) {
-      const path = join(directory, entry.name);
+    const entries = source.list(directory);
+    if (directory !== folder && entries.some(({ name }) => ENVIRONMENT_MARKS.includes(name))) return;
+    const tests = [...inherited, ...ignoreTestIn(directory, entries, source)];
+    for (const { name, isFolder } of entries) {
+      const path = join(directory, name);
+      if (INSTALLED.test(name) || isIgnored(tests, path, isFolder)) continue;
       try {
-        const kind = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
-        if (isIgnored(tests, path, kind?.isDirectory() ?? false)) continue;
-        if (kind?.isDirectory()) visit(path, tests);
-        else if (!kind || kind.isFile()) paths.push(within(root, path));
+        if (isFolder) visit(path, tests);
+        else paths.push(relativePath(folder, path));
       } catch (error) {
-        unread.push({ file: within(root, path), reason: unreadable(error) });
+        unread.push({ file: relativePath(folder, path), reason: whyUnreadable(error) });
       }
     }
   }
 
-  const above = outerFolders(root);
-  const outer = above.flatMap(ignoreTestIn);
+  const above = source.foldersAbove(folder).map((parent) => ({ parent, entries: source.list(parent) }));
+  const outerTests = above.flatMap(({ parent, entries }) => ignoreTestIn(parent, entries, source));
   // A folder that the user names is read even if its repository ignores it.
-  visit(root, isIgnored(outer, root, true) ? [] : outer);
+  visit(folder, isIgnored(outerTests, folder, true) ? [] : outerTests);
 
-  const all = new Set(paths.sort());
-  const isCompiled = (path: string) => path !== sourceOf(path) && all.has(sourceOf(path));
-  const sources = {
-    npm: paths.filter((path) => /\.(?:[cm]?[jt]s|[jt]sx)$/.test(path) && !isCompiled(path)),
-    pypi: paths.filter((path) => path.endsWith('.py')),
-  };
-  const hasScripts = (prefix: string) => sources.npm.some((path) => path.startsWith(prefix));
-  return {
-    folder,
-    sources,
-    stackFiles: paths.filter((path) => /(?:^|\/)Pulumi\.(?:[^/]+\.)?ya?ml$/.test(path)),
-    nodeConfigs: [
-      ...above.flatMap((parent) => readdirSync(parent).map((name) => within(root, join(parent, name)))),
-      ...paths,
-    ].filter((path) => NODE_CONFIG.test(path) && hasScripts(path.replace(/^(?:\.\.\/)+|[^/]*$/g, ''))),
-    unread,
-  };
+  const pathsAbove = above.flatMap(({ parent, entries }) =>
+    entries.map(({ name }) => relativePath(folder, join(parent, name))),
+  );
+  return { source, folder, paths: paths.sort(), pathsAbove, unread };
 }
 
-export function unreadable(error: unknown): string {
+/** A file's text, with `\n` for every kind of line ending. */
+export function readProjectText({ source, folder }: ProjectFiles, file: string): string {
+  return decodeText(source.read(join(folder, file))).replace(/\r\n?/g, '\n');
+}
+
+/** The reason for a gap, from a source's error. Any other error is thrown again. */
+export function whyUnreadable(error: unknown): string {
   const code = codeOf(error);
   if (!code) throw error;
   return `Could not be read (${code})`;
 }
 
-function sourceOf(path: string): string {
-  return path.replace(/\.([cm]?)js$|\.d\.([cm]?)ts$/, '.$1$2ts');
+export function isMissing(error: unknown): boolean {
+  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 }
 
-function within(folder: string, path: string): string {
+export function relativePath(folder: string, path: string): string {
   return relative(folder, path).replaceAll(sep, '/');
 }
 
-/** From the top of the repository down to the folder's parent; none outside a repository. */
-function outerFolders(folder: string): string[] {
-  const folders: string[] = [];
-  for (let current = folder; !existsSync(join(current, '.git')); current = dirname(current)) {
-    if (current === dirname(current)) return [];
-    folders.unshift(dirname(current));
+function requireFolder(folder: string, source: ProjectSource): void {
+  try {
+    source.list(folder);
+  } catch (error) {
+    const cause = isMissing(error) ? `${folder} is not a folder` : `${folder}: ${whyUnreadable(error)}`;
+    throw new InputError(`${cause}. Give --project the folder that holds your Pulumi program.`);
   }
-  return folders;
 }
 
-function ignoreTestIn(folder: string): IgnoreTest[] {
-  const file = join(folder, '.gitignore');
-  if (!existsSync(file)) return [];
-  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(readTextFile(file));
-  return [(path, isFolder) => rules.test(within(folder, path) + (isFolder ? '/' : ''))];
+function ignoreTestIn(folder: string, entries: FolderEntry[], source: ProjectSource): IgnoreTest[] {
+  let text = '';
+  try {
+    if (entries.some(({ name }) => name === '.gitignore')) text = decodeText(source.read(join(folder, '.gitignore')));
+  } catch (error) {
+    // As in git, rules that cannot be read ignore nothing. More files are read, so nothing is hidden.
+    if (!codeOf(error)) throw error;
+  }
+  if (!text) return [];
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+  return [(path, isFolder) => rules.test(relativePath(folder, path) + (isFolder ? '/' : ''))];
 }
 
-/** The nearest file that says anything decides. */
+/** The nearest `.gitignore` that has a rule for the path decides. */
 function isIgnored(tests: IgnoreTest[], path: string, isFolder: boolean): boolean {
   const answers = tests.map((test) => test(path, isFolder));
   return answers.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;

@@ -1,135 +1,91 @@
-// Which package, or which of the project's files, an import means.
+// Which package, or which of the project's files, an import means: what the languages' resolvers have in common.
 import { posix } from 'node:path';
-import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import { remember } from '../../support/collections.js';
 
-export interface Alias {
-  /** Where it holds. A workspace's name holds anywhere. */
-  folder?: string;
+/** Another name for a package or for files of the project, such as an entry of `paths` in `tsconfig.json`. */
+export interface ImportAlias {
+  /** The folder in which it applies. A workspace's name applies anywhere, and has none. */
+  readonly folder?: string;
   /** May have a `*`, which its targets repeat. */
-  pattern: string;
+  readonly pattern: string;
   /** Packages, and paths from the project's folder, which start with `./`. */
-  targets: string[];
+  readonly targets: readonly string[];
 }
 
-export type Source =
+/** What one config file defines. */
+export interface AliasFile {
+  aliases: ImportAlias[];
+  /** Set where only a part of the file, or none of it, could be read. */
+  problem?: string;
+}
+
+export type ImportTarget =
   | { kind: 'package'; name: string }
   /** `guessed` files were found by name alone, so the import may well mean an installed package. */
   | { kind: 'files'; stems: string[]; guessed: boolean }
   /** The user's own code, which is not among the files that are read. */
   | { kind: 'outside' | 'unmatched' };
 
-/** The ending of an import that brings no code. */
-export const DATA_FILE =
-  /\.(?:json[5c]?|ya?ml|toml|ini|xml|csv|txt|md|html?|s?css|less|svg|png|jpe?g|gif|webp|ico|woff2?|sh|ps1|sql|pem|crt|tm?pl|hbs|graphql|zip|wasm)$|\?\w+$/;
+/** `folder` is that of the importing file. */
+export type ImportResolver = (specifier: string, folder: string, files: ImportableFiles) => ImportTarget;
 
-/** A file's path without its extension. A folder has one too, which it shares with its index file. */
-export function stemOf(path: string): string {
-  return path.replace(/(?:\.d)?\.(?:[cm]?[jt]sx?|py)$|\/$/, '').replace(/(?:^|\/)(?:index|__init__|\.)$/, '');
-}
+/**
+ * A program's files by their stems. A stem is what an import names: a path without its extension. A folder has one too,
+ * which it shares with its index file.
+ */
+export class ImportableFiles {
+  readonly #stems = new Set<string>();
+  readonly #byEnding = new Map<string, string[]>();
 
-export function importResolver(registry: RegistryName, files: string[], aliases: Alias[]) {
-  const stems = new Set<string>();
-  for (const file of files) {
-    for (let stem = stemOf(file); stem !== '.' && !stems.has(stem); stem = posix.dirname(stem)) stems.add(stem);
+  constructor(
+    private readonly files: string[],
+    private readonly stemOf: (path: string) => string,
+    readonly aliases: readonly ImportAlias[],
+  ) {
+    for (const file of files) {
+      for (let stem = stemOf(file); stem !== '.' && !this.#stems.has(stem); stem = posix.dirname(stem)) {
+        this.#stems.add(stem);
+      }
+    }
   }
-  const endings = new Map<string, string[]>();
-  const endingIn = (path: string) =>
-    remember(endings, path, () =>
-      [...stems].filter((stem) => `/${stem}`.endsWith(`/${path}`) || `/${stem}`.endsWith(`/${path}/src`)),
-    );
 
-  function at(paths: string[], guessed = false): Source | undefined {
-    const found = paths.map((path) => stemOf(posix.normalize(path))).filter((stem) => stems.has(stem));
-    return found.length > 0 ? { kind: 'files', stems: found, guessed } : undefined;
+  /** Those of the paths that exist, if any does. */
+  at(paths: string[], guessed = false): ImportTarget | undefined {
+    const stems = paths.map((path) => this.stemOf(posix.normalize(path))).filter((stem) => this.#stems.has(stem));
+    return stems.length > 0 ? { kind: 'files', stems, guessed } : undefined;
+  }
+
+  /** `./a` or `../a`. A final `*` stands for the rest of a name that is computed. */
+  relativeTo(folder: string, path: string): ImportTarget | undefined {
+    const target = posix.join(folder, path);
+    if (isOutside(target)) return { kind: 'outside' };
+    if (!target.endsWith('*')) return this.at([target]);
+    const matching = this.files.filter((file) => fitsPattern(target, file));
+    return this.at(matching, true);
   }
 
   /** Search paths are set in many ways, so the last resort is to match the ends of the project's paths. */
-  function guess(path: string): Source | undefined {
+  guess(path: string): ImportTarget | undefined {
+    // `@/lib/a` is tried as `lib/a`; `@team/lib` as `team/lib`, then as `lib`.
     const spellings = [path.replace(/^[@~#$]\/?/, ''), path.replace(/^[@~#$][^/]*\//, '')];
-    return at(spellings.map((spelling) => endingIn(stemOf(spelling))).find(({ length }) => length > 0) ?? [], true);
+    const found = spellings.map((spelling) => this.#endingIn(this.stemOf(spelling)));
+    return this.at(found.find(({ length }) => length > 0) ?? [], true);
   }
 
-  function searchPython(path: string, folder: string): Source | undefined {
-    return at([posix.join(folder, path)]) ?? (folder === '.' ? guess(path) : searchPython(path, posix.dirname(folder)));
+  #endingIn(ending: string): string[] {
+    const endsSo = (stem: string) => `/${stem}`.endsWith(`/${ending}`) || `/${stem}`.endsWith(`/${ending}/src`);
+    return remember(this.#byEnding, ending, () => [...this.#stems].filter(endsSo));
   }
-
-  function searchNode(path: string, folder: string): Source | undefined {
-    // No package can have such a name.
-    let isOwn = /^(?:[@~$]\/|#)/.test(path);
-    for (const alias of aliasesFor(path, folder, aliases)) {
-      const targets = expand(alias, path).map(installedName);
-      const name = targets.find((target) => !target.startsWith('.'));
-      const found = at(
-        targets.filter((target) => target.startsWith('.')),
-        alias.folder === undefined,
-      );
-      if (found) return found;
-      if (name) return { kind: 'package', name };
-      // An installed package may share a workspace's name, and is what `*` falls back to.
-      if (alias.folder === undefined || alias.pattern === '*') continue;
-      if (targets.some(isOutside)) return { kind: 'outside' };
-      // A team may also install packages of the scope that it maps.
-      isOwn ||= !/^@[^/]+\/\*$/.test(alias.pattern);
-    }
-    return guess(path) ?? (isOwn ? { kind: 'unmatched' } : undefined);
-  }
-
-  function resolve(specifier: string, folder: string): Source | undefined {
-    const path = registry === 'npm' ? specifier : pythonPath(specifier);
-    if (path.startsWith('.')) {
-      const target = posix.join(folder, path);
-      if (isOutside(target)) return { kind: 'outside' };
-      // `*` stands for the rest of a name that is computed.
-      if (!target.endsWith('*')) return at([target]);
-      return at(
-        files.filter((file) => matches(target, file)),
-        true,
-      );
-    }
-    // Many repositories have a folder named `pulumi` or after a provider.
-    if (/^@pulumi(?:verse)?\/|^pulumi(?:\/|$)/.test(path)) return undefined;
-    return registry === 'npm' ? searchNode(path, folder) : searchPython(path, folder);
-  }
-
-  const known = new Map<string, Source>();
-  return (specifier: string, importer: string): Source => {
-    const folder = posix.dirname(importer);
-    return remember(known, `${folder}\n${specifier}`, () => {
-      const name = installedName(specifier);
-      const source = resolve(name, folder);
-      const isData = registry === 'npm' && source?.kind !== 'files' && DATA_FILE.test(name);
-      return source && !isData ? source : { kind: 'package', name };
-    });
-  };
 }
 
-const installedName = (path: string) => path.replace(/.*node_modules\//, '');
-
-const isOutside = (path: string) => /^(?:\.\/)?\.\.(?:\/|$)/.test(path);
-
-/** Those of the nearest folder come first. */
-function aliasesFor(specifier: string, importer: string, aliases: Alias[]): Alias[] {
-  const depth = ({ folder = '..' }: Alias) => (isOutside(folder) ? -folder.length : folder === '.' ? 0 : folder.length);
-  return aliases
-    .filter(({ pattern }) => matches(pattern, specifier))
-    .filter((alias) => depth(alias) <= 0 || `${importer}/`.startsWith(`${alias.folder}/`))
-    .sort((a, b) => depth(b) - depth(a) || b.pattern.length - a.pattern.length);
+/** Whether a path such as `../a` or `./../a` leaves the project's folder. */
+export function isOutside(path: string): boolean {
+  return /^(?:\.\/)?\.\.(?:\/|$)/.test(path);
 }
 
-function matches(pattern: string, specifier: string): boolean {
+/** The pattern may have one `*`. */
+export function fitsPattern(pattern: string, specifier: string): boolean {
   const star = pattern.indexOf('*');
   if (star < 0) return pattern === specifier;
   return specifier.startsWith(pattern.slice(0, star)) && specifier.endsWith(pattern.slice(star + 1));
-}
-
-function expand({ pattern, targets }: Alias, specifier: string): string[] {
-  const [start = '', end = ''] = pattern.split('*');
-  return targets.map((target) => target.split('*').join(specifier.slice(start.length, specifier.length - end.length)));
-}
-
-/** `..a.b` → `./../a/b`. */
-function pythonPath(specifier: string): string {
-  const [, dots = '', dotted = ''] = /^(\.*)(.*)$/.exec(specifier) ?? [];
-  return (dots && `./${'../'.repeat(dots.length - 1)}`) + dotted.replaceAll('.', '/');
 }

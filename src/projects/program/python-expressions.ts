@@ -3,11 +3,12 @@ import {
   after,
   assign,
   collection,
-  type Entry,
   type Expression,
   effects,
   either,
   type Lambda,
+  type LambdaParameter,
+  type LiteralEntry,
   literal,
   member,
   numbered,
@@ -120,7 +121,7 @@ function readOperation(node: SyntaxNode, [left, operator, right]: SyntaxNode[], 
   if (sign !== '|') return { kind: 'scalar', parts: [a, b] };
   return literal(
     at,
-    [a, b].map((value): Entry => ({ at, key: SPREAD, value })),
+    [a, b].map((value): LiteralEntry => ({ at, key: SPREAD, value })),
   );
 }
 
@@ -189,7 +190,7 @@ export function readFunction(
   const context = nested(outer);
   const { names, text } = context;
   const result = names.scope.declare(RESULT);
-  const parameters: Lambda['parameters'] = [];
+  const parameters: LambdaParameter[] = [];
   const bindings = split(childrenOf(childNamed(node, 'Parameters')), ',').flatMap((parts, index) => {
     const name = parts.find((part) => part.name === 'Name');
     if (!name) return [];

@@ -1,4 +1,5 @@
-import { assign, type Expression, either, type Name, type Place, Scope } from './expression.js';
+import { assign, type Expression, either, type Name, type Place } from './expression.js';
+import { Scope } from './scope.js';
 
 /**
  * Python programs reuse a name for unrelated things, so each assignment makes a new variable for the code after it.

@@ -3,11 +3,11 @@ import {
   after,
   assign,
   CONSTRUCTOR,
-  type Entry,
   type Expression,
   effects,
   either,
   getter,
+  type LiteralEntry,
   literal,
   type Module,
   member,
@@ -15,7 +15,6 @@ import {
   type Place,
   placesIn,
   SPREAD,
-  STAR,
   setter,
 } from './expression.js';
 import {
@@ -34,6 +33,8 @@ import { PythonScope } from './python-scope.js';
 import { childNamed, childrenNamed, parsePython } from './python-syntax.js';
 import type { SyntaxNode } from './python-tokens.js';
 
+const STAR = '*';
+
 export function readPython(file: string, source: string): Module {
   const { statements, error } = parsePython(source);
   const placeAt = placesIn(file, source);
@@ -47,11 +48,13 @@ export function readPython(file: string, source: string): Module {
   const star = names.scope.declare(STAR);
   const body = statements.map((statement) => readStatement(statement, context));
   const at = { file, line: 1 };
-  const entries = names.names().map((name): Entry => ({ at, key: name, value: names.read(name) }));
+  const entries = names.names().map((name): LiteralEntry => ({ at, key: name, value: names.read(name) }));
   body.push(assign(exports, either(literal(at, entries), star)));
+  names.scope.bindNames();
   return {
     file,
     exports,
+    starImports: star,
     body,
     problem: error === undefined ? undefined : `Does not parse at line ${placeAt(error).line}`,
   };
@@ -178,7 +181,7 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
   const ofBody = nested(outer);
   const [self, base] = [ofMethods.names.scope.temporary(), ofMethods.names.scope.temporary()];
   const bases = split(childrenOf(childNamed(node, 'Bases')), ',').map((parts) => read(parts.at(-1), outer));
-  const inherited: Entry[] = [
+  const inherited: LiteralEntry[] = [
     { at, key: '__init__', value: base },
     { at, key: SPREAD, value: { kind: 'instance', type: base } },
   ];
@@ -189,7 +192,7 @@ function readClass(node: SyntaxNode, outer: Context): Expression {
     assign(ofMethods.names.scope.declare('super'), { kind: 'lambda', parameters: [], body: [], result: parent }),
   ];
 
-  const entries: Entry[] = [];
+  const entries: LiteralEntry[] = [];
   for (const statement of childrenOf(childNamed(node, 'Body'))) {
     const name = childNamed(statement, 'Name');
     if (statement.name !== 'Function' || !name) {

@@ -10,23 +10,22 @@ import {
   type Name,
   type Place,
   SPREAD,
-  STAR,
   TOO_DEEP,
 } from '../program/expression.js';
-import type { Alias } from '../program/imports.js';
+import type { Program } from '../program/program.js';
 import { callMethod, invoke } from './calls.js';
 import { Heap } from './heap.js';
 import type { Ledger } from './ledger.js';
 import { Modules } from './modules.js';
 import type { SdkIndex } from './sdk-index.js';
 import { SdkUse } from './sdk-use.js';
+import { settingsOf } from './settings.js';
 import { Transformations } from './transformations.js';
 import {
   ANYTHING,
   type Bag,
   FOREIGN,
   flatten,
-  foreign,
   gather,
   isLiteral,
   NOTHING,
@@ -39,18 +38,13 @@ import {
 
 const SOME_SCALAR = [SCALAR];
 
-interface Program {
-  modules: Module[];
-  aliases: Alias[];
-  settings: Literal[];
-}
-
 /** Fills the ledger. Returns the lines that import the SDK, and the files that could not be followed in full. */
-export function followProgram({ modules, aliases, settings }: Program, sdk: SdkIndex, ledger: Ledger) {
+export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
   const use = new SdkUse(sdk, ledger);
-  const project: Modules = new Modules(modules, aliases, sdk, (name) => heap.variable(name));
+  const project: Modules = new Modules(program, sdk, (name) => heap.variable(name));
   const heap: Heap = new Heap(use, project);
   const transformations = new Transformations(heap);
+  const starImports = new Map(program.modules.map((module) => [module.file, module.starImports]));
   const constants = new Map<unknown, Values>();
   /** Functions that are written as an argument wait for their call, which knows what they receive. */
   const waiting = new Set<Expression>();
@@ -141,9 +135,10 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
     if (waiting.delete(callback)) callback.body.forEach(evaluate);
   }
 
-  function undeclared(name: Name): Values {
-    const star = heap.variable(name.scope.use(STAR));
-    return union([foreign(name.name)], star && name.at ? heap.member(star, name.name, name.at) : []);
+  /** A global, or a name that `from … import *` brought. */
+  function undeclared({ name, at }: Name): Values {
+    const star = at && starImports.get(at.file);
+    return union([project.foreign(name)], star ? heap.member(heap.variable(star) ?? NOTHING, name, at) : NOTHING);
   }
 
   function build(literal: Literal): Bag {
@@ -175,7 +170,7 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
     }
   }
 
-  function pass(files: Module[]): void {
+  function pass(files: readonly Module[]): void {
     for (const { file, body } of files) {
       try {
         body.forEach(evaluate);
@@ -187,14 +182,14 @@ export function followProgram({ modules, aliases, settings }: Program, sdk: SdkI
   }
 
   // Only the first pass reads all files: most of a repository has nothing to do with the package.
-  pass(modules);
+  pass(program.modules);
   // Any later pass may be the one in which nothing grows, and then its notes stand.
   for (let settled = -1; settled !== heap.version; ) {
     settled = heap.version;
     ledger.openAfresh();
     pass(project.program());
   }
-  for (const literal of settings) use.checkSettings(build(literal));
+  for (const settings of program.settings) use.checkSettings(build(settingsOf(sdk.provider, settings)));
   // Other packages create resources too, which a transformation picks by their tokens.
   transformations.check(() => [
     ...use.created,

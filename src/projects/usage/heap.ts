@@ -3,15 +3,14 @@
 import type { Certainty } from '../../report/report.js';
 import { remember } from '../../support/collections.js';
 import {
-  type Entry,
   type Expression,
   type Lambda,
   type Literal,
+  type LiteralEntry,
   type Name,
   type Place,
   SPREAD,
   type Variable,
-  variableOf,
 } from '../program/expression.js';
 import type { Modules } from './modules.js';
 import type { SdkUse } from './sdk-use.js';
@@ -20,7 +19,6 @@ import {
   type Bag,
   FEW,
   FOREIGN,
-  foreign,
   gather,
   isPosition,
   NOTHING,
@@ -35,12 +33,18 @@ const REFERENCES = /^(?:parent|depends_?on|providers?|(?:deleted|replace)_?with)
 const WELL_KNOWN =
   /^(?:pulumi(?:\.Output|\.ResourceOptions|\.runtime|\.output)?|module|importlib|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
 
-type Holder = Variable | Slot;
+/** A variable's cell, or a slot of an object. */
+interface Holder {
+  values: Values;
+}
+
 type SlotFacts = Pick<Slot, 'at' | 'key'> & Partial<Slot>;
 
 export class Heap {
   /** Counts changes. */
   version = 0;
+  readonly #variables = new Map<Variable, Holder>();
+  readonly #literals = new Map<Literal, Bag>();
   readonly #bags = new Map<object, Bag>();
   /** The slots that no literal spells out, by the piece of the program that fills each. */
   readonly #filled = new Map<Bag, Map<object, Slot>>();
@@ -53,15 +57,14 @@ export class Heap {
   ) {}
 
   /** Undefined for a name that the program does not declare. */
-  variable(name: Name): Values | undefined {
-    return variableOf(name)?.values;
+  variable({ variable }: Name): Values | undefined {
+    return variable && (this.#variables.get(variable)?.values ?? NOTHING);
   }
 
   /** What is given to an undeclared name may end up anywhere. */
-  assign(name: Name, values: Values): void {
-    const variable = variableOf(name);
-    if (variable) this.#add(variable, values);
-    else if (name.at) this.handOver(values, name.at);
+  assign({ variable, at }: Name, values: Values): void {
+    if (variable) this.#add(remember(this.#variables, variable, emptyHolder), values);
+    else if (at) this.handOver(values, at);
   }
 
   /** Code that is not followed may call the function, with anything. */
@@ -99,15 +102,19 @@ export class Heap {
   /** The bag of a literal, whose first slots are its entries. */
   build(literal: Literal, evaluate: (expression: Expression) => Values): Bag {
     const { at, role, self, entries } = literal;
-    literal.bag ??= { kind: 'bag', at, role, slots: entries.map(slotFor), self };
-    const { slots } = literal.bag;
+    const bag = remember(
+      this.#literals,
+      literal,
+      (): Bag => ({ kind: 'bag', at, role, slots: entries.map(slotFor), self }),
+    );
+    const { slots } = bag;
     for (let index = 0; index < entries.length; index++) {
       const entry = entries[index];
       const slot = slots[index];
       if (!entry || !slot || (entry.value.kind === 'constant' && slot.values.length > 0)) continue;
       this.#add(slot, evaluate(entry.value));
     }
-    return literal.bag;
+    return bag;
   }
 
   fill(bag: Bag, origin: object, facts: SlotFacts, values: Values): void {
@@ -150,7 +157,7 @@ export class Heap {
           return this.modules.member(value.stem, key, at.file);
         case 'foreign':
           if (!WELL_KNOWN.test(value.name)) return [FOREIGN];
-          return [key === 'default' ? value : foreign(`${value.name}.${key}`)];
+          return [key === 'default' ? value : this.modules.foreign(`${value.name}.${key}`)];
         case 'derived':
           return [value];
         case 'constant':
@@ -190,7 +197,9 @@ export class Heap {
   }
 }
 
-const slotFor = (entry: Entry) => emptySlot(entry, entry.value.kind === 'literal');
+const emptyHolder = (): Holder => ({ values: NOTHING });
+
+const slotFor = (entry: LiteralEntry) => emptySlot(entry, entry.value.kind === 'literal');
 
 function emptySlot(facts: SlotFacts, inline = facts.inline ?? false): Slot {
   const { at, key, keywords, without, added = false } = facts;

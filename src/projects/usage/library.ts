@@ -6,7 +6,6 @@ import type { Transformations } from './transformations.js';
 import {
   argument,
   type Bag,
-  foreign,
   gather,
   isLiteral,
   isPosition,
@@ -204,7 +203,7 @@ export const FUNCTIONS = table([
   ['pulumi.Config', configuration],
   ['require module.require importlib.import_module', load],
   ['__import__', loadWithTop],
-  ['module.createRequire', () => [foreign('require')]],
+  ['module.createRequire', ({ heap }) => [heap.modules.foreign('require')]],
 ]);
 
 export const METHODS = table([

@@ -3,15 +3,20 @@ import { posix } from 'node:path';
 import type { Unanalysed } from '../../report/report.js';
 import { remember } from '../../support/collections.js';
 import type { Module, Name, Place } from '../program/expression.js';
-import { type Alias, importResolver, stemOf } from '../program/imports.js';
+import { ImportableFiles, type ImportTarget } from '../program/imports.js';
+import { PROGRAM_LANGUAGES, type ProgramLanguage } from '../program/languages.js';
+import type { Program } from '../program/program.js';
 import type { SdkIndex } from './sdk-index.js';
-import { ANYTHING, FOREIGN, foreign, gather, NOTHING, union, type Value, type Values } from './values.js';
+import { ANYTHING, FOREIGN, gather, NOTHING, union, type Value, type Values } from './values.js';
 
 const GAPS = {
   computed: 'has a computed name',
   outside: 'is of code outside the folder. Give --project a folder that holds both',
   unmatched: 'has an alias that matches no file',
 };
+
+/** Editors import Pulumi's names from the modules that define them: `from pulumi.resource import ResourceOptions`. */
+const PULUMI_MODULE = /^pulumi\.(?:resource|config|output(?=\.))(?!\w)/;
 
 interface Importable {
   value: Value;
@@ -28,21 +33,21 @@ export class Modules {
   readonly #byStem = new Map<string, Importable>();
   readonly #imports = new Map<string, Set<string>>();
   readonly #importers = new Map<string, Set<string>>();
-  readonly #resolve: ReturnType<typeof importResolver>;
+  readonly #targets = new Map<string, ImportTarget>();
+  readonly #foreign = new Map<string, Value>();
+  readonly #language: ProgramLanguage;
+  readonly #files: ImportableFiles;
 
   constructor(
-    all: Module[],
-    aliases: Alias[],
+    { language, modules, aliases }: Program,
     private readonly sdk: SdkIndex,
     private readonly valuesOf: (exports: Name) => Values | undefined,
   ) {
-    this.#resolve = importResolver(
-      sdk.isPython ? 'pypi' : 'npm',
-      all.map(({ file }) => file),
-      aliases,
-    );
-    for (const module of all) {
-      this.#at(stemOf(module.file)).files.push(module);
+    this.#language = PROGRAM_LANGUAGES[language];
+    const paths = modules.map(({ file }) => file);
+    this.#files = new ImportableFiles(paths, this.#language.stemOf, aliases);
+    for (const module of modules) {
+      this.#at(this.#language.stemOf(module.file)).files.push(module);
       for (let folder = posix.dirname(module.file); folder !== '.'; folder = posix.dirname(folder)) this.#at(folder);
     }
   }
@@ -56,13 +61,21 @@ export class Modules {
     return values;
   }
 
+  /** Something of another package, or a global. Values are compared by identity, so each name is made once. */
+  foreign(name: string): Value {
+    return remember(this.#foreign, name, () => ({ kind: 'foreign', name: name.replace(PULUMI_MODULE, 'pulumi') }));
+  }
+
   #load(specifier: string, at: Place): Values {
     if (this.sdk.imported(specifier)) return this.#package(specifier, at);
-    const source = this.#resolve(specifier, at.file);
-    if (source.kind === 'package') return this.#package(source.name, at);
-    if (source.kind !== 'files') return this.#gap(source.kind, at);
-    const exported = gather(source.stems, (stem) => this.#imported(stem, at.file));
-    return source.guessed ? union(exported, ANYTHING) : exported;
+    const folder = posix.dirname(at.file);
+    const target = remember(this.#targets, `${folder}\n${specifier}`, () =>
+      this.#language.resolveImport(specifier, folder, this.#files),
+    );
+    if (target.kind === 'package') return this.#package(target.name, at);
+    if (target.kind !== 'files') return this.#gap(target.kind, at);
+    const exported = gather(target.stems, (stem) => this.#imported(stem, at.file));
+    return target.guessed ? union(exported, ANYTHING) : exported;
   }
 
   #package(specifier: string, at: Place): Values {
@@ -71,7 +84,7 @@ export class Modules {
     if (module) this.sdkImports.set(`${at.line} ${at.file}`, at);
     if (module || isPulumi) this.#roots.add(at.file);
     const name = isPulumi ? specifier.replace('@pulumi/', '').replaceAll('/', '.') : specifier.replace(/^node:/, '');
-    return [module ?? foreign(name)];
+    return [module ?? this.foreign(name)];
   }
 
   #gap(kind: keyof typeof GAPS, at: Place): Values {
@@ -91,7 +104,7 @@ export class Modules {
 
   /** A Python package's members include its files. */
   member(stem: string, key: string | null, importer: string): Values {
-    return key === null ? NOTHING : this.#imported(stemOf(posix.join(stem, key)), importer);
+    return key === null ? NOTHING : this.#imported(this.#language.stemOf(posix.join(stem, key)), importer);
   }
 
   /** The modules that can exchange values with one that uses Pulumi, by the imports seen so far. Each follows its imports. */
@@ -101,7 +114,7 @@ export class Modules {
     const visit = (file: string) => {
       if (!reached.delete(file)) return;
       this.#imports.get(file)?.forEach(visit);
-      ordered.push(...this.#at(stemOf(file)).files.filter((module) => module.file === file));
+      ordered.push(...this.#at(this.#language.stemOf(file)).files.filter((module) => module.file === file));
     };
     [...reached].forEach(visit);
     return ordered;
@@ -115,7 +128,7 @@ export class Modules {
       remember(this.#imports, importer, () => new Set()).add(file);
     }
     const exported = gather(target.files, ({ exports }) => this.valuesOf(exports) ?? NOTHING);
-    return this.sdk.isPython ? union(exported, [target.value]) : exported;
+    return this.#language.conventions.filesAreMembers ? union(exported, [target.value]) : exported;
   }
 
   #at(stem: string): Importable {

@@ -7,6 +7,7 @@ import type { SourceFile } from '../../sdk/reader.js';
 import type { SdkPair } from '../../sdk/sdk.js';
 import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
+import type { Conventions } from '../program/languages.js';
 import type { SdkModule, SdkName } from './values.js';
 
 const SIDE_NAMESPACES = new Map<string, Side>([
@@ -23,7 +24,6 @@ const plain = (name: string) => name.replaceAll('_', '').toLowerCase();
 const lowerFirst = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
 
 export class SdkIndex {
-  readonly isPython: boolean;
   /** What a program imports. */
   readonly importName: string;
   /** What its settings and tokens start with. */
@@ -40,18 +40,17 @@ export class SdkIndex {
   constructor(
     private readonly sdks: SdkPair,
     ref: Report['package'],
+    readonly conventions: Conventions,
   ) {
-    const { registry, name } = ref;
     this.provider = ref.provider ?? shortName(ref);
-    this.isPython = registry === 'pypi';
     const topFile = sdks.before.reader.files.find(({ path, module }) => module === '' && path.includes('/'));
-    this.importName = this.isPython ? posix.basename(posix.dirname(topFile?.path ?? `${name}/.`)) : name;
+    this.importName = conventions.importName(ref.name, topFile?.path);
     this.#modules = { before: modulesOf(sdks, 'before'), after: modulesOf(sdks, 'after') };
   }
 
   /** Undefined for another package. A file, as in `@pulumi/aws/s3/bucket`, stands for its module. */
   imported(specifier: string): SdkModule | undefined {
-    const [name, separator] = [this.importName, this.isPython ? '.' : '/'];
+    const [name, separator] = [this.importName, this.conventions.importSeparator];
     if (!(specifier + separator).startsWith(name + separator)) return undefined;
     return remember(this.#imported, specifier, () =>
       this.#moduleAt(
@@ -70,7 +69,7 @@ export class SdkIndex {
       () =>
         this.#submodule(from, name) ??
         this.#declared(from, name) ??
-        (this.#isPythonFile(from, name) ? from : this.#subclass(from.module, name)),
+        (this.#isFileMember(from, name) ? from : this.#subclass(from.module, name)),
     );
   }
 
@@ -94,7 +93,7 @@ export class SdkIndex {
   property(owner: Declaration, side: Side, key: string): string | undefined {
     const members = this.members(owner, side);
     if (members.has(key)) return key;
-    if (!this.isPython) return undefined;
+    if (!this.conventions.respellsNames) return undefined;
     return remember(
       this.#spellings,
       members,
@@ -171,8 +170,7 @@ export class SdkIndex {
     const typeName = name.replace(/Args(?:Dict)?$/, '');
     if (side) return side === 'input' ? nested(side, typeName, name) : nested(side, name, stem);
 
-    // In Python a nested type takes the name `XArgs` from a resource `X`.
-    const input = this.isPython && typeName !== name ? nested('input', typeName) : undefined;
+    const input = this.conventions.argsNamePrefersType && typeName !== name ? nested('input', typeName) : undefined;
     const exact = input ?? found(this.#owner(module, name), null);
     if (exact || !suffix) return exact;
     if (/output$/i.test(suffix)) return found(this.#owner(module, stem), null);
@@ -191,13 +189,13 @@ export class SdkIndex {
     const isIt = (owner: Declaration) =>
       owner.kind !== 'other' &&
       owner.name[0] === name[0] &&
-      (this.isPython ? plain(owner.name) === plain(name) : owner.name === name);
+      (this.conventions.respellsNames ? plain(owner.name) === plain(name) : owner.name === name);
     const namesake = this.#fileNamed(module, name);
     const found = namesake && before.declarationsIn(namesake).find(isIt);
     if (found) return found;
     // Arguments and results are declared beside their owner, and no owner is named like them.
     if (/(?:Args|Dict|_output|^get.*Output)$/.test(name)) return undefined;
-    const heads = (this.isPython ? ['class', 'def'] : ['class', 'function', 'const']).map((word) => `${word} ${name}`);
+    const heads = this.conventions.declaringWords.map((word) => `${word} ${name}`);
     return this.#filesWith(module, heads)
       .flatMap((file) => before.declarationsIn(file))
       .find(isIt);
@@ -205,7 +203,7 @@ export class SdkIndex {
 
   /** A hand-written class that extends a generated resource. The model does not hold these, so its head is read here. */
   #subclass(module: string, name: string, seen: string[] = []): SdkName | null {
-    if (this.isPython || !/^[A-Z]\w*$/.test(name) || seen.includes(name)) return null;
+    if (!this.conventions.followsSubclasses || !/^[A-Z]\w*$/.test(name) || seen.includes(name)) return null;
     for (const { path } of this.#filesWith(module, [`class ${name}`])) {
       const text = this.sdks.before.tree.read(path)?.toString() ?? '';
       const head = new RegExp(`class ${name}(?:<.*>)? extends (?:(\\w+)\\.)?(\\w+)`).exec(text);
@@ -227,8 +225,8 @@ export class SdkIndex {
     });
   }
 
-  #isPythonFile({ module }: SdkModule, name: string): boolean {
-    return this.isPython && /^[a-z]/.test(name) && this.#fileNamed(module, name) !== undefined;
+  #isFileMember({ module }: SdkModule, name: string): boolean {
+    return this.conventions.filesAreMembers && /^[a-z]/.test(name) && this.#fileNamed(module, name) !== undefined;
   }
 
   #fileNamed(module: string, name: string) {

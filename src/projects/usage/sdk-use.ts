@@ -5,7 +5,8 @@ import { concernOf, hasEffect } from '../../report/rules.js';
 import { CONFIG, type Declaration, type Member, SIDES } from '../../sdk/model.js';
 import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
-import { type Place, SPREAD } from '../program/expression.js';
+import type { Place } from '../program/expression.js';
+import { CALLING_CONVENTIONS, type CallingConvention } from './calling-conventions.js';
 import { checkObject, checkProperty, checkSlots, type Walk } from './inputs.js';
 import type { Ledger, Watch } from './ledger.js';
 import { pathsIn, watchesAlong } from './options.js';
@@ -19,7 +20,6 @@ import {
   isLiteral,
   NOTHING,
   NOWHERE,
-  OPTIONS,
   SCALAR,
   type SdkModule,
   type SdkName,
@@ -31,11 +31,10 @@ import {
   type Values,
 } from './values.js';
 
-const NOT_INPUTS = /^(?:\d+|resource_name|opts)$/;
-
 export class SdkUse {
   /** The resources that the program creates. */
   readonly created = new Set<Declaration>();
+  readonly #convention: CallingConvention;
   // Values are compared by identity, so each is made once.
   readonly #objects = new Map<Declaration, Map<string, SdkObject>>();
   readonly #passed = new Map<SdkObject, Map<Place, SdkObject>>();
@@ -45,7 +44,9 @@ export class SdkUse {
   constructor(
     readonly sdk: SdkIndex,
     readonly ledger: Ledger,
-  ) {}
+  ) {
+    this.#convention = CALLING_CONVENTIONS[sdk.conventions.inputsAs];
+  }
 
   object({ owner, side, form }: Pick<SdkObject, 'owner' | 'side' | 'form'>): SdkObject {
     const objects = remember(this.#objects, owner, () => new Map<string, SdkObject>());
@@ -142,13 +143,13 @@ export class SdkUse {
     if (owner) checkSlots(flatten(settings), owner, [], this.#walk('input'));
   }
 
-  call({ owner, side, isSubclass }: SdkName, args: Bag): Values {
+  call(callee: SdkName, args: Bag): Values {
+    const { owner, side } = callee;
     if (owner.kind === 'enum') return ANYTHING;
     if (this.ledger.isOpen) {
       const slots = flatten(args);
       if (side) checkSlots(slots, owner, [args.at], this.#walk(side));
-      else if (this.sdk.isPython) this.#checkKeywords(owner, slots, args.at);
-      else this.#checkArgument(owner, slots, owner.kind === 'resource' ? '1' : '0', args.at, isSubclass);
+      else this.#convention.checkInputs(callee, slots, args.at, this.#walk('input'));
       if (!side && owner.kind === 'resource') this.#checkOptions(owner, slots);
     }
     if (side === 'input') return [this.object({ owner, side, form: 'built' })];
@@ -157,59 +158,21 @@ export class SdkUse {
 
   /** `Resource.get(name, id, state)`. A state's properties are the resource's inputs and outputs, all optional. */
   lookUp({ owner }: SdkName, args: Bag): Values {
-    if (this.ledger.isOpen) this.#checkOptions(owner, flatten(args));
-    for (const side of this.ledger.isOpen ? SIDES : []) {
+    if (this.ledger.isOpen) {
       const slots = flatten(args);
-      const state = slots.find(({ key }) => key === '2');
-      if (this.sdk.isPython) checkSlots(slots.filter(isKeyword), owner, [], this.#walk(side));
-      else if (state) checkObject(state, owner, this.#walk(side), true);
+      this.#checkOptions(owner, slots);
+      for (const side of SIDES) this.#convention.checkState(owner, slots, this.#walk(side));
     }
     return [this.object({ owner, side: 'output' })];
   }
 
-  /** Their position depends on the language and on the form of the call. */
   #checkOptions(resource: Declaration, slots: FlatSlot[]): void {
     this.created.add(resource);
-    for (const { key, values } of slots) {
-      if (this.sdk.isPython ? !values.includes(OPTIONS) : key === '0' || key === '1') continue;
+    for (const { values } of slots.filter(this.#convention.mayBeOptions)) {
       for (const path of pathsIn(values.filter(isLiteral).flatMap((options) => flatten(options)))) {
         this.ledger.note(watchesAlong(resource, path, this), path.at, path.steps ? 'certain' : 'possible');
       }
     }
-  }
-
-  /** A subclass may supply any input itself, so what it is given is `partial`. */
-  #checkArgument(owner: Declaration, slots: FlatSlot[], position: string, at: Place, partial = false): void {
-    const walk = this.#walk('input');
-    const isAbsent = ({ values }: Slot) =>
-      values.length === 1 && values.every((value) => value.kind === 'constant' && value.value === null);
-    const candidates = slots.filter(
-      (slot) => (slot.key === position || typeof slot.key !== 'string') && !isAbsent(slot),
-    );
-    for (const given of candidates) checkObject(given, owner, walk, partial);
-    if (candidates.length === 0 && !partial) checkSlots([], owner, [at], walk);
-  }
-
-  #checkKeywords(owner: Declaration, slots: FlatSlot[], at: Place): void {
-    const walk = this.#walk('input');
-    if (owner.kind === 'resource') {
-      const isBundle = ({ key, values }: Slot) =>
-        key === 'args' && (!owner.input?.has(key) || values.some((v) => v.kind === 'sdk-object' && v.owner === owner));
-      const keywords = slots.filter((slot) => isKeyword(slot) && !isBundle(slot));
-      // The second argument is the options where inputs follow as keywords, and otherwise may be all the inputs.
-      const bundle = slots.find((slot) => isBundle(slot) || (slot.key === '1' && !slot.values.includes(OPTIONS)));
-      if (bundle && keywords.length === 0) checkObject(bundle, owner, walk);
-      else checkSlots(keywords, owner, [at], walk);
-      return;
-    }
-    const named = slots.map((slot) => {
-      const property = typeof slot.key === 'string' ? owner.positional[Number(slot.key)] : undefined;
-      if (property) this.ledger.note(this.ledger.on(owner, 'position', 'input', property), slot.at, 'certain');
-      else if (typeof slot.key !== 'string' && !slot.keywords)
-        this.ledger.note(this.ledger.on(owner, 'position'), slot.at, 'possible');
-      return property ? { ...slot, key: property } : slot;
-    });
-    checkSlots(named, owner, [at], walk);
   }
 
   #staticMember(value: SdkName, key: string, at: Place): Values {
@@ -273,8 +236,4 @@ function isPlain({ optional, type }: Member): boolean {
 
 function isRemoval({ finding }: Watch): boolean {
   return hasEffect(finding.rule, 'removes');
-}
-
-function isKeyword({ key }: Slot): boolean {
-  return key === SPREAD || key === null || !NOT_INPUTS.test(key);
 }

@@ -1,5 +1,5 @@
 // A provider's settings, where a program names them in strings.
-import type { Place } from '../program/expression.js';
+import type { Literal, Place } from '../program/expression.js';
 import type { CallSite, Model } from './library.js';
 import {
   ANYTHING,
@@ -16,6 +16,16 @@ import {
   union,
   type Values,
 } from './values.js';
+
+/** A stack file's settings for one provider, by their own names: `aws:region` and `aws:config:region` as `region`. */
+export function settingsOf(provider: string, all: Literal): Literal {
+  const prefix = `${provider}:`;
+  const entries = all.entries.flatMap((entry) => {
+    const key = String(entry.key);
+    return key.startsWith(prefix) ? { ...entry, key: key.slice(prefix.length).replace(/^config:/, '') } : [];
+  });
+  return { ...all, entries };
+}
 
 /** `new pulumi.Config("aws")`. */
 export const configuration: Model = ({ heap: { use }, args }) => {

@@ -2,8 +2,7 @@
 
 import type { Side } from '../../report/report.js';
 import type { Declaration } from '../../sdk/model.js';
-import { remember } from '../../support/collections.js';
-import { type Entry, type Lambda, type Literal, type Place, SPREAD } from '../program/expression.js';
+import { type Lambda, type Literal, type LiteralEntry, type Place, SPREAD } from '../program/expression.js';
 import type { Watch } from './ledger.js';
 
 export type Value =
@@ -32,7 +31,7 @@ export interface Bag extends Pick<Literal, 'at' | 'role' | 'self'> {
   keepsReads?: boolean;
 }
 
-export interface Slot extends Omit<Entry, 'value'> {
+export interface Slot extends Omit<LiteralEntry, 'value'> {
   values: Values;
   /** Whether the value is written out right there. */
   inline: boolean;
@@ -76,15 +75,6 @@ export const NOTHING: Values = [];
 export const ANYTHING: Values = [UNKNOWN];
 /** The place of a value that no line of the program creates. */
 export const NOWHERE: Place = { file: '', line: 0 };
-
-const foreigners = new Map<string, Value>();
-
-/** Editors import Pulumi's names from the modules that define them: `from pulumi.resource import ResourceOptions`. */
-const PULUMI_MODULE = /^pulumi\.(?:resource|config|output(?=\.))(?!\w)/;
-
-/** Values are compared by identity, so each name is made once. */
-export const foreign = (name: string): Value =>
-  remember(foreigners, name, () => ({ kind: 'foreign', name: name.replace(PULUMI_MODULE, 'pulumi') }));
 
 /** Up to this many values, searching a list is faster than building a set. */
 export const FEW = 32;

@@ -3,8 +3,9 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withUsages } from '../../../src/projects/impact.js';
-import { packageUsedBy } from '../../../src/projects/language.js';
+import { packageUsedBy } from '../../../src/projects/package-used.js';
 import { listProject } from '../../../src/projects/program/files.js';
+import { PROGRAM_LANGUAGES } from '../../../src/projects/program/languages.js';
 import { generate } from '../../compare/api/generator.js';
 import { compare } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -26,11 +27,10 @@ test('installed, compiled and ignored files are skipped', () => {
   });
   symlinkSync(join(repository, 'shared'), join(repository, 'infra/shared'));
   symlinkSync(join(repository, 'infra'), join(repository, 'infra/lib/loop'));
-  expect(listProject(join(repository, 'infra')).sources).toEqual({
-    npm: ['index.ts', 'kept.gen.ts', 'plain.mjs'],
-    pypi: ['lib/scratch.py', 'shared/linked.py'],
-  });
-  expect(listProject(join(repository, 'infra/bin')).sources.npm).toEqual(['index.js']);
+  const sources = (folder, language) => PROGRAM_LANGUAGES[language].sourcesOf(listProject(join(repository, folder)));
+  expect(sources('infra', 'typescript')).toEqual(['index.ts', 'kept.gen.ts', 'plain.mjs']);
+  expect(sources('infra', 'python')).toEqual(['lib/scratch.py', 'shared/linked.py']);
+  expect(sources('infra/bin', 'typescript')).toEqual(['index.js']);
 });
 
 test('a provider means the package that the project imports', () => {
@@ -84,7 +84,14 @@ test.each([
     OUTSIDE,
   ],
   ['npm', { 'a.ts': IMPORT, 'package.json': '{\n"name" 1}' }, 'package.json: Does not parse at line 2'],
-  ['npm', { 'a.ts': IMPORT, 'package.json': '```\n{}\n```' }, 'package.json: Is not a JSON object'],
+  ['npm', { 'a.ts': IMPORT, 'package.json': '```\n{}\n```' }, 'package.json: Does not parse at line 1'],
+  ['npm', { 'a.ts': IMPORT, 'package.json': '[]' }, 'package.json: Is not a JSON object'],
+  [
+    'npm',
+    { 'a.ts': IMPORT, 'tsconfig.json': '{"compilerOptions":\n{"paths":' },
+    'tsconfig.json: Does not parse at line 2',
+  ],
+  ['npm', { 'a.ts': IMPORT, 'tsconfig.json': '['.repeat(100_000) }, 'tsconfig.json: Is nested too deeply to read'],
   [
     'npm',
     { 'a.ts': `${IMPORT}import 'lib';`, 'tsconfig.json': '{"compilerOptions":{"paths":{"lib":["gone"]}}}' },
@@ -123,6 +130,7 @@ test.each([
     { 'shared.ts': '', 'app.ts': `import './shared'; import(locale);` },
   ],
   ['a template of a manifest', '', { 'template/package.json': '{ "name": {{name}} }' }],
+  ['a broken stack file without settings for the provider', '', { 'Pulumi.dev.yaml': 'config:\n  other:a: [' }],
   ['a tsconfig.json of comments', '', { 'tsconfig.json': '// none' }],
 ])('an ordinary program has no gap: %s', async (_, code, files) => {
   expect((await reportOn('npm', { 'a.ts': IMPORT + code, ...files })).project.unanalysed).toEqual([]);

@@ -1,18 +1,19 @@
 // Imports, exports and namespaces.
 import type { Node } from 'oxc-parser';
-import { nameOf } from '../../syntax/typescript/syntax.js';
-import { after, assign, type Expression, effects, literal, member, Scope } from './expression.js';
-import { DATA_FILE } from './imports.js';
-import { type Context, read } from './typescript.js';
-import { childrenOf } from './typescript-syntax.js';
-import { readTypeName } from './typescript-types.js';
+import { nameOf } from '../../../syntax/typescript/syntax.js';
+import { after, assign, type Expression, effects, literal, member } from '../expression.js';
+import { Scope } from '../scope.js';
+import type { NodeReader, ScriptContext } from './context.js';
+import { DATA_FILE } from './resolve.js';
+import { childrenOf } from './tree.js';
+import { readTypeName } from './types.js';
 
 /** Undefined for any other statement. */
-export function readModuleStatement(node: Node, context: Context): Expression | undefined {
+export function readModuleStatement(node: Node, context: ScriptContext, read: NodeReader): Expression | undefined {
   const { scope, at } = context;
   const exports = scope.use('exports');
   const exported = (name: string, place: Node, value: Expression) => assign(member(at(place), exports, name), value);
-  const load = (source: Node) => readImport(source, context, bringsOnlyTypes(node));
+  const load = (source: Node) => readImport(source, context, read, bringsOnlyTypes(node));
   const from = (source: Node, name: string, place: Node) => member(at(place), load(source), name);
   switch (node.type) {
     case 'ImportDeclaration':
@@ -69,12 +70,18 @@ function bringsOnlyTypes(node: Node): boolean {
   return 'specifiers' in node && node.specifiers.length > 0 && node.specifiers.every(bringsOnlyTypes);
 }
 
-export function readImport(source: Node | undefined, context: Context, typesOnly = false): Expression {
+export function readImport(
+  source: Node | undefined,
+  context: ScriptContext,
+  read: NodeReader,
+  typesOnly = false,
+): Expression {
   const specifier = read(source, context);
   if (!source) return effects();
   const at = context.at(source);
   if (specifier.kind === 'constant') return { kind: 'import', at, specifier, typesOnly };
   if (DATA_FILE.test(endOf(source))) return effects(specifier);
+  // `./stacks/${name}` stands for every file whose path starts in that way.
   const start = startOf(source);
   if (!/^\.\.?\//.test(start)) return { kind: 'import', at, specifier };
   return { kind: 'import', at, specifier: after(specifier, { kind: 'constant', value: `${start}*` }) };
@@ -95,6 +102,7 @@ function endOf(node: Node | undefined): string {
   return node?.type === 'Literal' ? String(node.value) : '';
 }
 
+/** The names that a declaration or a destructuring pattern declares. */
 function declaredBy(node: Node | null): string[] {
   if (!node) return [];
   if (node.type === 'Identifier') return [node.name];

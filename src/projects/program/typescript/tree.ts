@@ -1,8 +1,8 @@
 // TypeScript's text as a tree, as far as it parses.
 import { type Node, visitorKeys } from 'oxc-parser';
-import { lineFinder } from '../../support/text.js';
-import { parseScript } from '../../syntax/typescript/parse.js';
-import { TOO_DEEP } from './expression.js';
+import { lineFinder } from '../../../support/text.js';
+import { parseScript } from '../../../syntax/typescript/parse.js';
+import { TOO_DEEP } from '../expression.js';
 
 export function parseTypeScript(file: string, text: string): { body: Node[]; problem?: string } {
   const parsed = parseScript(file, text, {

@@ -1,26 +1,28 @@
 // A type is read as an expression for a value of that type, so that types and values are followed alike.
 import type { Node } from 'oxc-parser';
-import { lastPart, nameOf } from '../../syntax/typescript/syntax.js';
+import { lastPart, nameOf } from '../../../syntax/typescript/syntax.js';
 import {
   after,
   collection,
-  type Entry,
   type Expression,
   effects,
   either,
+  type LiteralEntry,
   literal,
   member,
   numbered,
-} from './expression.js';
-import { type Context, read } from './typescript.js';
-import { readImport } from './typescript-modules.js';
-import { childrenOf } from './typescript-syntax.js';
+} from '../expression.js';
+import type { ScriptContext } from './context.js';
+import { childrenOf } from './tree.js';
 
+// Array, ReadonlySet, Record
 const COLLECTIONS = /^(?:(?:Readonly)?(?:Array|Set|Map)|Iterable|Record)$/;
+/** Types that are followed as their first argument. */
 const WRAPPERS = /^(?:Input|Output|OutputInstance|Promise|Awaited|Unwrap|Readonly|Required|NonNullable)$/;
+/** Types that may lack properties which their first argument requires. */
 const SUBSETS = /^(?:Partial|Omit|Pick)$/;
 
-export function readType(node: Node | null | undefined, context: Context): Expression {
+export function readType(node: Node | null | undefined, context: ScriptContext): Expression {
   if (!node) return either();
   const at = context.at(node);
   const child = (part: Node | null | undefined) => readType(part, context);
@@ -34,8 +36,11 @@ export function readType(node: Node | null | undefined, context: Context): Expre
       return readReference(node.typeName, node.typeArguments?.params ?? [], context);
     case 'TSInterfaceHeritage':
       return readReference(node.expression, node.typeArguments?.params ?? [], context);
-    case 'TSImportType':
-      return { kind: 'instance', type: readTypeName(node.qualifier, context, readImport(node.source, context, true)) };
+    case 'TSImportType': {
+      const specifier = { kind: 'constant', value: nameOf(node.source) } as const;
+      const module = { kind: 'import', at: context.at(node.source), specifier, typesOnly: true } as const;
+      return { kind: 'instance', type: readTypeName(node.qualifier, context, module) };
+    }
     case 'TSTypeQuery':
       return readTypeName(node.exprName, context);
     case 'TSArrayType':
@@ -57,15 +62,19 @@ export function readType(node: Node | null | undefined, context: Context): Expre
 }
 
 /** `a.b.C`, from the scope or else from `root`. */
-export function readTypeName(node: Node | null, context: Context, root?: Expression): Expression {
-  if (node?.type === 'TSQualifiedName') {
-    return member(context.at(node.right), readTypeName(node.left, context, root), node.right.name);
-  }
-  if (!root) return read(node, context);
-  return node ? member(context.at(node), root, nameOf(node)) : root;
+export function readTypeName(node: Node | null, context: ScriptContext, root?: Expression): Expression {
+  if (!node) return root ?? either();
+  const within = (left: Node, right: Node) =>
+    member(context.at(right), readTypeName(left, context, root), nameOf(right));
+  if (node.type === 'TSQualifiedName') return within(node.left, node.right);
+  // The base of an interface is parsed as an expression.
+  if (node.type === 'MemberExpression') return within(node.object, node.property);
+  if (root) return member(context.at(node), root, nameOf(node));
+  if (node.type === 'ThisExpression') return context.scope.use('this');
+  return node.type === 'Identifier' ? context.scope.use(node.name, context.at(node)) : effects(readType(node, context));
 }
 
-function readReference(name: Node, parameters: Node[], context: Context): Expression {
+function readReference(name: Node, parameters: Node[], context: ScriptContext): Expression {
   const at = context.at(name);
   const generic = lastPart(nameOf(name));
   const types = parameters.map((parameter) => readType(parameter, context));
@@ -81,12 +90,13 @@ function readReference(name: Node, parameters: Node[], context: Context): Expres
   return after(effects(...types), { kind: 'instance', type: readTypeName(name, context) });
 }
 
+/** The keys in `'a' | 'b'`. */
 function keysIn(node: Node | undefined): string[] {
   if (node?.type === 'TSUnionType') return node.types.flatMap(keysIn);
   return node?.type === 'TSLiteralType' ? [nameOf(node.literal)] : [];
 }
 
-function readMembers(members: Node[], context: Context): Entry[] {
+function readMembers(members: Node[], context: ScriptContext): LiteralEntry[] {
   return members.map((node) => {
     const at = context.at(node);
     if (node.type === 'TSIndexSignature') return { at, key: null, value: readType(node.typeAnnotation, context) };

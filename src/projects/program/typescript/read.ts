@@ -1,38 +1,34 @@
 // TypeScript and JavaScript, read into expressions.
 import type { Class, ClassElement, Node, ObjectExpression, ObjectPropertyKind, ParamPattern } from 'oxc-parser';
-import { nameOf } from '../../syntax/typescript/syntax.js';
+import { nameOf } from '../../../syntax/typescript/syntax.js';
 import {
   after,
   assign,
   CONSTRUCTOR,
   collection,
-  type Entry,
   type Expression,
   effects,
   either,
   getter,
   type Lambda,
+  type LiteralEntry,
   literal,
   type Module,
   member,
   numbered,
-  type Place,
   placesIn,
-  Scope,
   SPREAD,
   setter,
   spread,
   subscript,
-} from './expression.js';
-import { readImport, readModuleStatement } from './typescript-modules.js';
-import { childrenOf, parseTypeScript } from './typescript-syntax.js';
-import { readType } from './typescript-types.js';
+} from '../expression.js';
+import { Scope } from '../scope.js';
+import type { ScriptContext } from './context.js';
+import { readImport, readModuleStatement } from './modules.js';
+import { childrenOf, parseTypeScript } from './tree.js';
+import { readType } from './types.js';
 
-export interface Context {
-  scope: Scope;
-  at(node: Node): Place;
-}
-
+/** The variable that `return` assigns, by a name that no code can spell. */
 const RESULT = '#result';
 
 export function readTypeScript(file: string, text: string): Module {
@@ -42,10 +38,11 @@ export function readTypeScript(file: string, text: string): Module {
   const context = { scope: new Scope(outer), at: ({ start }: Node) => placeAt(start) };
   const { body, problem } = parseTypeScript(file, text);
   const statements = body.map((node) => read(node, context));
+  outer.bindNames();
   return { file, exports, body: [assign(exports, literal({ file, line: 1 }, [])), ...statements], problem };
 }
 
-export function read(node: Node | null | undefined, context: Context): Expression {
+function read(node: Node | null | undefined, context: ScriptContext): Expression {
   if (!node) return { kind: 'constant', value: null };
   const { scope } = context;
   const at = context.at(node);
@@ -87,10 +84,10 @@ export function read(node: Node | null | undefined, context: Context): Expressio
     case 'CallExpression':
     case 'NewExpression':
       if (node.callee.type === 'Identifier' && node.callee.name === 'require')
-        return readImport(node.arguments[0], context);
+        return readImport(node.arguments[0], context, read);
       return { kind: 'call', at, callee: child(node.callee), args: readList(node, node.arguments, context) };
     case 'ImportExpression':
-      return readImport(node.source, context);
+      return readImport(node.source, context, read);
     case 'AwaitExpression':
       return child(node.argument);
     case 'ChainExpression':
@@ -156,12 +153,13 @@ export function read(node: Node | null | undefined, context: Context): Expressio
       return effects(bind(node.param, effects(), inner, true), read(node.body, inner));
     }
   }
+  // Any other node of TypeScript's own is a type, but for those that `readModuleStatement` reads: TSEnumDeclaration, say.
   if (/^TS(?!Module|Import|Export|Enum)/.test(node.type)) return effects(readType(node, context));
   const inner = /^(?:For|ForIn|Switch)Statement$/.test(node.type) ? nested(context) : context;
-  return readModuleStatement(node, context) ?? effects(...childrenOf(node).map((part) => read(part, inner)));
+  return readModuleStatement(node, context, read) ?? effects(...childrenOf(node).map((part) => read(part, inner)));
 }
 
-function nested(context: Context): Context {
+function nested(context: ScriptContext): ScriptContext {
   return { scope: new Scope(context.scope), at: context.at };
 }
 
@@ -171,15 +169,16 @@ function functionScope(scope: Scope): Scope {
   return parent?.parent && scope.lookUp(RESULT) === parent.lookUp(RESULT) ? functionScope(parent) : scope;
 }
 
-function annotated(value: Expression, type: Node | null | undefined, context: Context): Expression {
+/** `value as Type`, or the value of `const a: Type`. */
+function annotated(value: Expression, type: Node | null | undefined, context: ScriptContext): Expression {
   return type ? { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) } : value;
 }
 
-function keyOf(key: Node, computed: boolean, context: Context): Expression {
+function keyOf(key: Node, computed: boolean, context: ScriptContext): Expression {
   return computed ? read(key, context) : { kind: 'constant', value: 'name' in key ? String(key.name) : nameOf(key) };
 }
 
-function readList(node: Node, items: (Node | null)[], context: Context) {
+function readList(node: Node, items: (Node | null)[], context: ScriptContext) {
   const entries = items.map((item) =>
     item?.type === 'SpreadElement'
       ? readEntry(item, context)
@@ -188,7 +187,7 @@ function readList(node: Node, items: (Node | null)[], context: Context) {
   return literal(context.at(node), numbered(entries));
 }
 
-function readObject(node: ObjectExpression, context: Context): Expression {
+function readObject(node: ObjectExpression, context: ScriptContext): Expression {
   const ofMethods = nested(context);
   const isMethod = (entry: ObjectPropertyKind) =>
     entry.type === 'Property' && entry.value.type === 'FunctionExpression';
@@ -199,7 +198,10 @@ function readObject(node: ObjectExpression, context: Context): Expression {
   return node.properties.some(isMethod) ? assign(ofMethods.scope.declare('this'), object) : object;
 }
 
-function readEntry(node: ObjectPropertyKind | Extract<ClassElement, { key: unknown }>, context: Context): Entry {
+function readEntry(
+  node: ObjectPropertyKind | Extract<ClassElement, { key: unknown }>,
+  context: ScriptContext,
+): LiteralEntry {
   const at = context.at(node);
   if (node.type === 'SpreadElement') return { at, key: SPREAD, value: read(node.argument, context) };
   const key = keyOf(node.key, node.computed, context);
@@ -211,7 +213,12 @@ function readEntry(node: ObjectPropertyKind | Extract<ClassElement, { key: unkno
 }
 
 /** Gives `value` to a variable, a property or a destructuring pattern. */
-function bind(target: Node | null | undefined, given: Expression, context: Context, declares: boolean): Expression {
+function bind(
+  target: Node | null | undefined,
+  given: Expression,
+  context: ScriptContext,
+  declares: boolean,
+): Expression {
   if (!target) return given;
   const value = annotated(given, 'typeAnnotation' in target ? target.typeAnnotation : null, context);
   const into = (part: Node | null, from: Expression) => bind(part, from, context, declares);
@@ -242,7 +249,7 @@ function readFunction(
     returnType?: Node | null;
     typeParameters?: Node | null;
   },
-  outer: Context,
+  outer: ScriptContext,
 ): Lambda {
   const context = nested(outer);
   const result = context.scope.declare(RESULT);
@@ -266,11 +273,11 @@ function readFunction(
   return { kind: 'lambda', parameters, allArguments, body, result };
 }
 
-function readClass(node: Class, outer: Context): Expression {
+function readClass(node: Class, outer: ScriptContext): Expression {
   const context = nested(outer);
   const at = context.at(node);
   const [self, base] = [context.scope.declare('this'), context.scope.declare('super')];
-  const entries = node.body.body.map((element): Entry => {
+  const entries = node.body.body.map((element): LiteralEntry => {
     return 'key' in element ? readEntry(element, context) : { at, key: '', value: read(element, context) };
   });
   const decorators = [node, ...node.body.body].flatMap((part) => ('decorators' in part ? part.decorators : []));

@@ -1,0 +1,12 @@
+// What the readers of code, of types and of modules share.
+import type { Node } from 'oxc-parser';
+import type { Expression, Place } from '../expression.js';
+import type { Scope } from '../scope.js';
+
+export interface ScriptContext {
+  scope: Scope;
+  at(node: Node): Place;
+}
+
+/** Reads any statement or expression. */
+export type NodeReader = (node: Node | null | undefined, context: ScriptContext) => Expression;
