@@ -135,6 +135,8 @@ export const TOO_DEEP = 'Is nested too deeply to read';
 
 /** A class's entry for what calling it runs. */
 export const CONSTRUCTOR = 'constructor';
+/** The variable that `return` assigns, by a name that no code can spell. */
+export const RESULT = '#result';
 
 export const assign = (target: Name | MemberAccess, value: Expression): Expression => ({
   kind: 'assign',
@@ -167,8 +169,16 @@ export function getter(at: Place, method: Expression): Expression {
 
 /** A setter is called with whatever its property is given. */
 export function setter(method: Expression, property: MemberAccess): Expression {
-  const { at } = property;
-  return { kind: 'call', at, callee: method, args: literal(at, [{ at, key: '0', value: property }]) };
+  return callWith(property.at, method, property);
+}
+
+export function callWith(at: Place, callee: Expression, argument: Expression): Expression {
+  return { kind: 'call', at, callee, args: literal(at, [{ at, key: '0', value: argument }]) };
+}
+
+/** `key: value`, where the key may be computed. */
+export function keyedEntry(at: Place, key: Expression, value: Expression): LiteralEntry {
+  return key.kind === 'constant' ? { at, key: String(key.value), value } : { at, key: null, value: after(key, value) };
 }
 
 /** A list or a map of which only the elements are known. */

@@ -76,7 +76,7 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
     label: 'Python',
     sourcesOf: ({ paths }) => paths.filter((path) => path.endsWith('.py')),
     configsOf: () => [],
-    loadReader: async () => ({ readModule: (await import('./python.js')).readPython }),
+    loadReader: async () => ({ readModule: (await import('./python/read.js')).readPython }),
     stemOf: pythonStem,
     resolveImport: resolvePythonImport,
     spellingsOf: (name) => ({ inSources: name.replaceAll('-', '_') }),

@@ -56,9 +56,9 @@ test.each([
   ['npm', { 'a.ts': `${IMPORT}\0new sdk.Barrel('a');` }, 'a.ts: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo\nx = = 1' }, 'a.py: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo\nx = "open\ny = 1' }, 'a.py: Does not parse at line 2'],
-  ['pypi', { 'a.py': 'import pulumi_demo\nfrom a import (b\nc' }, 'a.py: Does not parse at line 3'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nfrom a import (b\nc' }, 'a.py: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo\nf(1,' }, 'a.py: Does not parse at line 2'],
-  ['pypi', { 'a.py': 'import pulumi_demo\nif a:\nb' }, 'a.py: Does not parse at line 2'],
+  ['pypi', { 'a.py': 'import pulumi_demo\nif a:\nb' }, 'a.py: Does not parse at line 3'],
   ['pypi', { 'a.py': 'import pulumi_demo\n  a' }, 'a.py: Does not parse at line 2'],
   ['pypi', { 'a.py': 'import pulumi_demo', 'b.py': '['.repeat(100_000) }, 'b.py: Is nested too deeply to read'],
   ['npm', { 'a.ts': IMPORT, 'Pulumi.dev.yaml': 'config:\n  widget:a: [' }, 'Pulumi.dev.yaml: Does not parse at line 2'],
@@ -168,7 +168,7 @@ test.each([
   'a[*b], lambda c, /: c, [d async for d in e if d if e]\nfor f in *g, *h: pass',
   '@a[0].b\nclass C[T: int = str, *U](D, metaclass=E): type F[V] = list[V]',
   'match, type = case[1:, ::2], -match ** ~1 not in {**a}; match: int',
-  "f\"{a!r:>{b}} {{c}} {d[\"e\"]=} \\N{DASH}\" rb'\\'#' t'''\n{f != g}'''",
+  "f\"{a!r:>{b}} {{c}} {d[\"e\"]=} \\N{DASH}\", rb'\\'#', t'''\n{f != g}'''",
   'try:\n    a = 1 + \\\n  2\n# comment\nexcept* (A, B) as é: raise C from é\nfinally: yield',
 ])('unusual but valid Python is read, and keeps its lines: %j', async (code) => {
   const text = `import pulumi_demo\n${code}\npulumi_demo.Barrel("a")`;

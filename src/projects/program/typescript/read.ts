@@ -10,6 +10,7 @@ import {
   effects,
   either,
   getter,
+  keyedEntry,
   type Lambda,
   type LiteralEntry,
   literal,
@@ -17,6 +18,7 @@ import {
   member,
   numbered,
   placesIn,
+  RESULT,
   SPREAD,
   setter,
   spread,
@@ -27,9 +29,6 @@ import type { ScriptContext } from './context.js';
 import { readImport, readModuleStatement } from './modules.js';
 import { childrenOf, parseTypeScript } from './tree.js';
 import { readType } from './types.js';
-
-/** The variable that `return` assigns, by a name that no code can spell. */
-const RESULT = '#result';
 
 export function readTypeScript(file: string, text: string): Module {
   const outer = new Scope();
@@ -209,7 +208,7 @@ function readEntry(
   if ('typeAnnotation' in node) value = annotated(value, node.typeAnnotation, context);
   else if ('kind' in node && node.kind === 'get') value = getter(at, value);
   else if ('kind' in node && node.kind === 'set') value = setter(value, subscript(at, context.scope.use('this'), key));
-  return key.kind === 'constant' ? { at, key: String(key.value), value } : { at, key: null, value: after(key, value) };
+  return keyedEntry(at, key, value);
 }
 
 /** Gives `value` to a variable, a property or a destructuring pattern. */

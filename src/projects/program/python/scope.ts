@@ -1,5 +1,18 @@
-import { assign, type Expression, either, type Name, type Place } from './expression.js';
-import { Scope } from './scope.js';
+// Python's names, while a file is being read.
+import { assign, type Expression, either, type Name, type Place } from '../expression.js';
+import { Scope } from '../scope.js';
+
+export interface PythonContext {
+  names: PythonScope;
+  /** Within a comprehension: the code around it, to which `:=` gives its name. */
+  around?: PythonContext;
+  at(node: { start: number }): Place;
+}
+
+/** The context of a function, a class or a comprehension. */
+export function innerContext({ names, at }: PythonContext): PythonContext {
+  return { names: new PythonScope(names), at };
+}
 
 /**
  * Python programs reuse a name for unrelated things, so each assignment makes a new variable for the code after it.
@@ -37,8 +50,17 @@ export class PythonScope {
     return assign(this.scope.declare(name), assign(version, either(value, fromInnerFunctions)));
   }
 
-  /** Reads code that may be skipped or repeated. After it, a name holds what it had before, too. */
-  block(readBody: () => Expression[], repeats: boolean): Expression[] {
+  /** Reads code that may be skipped. After it, a name also holds what it had before. */
+  branch(readBody: () => Expression[]): Expression[] {
+    return this.#block(readBody, false);
+  }
+
+  /** The same for code that may be repeated, so that its start also sees what its end assigned. */
+  loop(readBody: () => Expression[]): Expression[] {
+    return this.#block(readBody, true);
+  }
+
+  #block(readBody: () => Expression[], repeats: boolean): Expression[] {
     const outer = this.#replaced;
     this.#replaced = new Map();
     const body = readBody();
@@ -56,6 +78,7 @@ export class PythonScope {
   }
 }
 
+/** The variable that collects what inner functions assign to a name through `global` or `nonlocal`. */
 function sharedName(name: string): string {
   return `#shared ${name}`;
 }
