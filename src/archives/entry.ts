@@ -1,5 +1,4 @@
 import { InputError } from '../support/errors.js';
-import type { Shelf, Shelved } from './shelf.js';
 
 export interface ArchiveFile {
   /** Where it is on disk. A cache file's name says nothing about its content. */
@@ -10,33 +9,25 @@ export interface ArchiveFile {
 
 export type EntryKind = 'file' | 'executable' | 'symlink';
 
-/**
- * A file in an archive, as plain data that can go to another thread. As in git, a symbolic link's content is its
- * target, which is never followed.
- */
+/** A file in an archive. As in git, a symbolic link's content is its target, which is never followed. */
 export interface Entry {
   path: string;
   kind: EntryKind;
-  content: Shelved | Packed;
+  content: Content;
 }
 
-/** A zip's file as stored, with all that decides what it inflates to. */
+/** A file's bytes, whether they lie in memory, on disk or in a zip. */
+export interface Content {
+  size: number;
+  read(): Buffer;
+  packed?: Packed;
+}
+
+/** A zip's file as stored, by which two files can be found equal without inflating either. */
 export interface Packed {
-  zip: Zip;
-  index: number;
-  start: number;
-  end: number;
+  bytes: Buffer;
   method: number;
   crc: number;
-  size: number;
-}
-
-export interface Zip {
-  file: ArchiveFile;
-  bytes: SharedArrayBuffer;
-  shelf: Shelf;
-  /** Where on the shelf each file is, by its index; -1 until it is inflated, and if there was no room. */
-  inflatedAt: Int32Array;
 }
 
 export function kindOfMode(mode: number): EntryKind {

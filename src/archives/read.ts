@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { bytesOf } from './content.js';
-import { type ArchiveFile, type Entry, withoutTopFolder } from './entry.js';
-import { createShelf, type Shelf, type Shelved, Shelver, take } from './shelf.js';
+import { ContentStore } from './content-store.js';
+import { type ArchiveFile, type Content, type Entry, withoutTopFolder } from './entry.js';
 import { loadSource, type Source } from './source.js';
 import type { Keeper } from './tar.js';
 
@@ -15,54 +15,48 @@ export interface Archive {
 
 /** Only the largest providers go past it. */
 const MEMORY_BUDGET = 128 * 2 ** 20;
-/** No archive unpacks to more times its size. */
-const BEST_DEFLATE_RATIO = 1032;
 
 export async function readArchive(file: ArchiveFile): Promise<Archive> {
   const source = await loadSource(file);
-  return withShelf([source], (read) => read(source));
+  return withStore((read) => read(source));
 }
 
 /** Reads two archives side by side. */
 export async function readArchivePair(from: ArchiveFile, to: ArchiveFile): Promise<[Archive, Archive]> {
   const sources: [Source, Source] = [await loadSource(from), await loadSource(to)];
-  const [before, after] = await withShelf(sources, (read) => Promise.all([read(sources[0]), read(sources[1])]));
-  // What two zips hold alike is never inflated. Against itself, a corrupt one would pass unread.
+  const [before, after] = await withStore((read) => Promise.all([read(sources[0]), read(sources[1])]));
+  // Files that two zips hold alike are never inflated, so a corrupt zip would pass if compared with itself.
   if (after.format === 'zip' && before.sha256 === after.sha256) for (const entry of after.entries) bytesOf(entry);
   return [before, after];
 }
 
-/** Whatever `work` reads shares one shelf, on which a file that two tars hold alike lies once. */
-async function withShelf<T>(sources: Source[], work: (read: (source: Source) => Promise<Archive>) => Promise<T>) {
-  const compressed = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  const shelf = createShelf(Math.min(MEMORY_BUDGET, compressed * BEST_DEFLATE_RATIO));
-  const shelver = new Shelver(shelf);
-  const firstSeen = new Map<string, Shelved>();
-
-  const keep: Keeper = (path, pieces, size) => {
-    const key = withoutTopFolder(path);
-    const twin = firstSeen.get(key);
-    if (twin?.size === size) {
-      shelver.flush();
-      if (holds(take(twin), pieces)) return twin;
-    }
-    const content = shelver.put(pieces, size);
-    if (!twin) firstSeen.set(key, content);
-    return content;
-  };
-
+/** The archives that `work` reads share one store. If one fails, the others stop. */
+async function withStore<T>(work: (read: (source: Source) => Promise<Archive>) => Promise<T>): Promise<T> {
+  const store = new ContentStore(MEMORY_BUDGET);
+  const keep = deduplicatingKeeper(store);
   const stop = new AbortController();
   try {
-    const result = await work((source) => read(source, shelf, keep, stop.signal));
-    shelver.flush();
-    return result;
+    return await work((source) => read(source, store, keep, stop.signal));
   } catch (error) {
     stop.abort();
     throw error;
   }
 }
 
-function holds(whole: Buffer, pieces: readonly Buffer[]): boolean {
+/** A file that two tars hold alike, at the same path, is stored once. */
+function deduplicatingKeeper(store: ContentStore): Keeper {
+  const firstSeen = new Map<string, Content>();
+  return (path, pieces, size) => {
+    const key = withoutTopFolder(path);
+    const samePath = firstSeen.get(key);
+    if (samePath?.size === size && consistsOf(samePath.read(), pieces)) return samePath;
+    const content = store.append(pieces, size);
+    if (!samePath) firstSeen.set(key, content);
+    return content;
+  };
+}
+
+function consistsOf(whole: Buffer, pieces: readonly Buffer[]): boolean {
   let offset = 0;
   for (const piece of pieces) {
     if (whole.compare(piece, 0, piece.length, offset, offset + piece.length) !== 0) return false;
@@ -71,10 +65,10 @@ function holds(whole: Buffer, pieces: readonly Buffer[]): boolean {
   return true;
 }
 
-async function read(source: Source, shelf: Shelf, keep: Keeper, signal: AbortSignal): Promise<Archive> {
+async function read(source: Source, store: ContentStore, keep: Keeper, signal: AbortSignal): Promise<Archive> {
   const entries =
     source.format === 'zip'
-      ? await (await import('./zip.js')).readZip(source, shelf)
+      ? await (await import('./zip.js')).readZip(source, store)
       : await (await import('./tar.js')).readTar(source, keep, signal);
   return { file: source.file, format: source.format, sha256: hash('sha256', source.bytes), entries };
 }

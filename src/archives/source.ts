@@ -1,4 +1,4 @@
-import { open, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { codeOf, InputError, messageOf, OutageError } from '../support/errors.js';
 import type { ArchiveFile } from './entry.js';
 import { checkCompressedSize } from './limits.js';
@@ -7,7 +7,7 @@ import { checkCompressedSize } from './limits.js';
 export interface Source {
   file: ArchiveFile;
   format: 'tar' | 'zip';
-  bytes: Buffer<SharedArrayBuffer>;
+  bytes: Buffer;
 }
 
 const EXPECTED = 'Give an npm tarball (.tgz), a wheel (.whl) or an sdist (.tar.gz or .zip).';
@@ -29,7 +29,7 @@ export async function loadSource(file: ArchiveFile): Promise<Source> {
   );
 }
 
-async function readBounded(file: ArchiveFile): Promise<Source['bytes']> {
+async function readBounded(file: ArchiveFile): Promise<Buffer> {
   try {
     const stats = await stat(file.path);
     if (!stats.isFile()) {
@@ -38,27 +38,11 @@ async function readBounded(file: ArchiveFile): Promise<Source['bytes']> {
       );
     }
     checkCompressedSize(file, stats.size);
-    return await readShared(file.path, stats.size);
+    return await readFile(file.path);
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     const fault = USER_FAULTS[codeOf(cause) ?? ''];
     if (fault) throw new InputError(`${file.filename} ${fault}`, { cause });
     throw new OutageError(`Could not read ${file.filename} from disk: ${messageOf(cause)}`, { cause });
-  }
-}
-
-/** Into memory that another thread can inflate a zip's files from. */
-async function readShared(path: string, size: number): Promise<Source['bytes']> {
-  const bytes = Buffer.from(new SharedArrayBuffer(size));
-  const handle = await open(path);
-  try {
-    for (let filled = 0; filled < size; ) {
-      const { bytesRead } = await handle.read(bytes, filled, size - filled);
-      if (bytesRead === 0) throw new Error('it shrank while it was read');
-      filled += bytesRead;
-    }
-    return bytes;
-  } finally {
-    await handle.close();
   }
 }

@@ -1,14 +1,12 @@
 import { createGunzip } from 'node:zlib';
 import { extract, type Header } from 'tar-stream';
 import { messageOf } from '../support/errors.js';
-import { corrupt, type Entry, kindOfMode, quoted, refused } from './entry.js';
+import { type Content, corrupt, type Entry, kindOfMode, quoted, refused } from './entry.js';
 import { Limits, normalizePath } from './limits.js';
-import type { Shelved } from './shelf.js';
 import type { Source } from './source.js';
-import { PlainFiles, type PlainHeader } from './ustar.js';
 
 /** Stores a file. `pieces` are views of the inflated stream. */
-export type Keeper = (path: string, pieces: Buffer[], size: number) => Shelved;
+export type Keeper = (path: string, pieces: Buffer[], size: number) => Content;
 
 /** Larger chunks save little more time, and cost memory. */
 const CHUNK_SIZE = 512 * 1024;
@@ -21,12 +19,7 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSign
   const entries = new Map<string, Entry>();
   const oddForms = new Map<string, string>();
 
-  function open(header: Header | PlainHeader): (pieces: Buffer[]) => void {
-    const path = limits.admit(header.name, header.size);
-    return (pieces) => add(path, header, pieces);
-  }
-
-  function add(path: string, header: Header | PlainHeader, pieces: Buffer[]): void {
+  function add(path: string, header: Header, pieces: Buffer[]): void {
     const { name, type, mode, size } = header;
     if (CONTENTLESS.has(type) || path === '') return;
     // Unlike tar, npm skips links and takes `./` for the top folder. Either could hide the file that gets installed.
@@ -68,12 +61,12 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSign
 
     tar.on('entry', (header, stream, next) =>
       guarded(() => {
-        const close = open(header);
+        const path = limits.admit(header.name, header.size);
         const pieces: Buffer[] = [];
         stream.on('data', (piece) => pieces.push(piece as Buffer));
         stream.on('end', () =>
           guarded(() => {
-            close(pieces);
+            add(path, header, pieces);
             next();
           }),
         );
@@ -85,21 +78,15 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSign
 
     // Headers and padding belong to no file, so the stream is measured too.
     let inflated = 0;
-    let plain: PlainFiles | undefined = new PlainFiles(open);
     gunzip.on('data', (chunk: Buffer) =>
       guarded(() => {
         inflated += chunk.length;
         limits.checkUnpacked(inflated);
-        const rest = plain ? plain.write(chunk) : chunk;
-        if (!rest) return;
-        plain = undefined;
-        if (!tar.write(rest)) gunzip.pause();
+        if (!tar.write(chunk)) gunzip.pause();
       }),
     );
     gunzip.on('error', failAsCorrupt);
-    gunzip.on('end', () =>
-      !plain || plain.isBetweenFiles ? tar.end(undefined) : failAsCorrupt('Unexpected end of data'),
-    );
+    gunzip.on('end', () => tar.end(undefined));
     signal.addEventListener('abort', () => fail(signal.reason));
     gunzip.end(bytes);
   });

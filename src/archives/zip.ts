@@ -1,34 +1,43 @@
+import { constants, crc32, inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { InputError, messageOf } from '../support/errors.js';
-import { ZIP_METHODS } from './content.js';
-import { corrupt, type Entry, kindOfMode, quoted, refused, type Zip } from './entry.js';
+import type { ContentStore } from './content-store.js';
+import {
+  type ArchiveFile,
+  type Content,
+  corrupt,
+  type Entry,
+  kindOfMode,
+  type Packed,
+  quoted,
+  refused,
+} from './entry.js';
 import { Limits } from './limits.js';
-import type { Shelf } from './shelf.js';
 import type { Source } from './source.js';
 
+const STORED = 0;
+const DEFLATED = 8;
+
 /** Lists a zip, and inflates nothing. */
-export async function readZip({ file, bytes }: Source, shelf: Shelf): Promise<Entry[]> {
+export async function readZip({ file, bytes }: Source, store: ContentStore): Promise<Entry[]> {
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
   try {
     // Left undecoded, because yauzl would reject an unsafe path in words of its own.
     const listing = await yauzl.fromBufferPromise(bytes, { decodeStrings: false });
     limits.checkEntryCount(listing.entryCount);
-    const inflatedAt = new Int32Array(new SharedArrayBuffer(4 * listing.entryCount)).fill(-1);
-    const zip: Zip = { file, bytes: bytes.buffer, shelf, inflatedAt };
-    let count = 0;
     for await (const listed of listing.eachEntry()) {
       const { generalPurposeBitFlag, fileNameRaw, extraFields, compressionMethod: method } = listed;
       const name = yauzl.getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
       const path = limits.admit(name, listed.uncompressedSize);
       if (name.endsWith('/') || path === '') continue;
       if (listed.isEncrypted()) throw refused(file, `${quoted(path)} is encrypted`);
-      if (method !== ZIP_METHODS.stored && method !== ZIP_METHODS.deflated) {
+      if (method !== STORED && method !== DEFLATED) {
         throw refused(file, `${quoted(path)} uses compression method ${method}, and only deflate is supported`);
       }
       const { fileDataStart: start } = await listing.readLocalFileHeaderPromise(listed, { minimal: true });
-      const { compressedSize, uncompressedSize: size, crc32: crc } = listed;
-      const content = { zip, index: count++, start, end: start + compressedSize, method, crc, size };
+      const packed = { bytes: bytes.subarray(start, start + listed.compressedSize), method, crc: listed.crc32 };
+      const content = new ZippedContent(file, path, listed.uncompressedSize, packed, store);
       // pip writes a zip's symbolic links out as regular files, so that is what they are here.
       entries.set(path, { path, kind: kindOfMode(listed.externalFileAttributes >>> 16), content });
     }
@@ -36,4 +45,38 @@ export async function readZip({ file, bytes }: Source, shelf: Shelf): Promise<En
     throw error instanceof InputError ? error : corrupt(file, messageOf(error));
   }
   return [...entries.values()];
+}
+
+/** Is inflated, and checked against its size and CRC, when it is read. The result is kept while the store has room. */
+class ZippedContent implements Content {
+  #inflated: Buffer | undefined;
+
+  constructor(
+    private readonly archive: ArchiveFile,
+    private readonly path: string,
+    readonly size: number,
+    readonly packed: Packed,
+    private readonly store: ContentStore,
+  ) {}
+
+  read(): Buffer {
+    if (this.#inflated) return this.#inflated;
+    try {
+      const bytes = inflate(this.packed, this.size);
+      if (this.store.reserve(this.size)) this.#inflated = bytes;
+      return bytes;
+    } catch (error) {
+      throw corrupt(this.archive, `${quoted(this.path)}: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** yauzl's own stream for each file takes four times as long. */
+function inflate({ bytes, method, crc }: Packed, size: number): Buffer {
+  // One spare byte lets a single chunk hold it all, and shows up a file that is longer than it claims.
+  const bounds = { chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK), maxOutputLength: size + 1 };
+  const inflated = method === STORED ? bytes : inflateRawSync(bytes, bounds);
+  if (inflated.length !== size) throw new Error('wrong size');
+  if (crc32(inflated) !== crc) throw new Error('wrong CRC');
+  return inflated;
 }

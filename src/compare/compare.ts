@@ -7,7 +7,6 @@ import type { Report, ReportPackage, ReportRelease } from '../report/report.js';
 import { isSuspicious, verdictOf, worstFirst } from '../report/verdict.js';
 import { InputError } from '../support/errors.js';
 import { analyseApi } from './api/analyse.js';
-import { analyseApiBeside, isWorthAThread } from './api/thread.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
 import { type FilePair, pairFiles } from './files/pairing.js';
 import { analysePackaging } from './packaging/analyse.js';
@@ -42,14 +41,9 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
   }
 
   const trees = treePair(from, to);
-  const compareFiles = async () => {
-    const diffs = pairFiles(from, to).map(diffFile);
-    return { diffs, packaging: await analysePackaging(from, to, trees.changed, diffs) };
-  };
-  const task = { registry: to.registry, before: from.files, after: to.files, changed: trees.changed };
-  const [{ diffs, packaging }, api] = isWorthAThread(task)
-    ? await analyseApiBeside(task, compareFiles)
-    : [await compareFiles(), await analyseApi(to.registry, trees)];
+  const diffs = pairFiles(from, to).map(diffFile);
+  const packaging = await analysePackaging(from, to, trees.changed, diffs);
+  const api = await analyseApi(to.registry, trees);
   const findings = [...packaging.findings, ...api.findings].sort(worstFirst);
   const byFile = new Map([...api.unanalysed, ...packaging.unanalysed].map((entry) => [entry.file, entry]));
   const unanalysed = [...byFile.values()];
