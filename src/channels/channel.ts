@@ -1,5 +1,4 @@
 import type { Message } from '../alerts/message.js';
-import type { ChannelName } from './destination.js';
 
 /** What a body may depend on besides its message. */
 export interface Framing {
@@ -26,16 +25,9 @@ export type Outcome =
 
 /** A way to send messages. It makes one attempt and never throws; the pipeline owns retries and records. */
 export interface Channel {
-  /** The body to freeze in the store, so that every attempt sends the same thing. */
+  /** The body to send. It is stored before the first attempt, so that every attempt sends the same thing. */
   compose(message: Message, framing: Framing): string;
   send(target: string, body: string, attempt: Attempt): Promise<Outcome>;
   /** Checks the settings and the connection without sending. Returns what it found, or throws the reason. */
   verify(target: string): Promise<string>;
-}
-
-export type Channels = Record<ChannelName, Channel>;
-
-export interface ChannelSettings {
-  slack: { token?: string; apiUrl?: string; webhooks: Record<string, string> };
-  email?: { smtpUrl: string; from: string };
 }

@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { createTransport, type NodemailerError } from 'nodemailer';
 import { type EmailMessage, emailMessage } from '../render/email.js';
 import { messageOf } from '../support/errors.js';
-import type { Attempt, Channel, ChannelSettings, Outcome } from './channel.js';
+import type { Attempt, Channel, Outcome } from './channel.js';
 import { errorOf, type Failure, neverConnected, quoted, refused } from './failure.js';
 
 interface Body extends EmailMessage {
@@ -14,20 +14,20 @@ const AUTHENTICATION_REQUIRED = 530;
 const NOT_SET = refused('Set email.smtpUrl and email.from in the config to send email.');
 const NOT_A_URL = refused('email.smtpUrl in the config is not an smtp:// or smtps:// URL.');
 
-export function emailChannel(settings: ChannelSettings['email'], timeoutMs: number): Channel {
-  /** Runs `use` on a connection of its own: a pool would send again by itself after a disconnect. */
+export function emailChannel({ smtpUrl, from }: { smtpUrl?: string; from?: string }, timeoutMs: number): Channel {
+  /** Runs `use` on a new connection. A pool is not used, since it would send again by itself after a disconnect. */
   async function withServer(
-    use: (server: ReturnType<typeof connect>, from: string) => Promise<unknown>,
+    use: (server: ReturnType<typeof connect>, sender: string) => Promise<unknown>,
   ): Promise<Outcome> {
-    if (!settings) return NOT_SET;
-    if (!/^smtps?:\/\//i.test(settings.smtpUrl) || !URL.canParse(settings.smtpUrl)) return NOT_A_URL;
+    if (!smtpUrl || !from) return NOT_SET;
+    if (!/^smtps?:\/\//i.test(smtpUrl) || !URL.canParse(smtpUrl)) return NOT_A_URL;
     let server: ReturnType<typeof connect> | undefined;
     try {
-      server = connect(settings.smtpUrl, timeoutMs);
-      await use(server, settings.from);
+      server = connect(smtpUrl, timeoutMs);
+      await use(server, from);
       return { result: 'sent' };
     } catch (error) {
-      return failureOf(error, new URL(settings.smtpUrl));
+      return failureOf(error, new URL(smtpUrl));
     } finally {
       server?.close();
     }
@@ -39,7 +39,7 @@ export function emailChannel(settings: ChannelSettings['email'], timeoutMs: numb
       return JSON.stringify(body);
     },
     send: (address, body, attempt) =>
-      withServer((server, from) => server.sendMail(mailOf(from, address, JSON.parse(body), attempt))),
+      withServer((server, sender) => server.sendMail(mailOf(sender, address, JSON.parse(body), attempt))),
     async verify() {
       const outcome = await withServer((server) => server.verify());
       if (outcome.result !== 'sent') throw errorOf(outcome);
@@ -60,6 +60,7 @@ function connect(url: string, timeoutMs: number) {
 }
 
 function mailOf(from: string, address: string, { subject, text, html, unsubscribeUrl }: Body, { deliveryId }: Attempt) {
+  // `example.com` of `watch@example.com` or `Watch <watch@example.com>`.
   const domain = /@([\w.-]+)>?\s*$/.exec(from)?.[1] ?? 'provider-watch.invalid';
   return {
     from,

@@ -101,7 +101,7 @@ async function checkPackage({ registries }: Configured, written: string): Promis
 
 async function checkDestination({ channels }: Configured, destination: string, sendTest = false): Promise<string> {
   const { channel: name, target } = parseDestination(destination);
-  const channel = channels[name];
+  const channel = await channels.open(name);
   const detail = await channel.verify(target);
   if (!sendTest) return detail;
   const body = channel.compose(TEST_MESSAGE, { now: Date.now(), unsubscribeUrl: null });

@@ -1,5 +1,6 @@
 // Each command's code is imported only when it runs, so that `diff` does not pay for the service's libraries.
 import { Command, Option } from 'commander';
+import { DESTINATION_FORMS } from '../channels/destination.js';
 import { SEVERITIES } from '../report/report.js';
 import { PRODUCT_VERSION } from '../support/product.js';
 import { FORMAT_NAMES } from './formats.js';
@@ -68,12 +69,7 @@ export function createProgram(): Command {
     'subscribe "npm:@pulumiverse/*" --to email:ops@example.com --digest weekly --timezone Europe/Berlin',
     'subscribe --from package-lock.json --to console --min-severity warning',
   ])
-    .addOption(
-      listOption(
-        '--to <destination>',
-        'slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console',
-      ).makeOptionMandatory(),
-    )
+    .addOption(listOption('--to <destination>', DESTINATION_FORMS).makeOptionMandatory())
     .option('--name <name>', 'what to call it (default: after its packages); an existing one is replaced')
     .option('--from <file>', 'take packages and pins from a manifest or lockfile')
     .option('--digest <schedule>', 'immediate (default), hourly, daily, weekly or a cron expression')

@@ -1,14 +1,13 @@
+import { CHANNELS } from '../channels/channels.js';
 import { parseDestination } from '../channels/destination.js';
 import { InputError } from '../support/errors.js';
+import { passwordsIn, wholeSecrets } from '../support/secrets.js';
 import type { Config } from './schema.js';
 
 /** The config key without which a destination cannot be reached, if one is missing. */
-export function missingKeyFor(destination: string, { slack, email }: Config): string | null {
+export function missingKeyFor(destination: string, config: Config): string | null {
   const { channel, target } = parseDestination(destination);
-  if (channel === 'slack' && !slack.token) return 'slack.token';
-  if (channel === 'slack-webhook' && !Object.hasOwn(slack.webhooks, target)) return `slack.webhooks.${target}`;
-  if (channel === 'email' && !email.smtpUrl) return 'email.smtpUrl';
-  return channel === 'email' && !email.from ? 'email.from' : null;
+  return CHANNELS[channel].missingKey(config, target);
 }
 
 export function destinationsOf({ subscriptions, operator }: Config): string[] {
@@ -24,12 +23,11 @@ export function requireChannels(file: string | null, config: Config): void {
 }
 
 /** Every value that must not reach a log. */
-export function secretsOf({ databaseUrl, redisUrl, web, registries, slack, email }: Config): string[] {
-  const passwords = [databaseUrl, redisUrl, registries.npm.url, registries.pypi.url, email.smtpUrl].flatMap((url) => {
-    const password = url ? new URL(url).password : '';
-    // A password such as "postgres" also occurs in harmless places, so it is hidden only where it is one.
-    return password ? [`:${password}@`] : [];
-  });
-  const whole = [web.password, slack.token, slack.signingSecret, ...Object.values(slack.webhooks)];
-  return [...passwords, ...whole.filter((secret): secret is string => secret !== undefined && secret.length >= 8)];
+export function secretsOf(config: Config): string[] {
+  const { databaseUrl, redisUrl, web, registries } = config;
+  return [
+    ...passwordsIn([databaseUrl, redisUrl, ...Object.values(registries).map(({ url }) => url)]),
+    ...wholeSecrets([web.password]),
+    ...Object.values(CHANNELS).flatMap((channel) => channel.secrets(config)),
+  ];
 }

@@ -1,8 +1,11 @@
 import type { z } from 'zod';
+import { channelsShape } from '../channels/channels.js';
 import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';
+import * as fields from '../support/config-fields.js';
 import {
   duration,
+  httpUrl,
   list,
   mapping,
   parsed,
@@ -30,11 +33,9 @@ function nameOn(registry: RegistryName) {
   });
 }
 
-const webUrl = url('http', 'https');
-
 export const registriesSchema = section({
-  npm: section({ url: webUrl.optional() }).prefault({}),
-  pypi: section({ url: webUrl.optional().describe('The Simple API, which usually ends in /simple.') }).prefault({}),
+  npm: section({ url: httpUrl.optional() }).prefault({}),
+  pypi: section({ url: httpUrl.optional().describe('The Simple API, which usually ends in /simple.') }).prefault({}),
 })
   .prefault({})
   .describe('A registry left out is the one that npm or pip would use.');
@@ -56,23 +57,14 @@ export const configSchema = section({
   }).prefault({}),
   web: section({
     listen: parsed(parseListen).prefault('127.0.0.1:8080'),
-    publicUrl: webUrl
+    publicUrl: httpUrl
       .transform((address) => address.replace(/\/+$/, ''))
       .optional()
       .describe('The address that messages link to.'),
     password: text.optional().describe('Guards every page with HTTP Basic authentication.'),
   }).prefault({}),
   registries: registriesSchema,
-  slack: section({
-    token: text.optional().describe('The bot token, for slack: destinations.'),
-    signingSecret: text.optional().describe('Enables the slash command.'),
-    apiUrl: webUrl.optional(),
-    webhooks: mapping(text, webUrl).default({}).describe('Name → URL, for slack-webhook: destinations.'),
-  }).prefault({}),
-  email: section({
-    smtpUrl: url('smtp', 'smtps').optional(),
-    from: text.regex(/^[^\p{C}]+@[^\p{C}]+$/u, 'expected an email address').optional(),
-  }).prefault({}),
+  ...channelsShape(fields),
   subscriptions: list(subscriptionSchema).default([]),
 }).superRefine(
   ({ subscriptions, twins }, context) => {

@@ -2,7 +2,7 @@ import validRange from 'semver/ranges/valid.js';
 import { z } from 'zod';
 import { IMMEDIATE, parseDigest, parseTimezone } from '../alerts/schedule.js';
 import { keyAppliesTo, type Subscription } from '../alerts/subscription.js';
-import { destinationId, parseDestination } from '../channels/destination.js';
+import { DESTINATION_FORMS, destinationId, parseDestination } from '../channels/destination.js';
 import type { Twins } from '../ecosystems/ecosystems.js';
 import { packageId, shortName } from '../ecosystems/package.js';
 import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
@@ -55,7 +55,7 @@ export const subscriptionSchema = section({
   pypiOwners: list(word).default([]).describe('PyPI patterns match only what these accounts own.'),
   to: list(destination, 1)
     .overwrite((all) => [...new Set(all)])
-    .describe('slack:CHANNEL, slack-webhook:NAME, email:ADDRESS or console.'),
+    .describe(`${DESTINATION_FORMS}.`),
   digest: parsed(parseDigest).prefault(IMMEDIATE).describe('immediate, hourly, daily, weekly or a cron expression.'),
   timezone: parsed(parseTimezone).default('UTC').describe('The IANA time zone of the schedule.'),
   minSeverity: oneOf(SEVERITIES).default('info').describe('Report only releases with a finding at least this bad.'),

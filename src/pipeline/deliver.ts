@@ -1,6 +1,7 @@
 // Sends what is due to one destination, oldest first: freeze the body, send, record.
 
 import type { Outcome } from '../channels/channel.js';
+import { CHANNELS } from '../channels/channels.js';
 import { parseDestination } from '../channels/destination.js';
 import type { Db, Row } from '../store/tables.js';
 import { withFsync } from '../store/transactions.js';
@@ -56,7 +57,7 @@ async function attempt(service: Service, claim: Claim): Promise<Outcome> {
 async function send(service: Service, claim: Claim, delivery: Delivery): Promise<Outcome> {
   const { db, now, stopping } = service;
   const { channel: name, target } = parseDestination(delivery.destination);
-  const channel = service.channels[name];
+  const channel = await service.channels.open(name);
   const framing = { now: now(), unsubscribeUrl: await unsubscribeUrl(service, delivery) };
   let body = delivery.body;
   try {
@@ -88,7 +89,8 @@ async function send(service: Service, claim: Claim, delivery: Delivery): Promise
 
 async function unsubscribeUrl({ db, config }: Service, { destination, kind }: Delivery): Promise<string | null> {
   const { publicUrl } = config.web;
-  if (!publicUrl || kind === 'notice' || parseDestination(destination).channel !== 'email') return null;
+  if (!publicUrl || kind === 'notice' || !CHANNELS[parseDestination(destination).channel].hasUnsubscribeLink)
+    return null;
   return `${publicUrl}/unsubscribe/${await optOutToken(db, destination)}`;
 }
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type PQueue from 'p-queue';
-import type { Channels } from '../channels/channel.js';
-import { createChannels } from '../channels/channels.js';
+import { type Channels, createChannels } from '../channels/channels.js';
 import { secretsOf } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
 import type { Queue, Stage } from '../queue/queue.js';
@@ -40,11 +39,10 @@ export interface Service extends Configured {
 
 export function configure(config: Config): Configured {
   rememberSecrets(secretsOf(config));
-  const { smtpUrl, from } = config.email;
   return {
     config,
     registries: createRegistries(config.registries),
-    channels: createChannels({ slack: config.slack, email: smtpUrl && from ? { smtpUrl, from } : undefined }),
+    channels: createChannels(config),
     cache: createArchiveCache(join(config.dataDir, 'archives'), config.limits.cache),
   };
 }

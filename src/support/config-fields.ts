@@ -1,4 +1,4 @@
-// The building blocks of the schema. Every scalar arrives as a string, and gets its type here.
+// The building blocks of the config's schema. Every scalar arrives as a string, and gets its type here.
 import { z } from 'zod';
 import { InputError } from './errors.js';
 import { nearest } from './nearest.js';
@@ -93,3 +93,5 @@ export function url(...schemes: string[]) {
   const starts = schemes.map((scheme) => `${scheme}://`).join(' or ');
   return text.refine(fits, `expected a URL starting with ${starts} (percent-encode any / # or ? in a password)`);
 }
+
+export const httpUrl = url('http', 'https');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Parser } from 'htmlparser2';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { createChannels } from '../../src/channels/channels.js';
+import { emailChannel } from '../../src/channels/email.js';
 import { awkwardMessage, LIVE_ADDRESS, UNPRINTABLE } from '../render/arbitraries.js';
 import { changes, NOW, release, retyped } from '../render/samples.js';
 import { freePort } from '../support/ports.js';
@@ -15,8 +15,7 @@ beforeEach(async () => {
 });
 afterEach(() => smtp.stop());
 
-const channelAt = (smtpUrl) =>
-  createChannels({ slack: { webhooks: {} }, email: smtpUrl && { smtpUrl, from: 'Watch <watch@example.com>' } }).email;
+const channelAt = (smtpUrl) => emailChannel({ smtpUrl, from: 'Watch <watch@example.com>' }, 15_000);
 
 function send({
   message = alert,

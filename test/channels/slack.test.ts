@@ -28,10 +28,13 @@ function channelsWith(settings = {}, timeoutMs = undefined) {
   );
 }
 
-function send(name, { message = brief, channels = channelsWith(), target = TARGETS[name], ...attempt } = {}) {
-  const body = channels[name].compose(message, { now: NOW, unsubscribeUrl: null });
-  return channels[name].send(target, body, { deliveryId: 'delivery-1', uncertainSince: null, ...attempt });
+async function send(name, { message = brief, channels = channelsWith(), target = TARGETS[name], ...attempt } = {}) {
+  const channel = await channels.open(name);
+  const body = channel.compose(message, { now: NOW, unsubscribeUrl: null });
+  return channel.send(target, body, { deliveryId: 'delivery-1', uncertainSince: null, ...attempt });
 }
+
+const verify = async (name, target, settings = {}) => (await channelsWith(settings).open(name)).verify(target);
 
 describe.each(['slack', 'slack-webhook'])('%s', (name) => {
   test('posts one message that names the change', async () => {
@@ -135,8 +138,8 @@ describe('with a bot token', () => {
   });
 
   test('verify signs in without posting', async () => {
-    expect(await channelsWith().slack.verify('C1')).toBe('signed in as provider-watch in Example');
-    await expect(channelsWith({ token: 'xoxb-wrong' }).slack.verify('C1')).rejects.toThrow('Check slack.token');
+    expect(await verify('slack', 'C1')).toBe('signed in as provider-watch in Example');
+    await expect(verify('slack', 'C1', { token: 'xoxb-wrong' })).rejects.toThrow('Check slack.token');
     expect(slack.messages).toEqual([]);
   });
 
@@ -169,6 +172,6 @@ describe('with a webhook', () => {
   test.each(['other', 'constructor'])('the unknown name %s is refused', async (target) => {
     const reason = expect.stringContaining(`Set slack.webhooks.${target}`);
     expect(await send('slack-webhook', { target })).toEqual({ result: 'refused', reason });
-    await expect(channelsWith()['slack-webhook'].verify(target)).rejects.toThrow(`slack.webhooks.${target}`);
+    await expect(verify('slack-webhook', target)).rejects.toThrow(`slack.webhooks.${target}`);
   });
 });
