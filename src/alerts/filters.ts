@@ -1,10 +1,16 @@
 // Which findings a subscription wants to hear about.
-
 import { matchesPattern } from '../ecosystems/spec.js';
 import type { Finding, Site } from '../report/report.js';
 import { namesAllSites } from '../report/rules.js';
-import { summarize, symbolOf } from '../report/summary.js';
-import type { IgnoreRule, Subscription } from './subscription.js';
+import { summarize } from '../report/summary.js';
+import { type Way, waysTo, withOnlyWays } from '../report/ways.js';
+import type { Subscription } from './subscription.js';
+
+/** What one subscription says about one finding. */
+interface Filter {
+  modules: readonly string[];
+  ignoredSymbols: string[];
+}
 
 export interface Filtered<F> {
   findings: F[];
@@ -18,53 +24,74 @@ export function applyFilters<F extends Finding>(
   subscriptions: readonly Subscription[],
   now: number,
 ): Filtered<F> {
-  const filters = subscriptions.map(({ modules, ignore, timezone }) => ({
+  const current = subscriptions.map(({ modules, ignore, timezone }) => ({
     modules,
     ignore: ignore.filter(({ until }) => !until || dayIn(timezone, now) <= until),
   }));
-  const narrowed = findings.map((finding) => {
-    const applicable = filters
-      .map(({ modules, ignore }) => ({ modules, ignore: ignore.filter(({ rule }) => !rule || rule === finding.rule) }))
-      .filter(({ ignore }) => ignore.every(({ symbol }) => symbol));
-    if (applicable.length === 0) return null;
-    // Packaging concerns every module, and a rewrite's sites are only a sample: neither can be narrowed.
-    if (!namesAllSites(finding.rule)) return finding;
-    return keepSites(finding, (site) =>
-      applicable.some(({ modules, ignore }) => inModules(site, modules) && !ignore.some((rule) => ignored(site, rule))),
-    );
-  });
-  return {
-    findings: narrowed.filter((finding) => finding !== null),
-    leftOut: narrowed.filter((finding, index) => finding !== findings[index]).length,
-  };
+  const kept: F[] = [];
+  let leftOut = 0;
+  for (const finding of findings) {
+    const filters = current.flatMap(({ modules, ignore }): Filter[] => {
+      const symbols = ignore.filter(({ rule }) => !rule || rule === finding.rule).map(({ symbol }) => symbol);
+      // An entry without a symbol ignores the whole finding.
+      return symbols.every((symbol) => symbol !== undefined) ? [{ modules, ignoredSymbols: symbols }] : [];
+    });
+    const narrowed = filters.length === 0 ? null : narrow(finding, filters);
+    if (narrowed) kept.push(narrowed);
+    if (narrowed?.count !== finding.count) leftOut++;
+  }
+  return { findings: kept, leftOut };
+}
+
+function narrow<F extends Finding>(finding: F, filters: Filter[]): F | null {
+  // Packaging concerns every module, and a rewrite's sites are only a sample: neither can be narrowed.
+  if (!namesAllSites(finding.rule)) return finding;
+  return withSites(
+    finding,
+    finding.sites.flatMap((site) => narrowSite(site, filters) ?? []),
+  );
+}
+
+/** A site in a nested type stays while any way to it is wanted, and is then named by such a way. */
+function narrowSite(site: Site, filters: Filter[]): Site | null {
+  const { module, owner, ownerKind, property } = site;
+  const isSetting = ownerKind === 'config';
+  const declared = { module, name: [isSetting ? null : owner, property].filter(Boolean).join('.') };
+  const heeding = filters.filter((filter) => !isIgnored(declared, filter, property === null));
+  const isAtHome = (filter: Filter) => isSetting || isInModules(declared, filter);
+  if (waysTo(site).length === 0) return heeding.some(isAtHome) ? site : null;
+  const isWanted = (way: Way) =>
+    heeding.some((filter) => (isAtHome(filter) || isInModules(way, filter)) && !isIgnored(way, filter, true));
+  return withOnlyWays(site, isWanted);
 }
 
 /** The finding with only some of its sites: itself if all pass, null if none does. */
 export function keepSites<F extends Finding>(finding: F, keep: (site: Site) => boolean): F | null {
-  const sites = finding.sites.filter(keep);
-  if (sites.length === finding.sites.length) return finding;
+  return withSites(finding, finding.sites.filter(keep));
+}
+
+function withSites<F extends Finding>(finding: F, sites: Site[]): F | null {
+  if (sites.length === finding.sites.length && sites.every((site, at) => site === finding.sites[at])) return finding;
   if (sites.length === 0) return null;
   const narrowed = { ...finding, sites, count: sites.length };
   return { ...narrowed, summary: summarize(narrowed) };
 }
 
-function inModules({ module, owner, ownerKind }: Site, modules: readonly string[]): boolean {
-  // The provider's own settings apply to every module.
-  if (modules.length === 0 || module === 'config' || ownerKind === 'config') return true;
-  if (module === '' && /^Provider\b/.test(owner ?? '')) return true;
-  const name = module.toLowerCase() || 'index';
-  return modules.some((wanted) => `${name}/`.startsWith(`${wanted.replaceAll('.', '/')}/`));
+function isInModules({ module, name }: Way, { modules }: Filter): boolean {
+  // The provider's own settings apply to every module, and `*` may stand for the provider.
+  if (modules.length === 0 || module === 'config') return true;
+  if (module === '' && /^(?:Provider\b|\*)/.test(name)) return true;
+  const folder = `${module.toLowerCase() || 'index'}/`;
+  return modules.some((wanted) => folder.startsWith(`${wanted.replaceAll('.', '/')}/`));
 }
 
-function ignored(site: Site, { symbol = '*' }: IgnoreRule): boolean {
-  const pattern = foldName(symbol);
-  const fits = (name: string) => [pattern, `${pattern}.*`].some((form) => matchesPattern(form, foldName(name)));
-  const inModule = (name: string) => symbolOf({ ...site, owner: name, property: null });
-  const bare = symbolOf({ ...site, module: '' });
-  // `Container.*` also means the container itself; and a nested type only if no other resource reaches it.
-  const names = site.property === null ? [bare, `${bare}.`] : [bare];
-  const reached = (name: string) => fits(name) || fits(inModule(name));
-  return names.some(reached) || (site.paths.length > 0 && site.paths.every(reached));
+/** A symbol covers all that lies below it. With `isParent`, `Container.*` also means the container itself. */
+function isIgnored({ module, name }: Way, { ignoredSymbols }: Filter, isParent: boolean): boolean {
+  if (ignoredSymbols.length === 0) return false;
+  const spellings = module ? [name, `${module.replaceAll('/', '.')}.${name}`] : [name];
+  const names = spellings.flatMap((spelling) => (isParent ? [spelling, `${spelling}.`] : [spelling])).map(foldName);
+  const patterns = ignoredSymbols.map(foldName).flatMap((symbol) => [symbol, `${symbol}.*`, `${symbol}[]*`]);
+  return patterns.some((pattern) => names.some((candidate) => matchesPattern(pattern, candidate)));
 }
 
 /** Lets `Container.log_opts` name `Container.logOpts`. */

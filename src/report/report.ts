@@ -84,8 +84,10 @@ export interface Site {
   ownerKind: OwnerKind | null;
   side: Side | null;
   property: string | null;
-  /** How a program reaches the site, such as `Network.ipamConfigs[].auxAddress`. */
+  /** Up to three ways in which a program reaches the site, such as `Network.ipamConfigs[].auxAddress`. */
   paths: string[];
+  /** Only where `paths` leave something out: where every way to the site starts. */
+  holders?: Holders[];
   /** The site's own new type, where the finding's `after` says only `object`. */
   after?: string | null;
   /** Deprecation advice. */
@@ -93,6 +95,16 @@ export interface Site {
   /** In the new archive; for something removed, in the old one. */
   file: string;
   line: number;
+}
+
+/** What holds a nested type in one module. */
+export interface Holders {
+  module: string;
+  /**
+   * Properties of resources and functions, such as `Network.ipamConfigs[]`. Where a site would have more than 100,
+   * only the resources and functions, `Network`; and where those are too many as well, `*`.
+   */
+  names: string[];
 }
 
 export type Certainty = 'certain' | 'possible';

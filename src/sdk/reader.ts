@@ -14,7 +14,7 @@ export interface SourceFile {
 
 /** A nested type that has been located but not parsed. A release can have 200,000. */
 export interface NestedTypeSpan {
-  file: string;
+  path: string;
   module: string;
   name: string;
   /** A function's input may be declared twice: plain, and with `Args` appended and its properties in `Input`. */
@@ -26,6 +26,9 @@ export interface NestedTypeSpan {
   code: string;
   read(this: NestedTypeSpan): Declaration;
 }
+
+/** What is parsed in one piece. */
+export type Source = SourceFile | NestedTypeSpan;
 
 /** One release, as one language lays it out. Whatever parses throws `UnreadableSource` when it cannot. */
 export interface Reader {
@@ -43,6 +46,8 @@ export interface Reader {
   nestedTypes(file: SourceFile, side: Side): NestedTypeSpan[];
   /** What a hand-written name stands for. */
   alias?(name: string): Type | undefined;
-  /** Matches at least every reference to a nested type or an enum, capturing its unqualified name. */
-  references: RegExp;
+  /** From a source's undecoded text: the unqualified names of at least every nested type and enum that it refers to. */
+  namesMentioned(text: string, path: string): string[];
+  /** Likewise their modules. `module` is the source's own. */
+  modulesMentioned(text: string, path: string, module: string): string[];
 }

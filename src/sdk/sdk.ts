@@ -5,8 +5,8 @@ import { groupBy, remember } from '../support/collections.js';
 import { undecoded } from '../syntax/undecoded.js';
 import { ifReadable } from '../syntax/unreadable.js';
 import type { Declaration } from './model.js';
-import type { NestedTypeSpan, Reader, SourceFile } from './reader.js';
-import { type NamedType, type Type, unionOf } from './types.js';
+import type { NestedTypeSpan, Reader, Source, SourceFile } from './reader.js';
+import { type NamedType, type Type, type TypeName, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
 const READERS = {
@@ -108,21 +108,29 @@ export class Sdk {
     return only && others.length === 0 ? { ...type, module: only.module } : type;
   }
 
-  mentionsInFile(file: SourceFile): Set<string> {
-    const { path, module, holds } = file;
-    const isShared = module === null && (holds === 'input' || holds === 'output');
-    // A file that serves every module has up to 50 MB, and is in memory already.
-    const types = isShared ? [...this.nestedTypesIn(file, holds).values()] : [];
-    if (types.length === 0) return this.mentionsIn(undecoded(this.tree.read(path)).raw);
-    return types.reduce((stems, { text }) => this.mentionsIn(text, stems), new Set<string>());
+  /** A file's nested types. Any other file is one source, as is one whose types cannot be located. */
+  sourcesIn(file: SourceFile): Source[] {
+    const { holds } = file;
+    const spans = holds === 'input' || holds === 'output' ? [...this.nestedTypesIn(file, holds).values()] : [];
+    return spans.length > 0 ? spans : [file];
   }
 
-  /** A quick superset of the types that the text refers to, each as `stemOf` gives it. */
-  mentionsIn(text: string, stems = new Set<string>()): Set<string> {
-    const { references } = this.reader;
-    // `matchAll` would copy the pattern for each of many short texts.
-    for (let match = references.exec(text); match; match = references.exec(text)) stems.add(stemOf(match[1] ?? ''));
-    return stems;
+  /** Whether the source may refer to the type, judged by its text alone. */
+  mentions(source: Source, { module, name }: TypeName): boolean {
+    return this.modulesMentionedIn(source).has(module) && this.stemsMentionedIn(source).has(stemOf(name));
+  }
+
+  modulesMentionedIn(source: Source): Set<string> {
+    return new Set(this.reader.modulesMentioned(this.#textOf(source), source.path, source.module ?? ''));
+  }
+
+  /** Each as `stemOf` gives it. */
+  stemsMentionedIn(source: Source): Set<string> {
+    return new Set(this.reader.namesMentioned(this.#textOf(source), source.path).map(stemOf));
+  }
+
+  #textOf(source: Source): string {
+    return 'text' in source ? source.text : undecoded(this.tree.read(source.path)).raw;
   }
 }
 

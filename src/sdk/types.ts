@@ -7,6 +7,12 @@ export interface NamedType {
   name: string;
 }
 
+/** Names a nested type or an enum of the SDK. */
+export interface TypeName {
+  module: string;
+  name: string;
+}
+
 export type Type =
   | { kind: Primitive }
   | { kind: 'literal'; value: string | number | boolean }

@@ -41,7 +41,7 @@ const filtered = (settings) =>
 const dropped = (settings) => {
   const kept = filtered(settings).findings.flatMap(({ sites }) => sites);
   return FINDINGS.flatMap(({ sites }) => sites)
-    .filter((each) => !kept.includes(each))
+    .filter((each) => !kept.some(({ module, owner }) => module === each.module && owner === each.owner))
     .map(({ module, owner }) => `${module} ${owner}`);
 };
 
@@ -50,6 +50,8 @@ test.each([
   [{ modules: ['S3', 'apps'] }, ['s3control Job', 'iam Bucket']],
   [{ ignore: { symbol: 'Bucket.*' } }, ['s3 Bucket', 's3 BucketRule', 'iam Bucket']],
   [{ ignore: { symbol: 's3.Bucket' } }, ['s3 Bucket', 's3 BucketRule']],
+  [{ ignore: [{ symbol: 's3.Bucket' }, { symbol: 'Object' }] }, ['s3 Bucket', 's3 BucketRule', 's3 SharedTag']],
+  [{ ignore: { symbol: 'Bucket.rules' } }, ['s3 BucketRule']],
   [{ ignore: { symbol: 'Bucket.log_opts' } }, ['s3 Bucket']],
   [{ ignore: { rule: 'resource-removed', symbol: 'Bucket' } }, ['iam Bucket']],
   [{ ignore: { rule: 'generator-rewrite' } }, ['ec2 Sample']],
@@ -62,4 +64,14 @@ test('a narrowed finding is counted and summarised again', () => {
   const { findings, leftOut } = filtered({ modules: 's3control' });
   expect([findings[0].count, leftOut]).toEqual([2, 2]);
   expect(findings[0].summary).toContain('s3control.Job.name');
+});
+
+test('a report stored without holders is judged by its paths', () => {
+  const nested = finding('property-removed', [site('core/v1', 'PodSpec', 'os', ['apps.v1.Deployment.spec.os'])]);
+  const kept = (modules) =>
+    applyFilters([nested], [subscriptionSchema.parse({ name: 'a', packages: 'a', to: 'console', modules })], 0);
+  expect([kept('apps'), kept('batch')]).toEqual([
+    { findings: [nested], leftOut: 0 },
+    { findings: [], leftOut: 1 },
+  ]);
 });

@@ -1,4 +1,4 @@
-import type { Severity, Side } from '../../report/report.js';
+import type { Severity, Side, Site } from '../../report/report.js';
 import type { Rule } from '../../report/rules.js';
 import type { Declaration } from '../../sdk/model.js';
 
@@ -22,6 +22,7 @@ export interface Change {
   offset?: number;
   /** In place of the owner's file and the offset. */
   place?: { file: string; line: number } | null;
-  paths?: string[];
+  paths?: Site['paths'];
+  holders?: Site['holders'];
   note?: string | null;
 }

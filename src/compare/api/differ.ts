@@ -1,18 +1,19 @@
 // The rules that concern a resource, function, nested type or enum as a whole.
 import type { Side } from '../../report/report.js';
 import { isSampled } from '../../report/rules.js';
+import { holderFinder } from '../../sdk/holders.js';
 import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
-import { reachFinder } from '../../sdk/reach.js';
 import type { Sdk, SdkPair } from '../../sdk/sdk.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
 import { diffMembers, judgeName } from './members.js';
 import type { Pair } from './pairing.js';
+import { type Ways, waysOf } from './ways.js';
 
 export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change[] {
   // Judged in the old release, because that is what existing programs were written against.
-  const reachOf = reachFinder(sdks.before);
+  const holdingOf = holderFinder(sdks.before);
 
   function diff({ before, after }: Pair<Declaration>): Change[] {
     if (before && after) return before.kind === 'type' ? diffNestedType(before, after) : diffOwner(before, after);
@@ -48,23 +49,24 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
         : [...diffMembers(before, after, side, sdks), ...diffBehaviour(before, after)];
     // A rewrite touches every type, and is not worth the search.
     if (changes.every(({ rule }) => isSampled(rule))) return changes;
-    const { paths, stateOnly, computed } = reachOf(before, side);
-    if (stateOnly) return deprecationsOfOutput(before, changes);
-    const hidesOptional = computed && sdks.after.reader.requiresComputed && [before, after].every(requiresAll);
+    const holding = holdingOf(before, side);
+    if (holding.stateOnly) return deprecationsOfOutput(before, changes);
+    const ways = waysOf(before, holding);
+    const hidesOptional = holding.computed && sdks.after.reader.requiresComputed && [before, after].every(requiresAll);
     return changes
       .map(
         (change): Change =>
           hidesOptional && change.rule === 'property-added' ? { ...change, severity: 'info' } : change,
       )
       .filter((change) => side === 'input' || !isMarkedOn('input', sdks.before, change))
-      .map((change) => (change.owner.name === before.name ? withPaths(change, paths) : change));
+      .map((change) => (change.owner.name === before.name ? withWays(change, ways) : change));
   }
 
   /** Older Python SDKs mark a deprecation on the input side only, even where programs only read the type. */
   function deprecationsOfOutput(type: Declaration, changes: Change[]): Change[] {
     return changes
       .filter((change) => change.rule === 'deprecated' && !isMarkedOn('output', sdks.after, change))
-      .map((change) => withPaths({ ...change, side: 'output' }, reachOf(type, 'output').paths));
+      .map((change) => withWays({ ...change, side: 'output' }, waysOf(type, holdingOf(type, 'output'))));
   }
 
   return diff;
@@ -87,8 +89,8 @@ function asSettings(type: Declaration): Declaration {
   return { ...type, input: type.output, output: null };
 }
 
-function withPaths(change: Change, paths: string[]): Change {
-  return { ...change, paths: paths.map((path) => `${path}.${change.property}`) };
+function withWays(change: Change, { paths, holders }: Ways): Change {
+  return { ...change, paths: paths.map((path) => `${path}.${change.property}`), holders };
 }
 
 function removal(owner: Declaration): Change[] {

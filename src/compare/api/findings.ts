@@ -56,7 +56,7 @@ export class FindingCollector {
     return kept;
   }
 
-  #siteOf({ owner, removed, side, property, offset = owner.offset, place, paths = [], note }: Change): Site {
+  #siteOf({ owner, removed, side, property, offset = owner.offset, place, paths = [], holders, note }: Change): Site {
     return {
       module: owner.module,
       owner: this.#kept(owner.name),
@@ -64,6 +64,7 @@ export class FindingCollector {
       side: side ?? null,
       property: property === undefined ? null : this.#kept(property),
       paths,
+      ...(holders && { holders }),
       note: note || null,
       file: this.trees[removed ? 'before' : 'after'].archivePath(place?.file ?? owner.file),
       line: place?.line ?? owner.lineAt(offset),

@@ -57,7 +57,7 @@ export function pairOwners(
     guarded(after.file, () => compare({ before: inFull.before(before), after: inFull.after(after) })),
   );
   const compareTypes = (before: NestedTypeSpan, after: NestedTypeSpan) =>
-    guarded(after.file, () => compare({ before: before.read(), after: after.read() }));
+    guarded(after.path, () => compare({ before: before.read(), after: after.read() }));
   const nested = { input: new Matcher(compareTypes), output: new Matcher(compareTypes) };
 
   function pairTypes(side: Side, before: NestedTypes, after: NestedTypes): void {
@@ -91,7 +91,7 @@ export function pairOwners(
   for (const after of owners.unmatched.after.values()) compare({ after });
   for (const side of SIDES) {
     for (const type of nested[side].unmatched.before.values()) {
-      if (!isExplained(type.name)) guarded(type.file, () => compare({ before: type.read() }));
+      if (!isExplained(type.name)) guarded(type.path, () => compare({ before: type.read() }));
     }
   }
   return unanalysed;
@@ -138,7 +138,10 @@ function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string)
     while (!mentioned.has(stem)) {
       const file = unsearched.pop();
       if (!file) return false;
-      for (const found of sdk.mentionsInFile(file)) if (!mentioned.has(found)) mentioned.add(copyString(found));
+      // A file that serves every module has up to 50 MB, and its types are in memory already.
+      for (const source of file.module === null ? sdk.sourcesIn(file) : [file]) {
+        for (const found of sdk.stemsMentionedIn(source)) if (!mentioned.has(found)) mentioned.add(copyString(found));
+      }
     }
     return true;
   };

@@ -121,7 +121,7 @@ function readLiteral(item: Expression): Type {
 }
 
 /** `XArgs` and `outputs.X` are of this module; `_meta.v1.outputs.X` and `_root_inputs.XArgs` of another. */
-function readReference(reference: string, module: string): Type {
+export function readReference(reference: string, module: string): Type {
   const qualifiers = reference.split('.');
   const className = qualifiers.pop() ?? '';
   const name = OUTPUT_REFERENCE.test(reference) ? outputTypeName(className) : inputTypeName(className);

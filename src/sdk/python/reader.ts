@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { PackageTree } from '../../archives/tree.js';
 import type { Side } from '../../report/report.js';
+import { remember } from '../../support/collections.js';
 import { lineFinder } from '../../support/text.js';
 import { logicalLines } from '../../syntax/python/logical-lines.js';
 import { undecoded } from '../../syntax/undecoded.js';
@@ -12,6 +13,7 @@ import { inputTypeName, moduleName, outputTypeName } from './annotations.js';
 import { behaviourOf, inputsOf, outputsOf, readClass } from './classes.js';
 import { definitionsIn } from './definitions.js';
 import { checkSyntax } from './expressions.js';
+import { modulesMentioned, namesMentioned } from './mentions.js';
 import { readOwners } from './owners.js';
 import { readConfig, readEnums } from './values.js';
 
@@ -35,6 +37,10 @@ export function readPython(tree: PackageTree): Reader {
     const module = moduleName(folderOf(withinPackage(path)).split('/'));
     return { path, module, holds: HOLDS.get(posix.basename(path)) ?? 'owners' };
   }
+
+  const generated = new Map<string, boolean>();
+  const isGenerated = (path: string) =>
+    remember(generated, path, () => tree.read(path)?.subarray(0, HEADER_BYTES).includes(GENERATED_HEADER) === true);
 
   /** The outline serves for the generator's code. Anything else must satisfy the full parser first. */
   function bytesOf(path: string): Buffer {
@@ -67,7 +73,16 @@ export function readPython(tree: PackageTree): Reader {
     }
     return classes.map(({ name: declared, start, end }) => {
       const name = (side === 'input' ? inputTypeName : outputTypeName)(declared);
-      return { file, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code: '', read };
+      return {
+        path: file,
+        module,
+        name,
+        wrapped: name !== declared,
+        start,
+        text: raw.slice(start, end),
+        code: '',
+        read,
+      };
     });
   }
 
@@ -89,6 +104,7 @@ export function readPython(tree: PackageTree): Reader {
     indexedBy,
     declarations: owners,
     nestedTypes,
-    references: /(?:\[|[:,>] )'(?:\w+\.)*([A-Z]\w*)'/g,
+    namesMentioned: (text, path) => namesMentioned(text, isGenerated(path)),
+    modulesMentioned: (text, path, module) => modulesMentioned(text, isGenerated(path), module),
   };
 }

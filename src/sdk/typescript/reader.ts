@@ -10,6 +10,7 @@ import type { NestedTypeSpan, Reader, SourceFile } from '../reader.js';
 import { aliasFinder } from './aliases.js';
 import { readConfigCode, readNestedCode, readResourceCode } from './code.js';
 import { readGeneratedInterface, readGeneratedOwners } from './generated.js';
+import { modulesMentioned, namesMentioned } from './mentions.js';
 import { interfacesNamedArgs, locateInterfaces, readInterface } from './nested.js';
 import { locateDefaults } from './nested-defaults.js';
 import { readOwners } from './owners.js';
@@ -80,7 +81,7 @@ export function readTypeScript(tree: PackageTree): Reader {
     return locateInterfaces(raw).map(({ module, name: declared, start, end }) => {
       const name = side === 'input' ? inputName(declared) : declared;
       const code = (defaults.size > 0 && defaults.get(`${module} ${declared.toLowerCase()}`)) || '';
-      return { file, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code, read };
+      return { path: file, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code, read };
     });
   }
 
@@ -103,7 +104,8 @@ export function readTypeScript(tree: PackageTree): Reader {
     declarations: owners,
     nestedTypes,
     alias: aliasFinder(tree, files),
-    references: /(?:puts|nums)\.(?<=\b(?:inputs|outputs|enums)\.)(?:\w+\.)*(\w+)/g,
+    namesMentioned,
+    modulesMentioned,
   };
 }
 

@@ -1,0 +1,38 @@
+// Narrows the search for what holds a nested type to the source that mentions it, by looking at text alone.
+// The first pass notes which modules each file refers to. Names are indexed only for a module that is asked about.
+import { remember } from '../../support/collections.js';
+import { copyString } from '../../support/text.js';
+import type { Source, SourceFile } from '../reader.js';
+import { type Sdk, stemOf } from '../sdk.js';
+import type { TypeName } from '../types.js';
+import { shortcut } from './switch.js';
+
+/** Gives the sources in `files` that may refer to a type: all that do, in their order, and seldom any other. */
+export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) => Source[] | undefined {
+  let byModule: Map<string, Source[]> | undefined;
+  const byModuleAndStem = new Map<string, Map<string, Source[]>>();
+
+  function index(sources: Source[], keysOf: (source: Source) => Set<string>): Map<string, Source[]> {
+    const byKey = new Map<string, Source[]>();
+    for (const source of sources) {
+      for (const key of keysOf(source)) if (!byKey.get(key)?.push(source)) byKey.set(copyString(key), [source]);
+    }
+    return byKey;
+  }
+
+  function indexModules(): Map<string, Source[]> {
+    // A file that serves every module would be listed under each, so its types are listed one by one.
+    const sources = files.flatMap((file) => (file.module === null ? sdk.sourcesIn(file) : [file]));
+    return index(sources, (source) => sdk.modulesMentionedIn(source));
+  }
+
+  function indexStems(module: string): Map<string, Source[]> {
+    byModule ??= indexModules();
+    const sources = (byModule.get(module) ?? []).flatMap((each) => ('text' in each ? [each] : sdk.sourcesIn(each)));
+    return index(sources, (source) => sdk.stemsMentionedIn(source));
+  }
+
+  return shortcut(({ module, name }) => {
+    return remember(byModuleAndStem, module, () => indexStems(module)).get(stemOf(name)) ?? [];
+  });
+}
