@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { closeDigests } from '../../src/pipeline/digests.js';
 import { readStatus } from '../../src/pipeline/status.js';
-import { due, sweep } from '../../src/pipeline/sweep.js';
+import { sweep } from '../../src/pipeline/sweep.js';
 import { createInProcessQueue } from '../../src/queue/in-process.js';
-import { STAGES } from '../../src/queue/queue.js';
+import { STAGE_NAMES } from '../../src/queue/queue.js';
 import { openStore } from '../../src/store/open.js';
 import { prunePatches } from '../../src/store/patches.js';
 import { createDatabase, startPostgres } from '../../test/support/servers.js';
@@ -46,7 +46,7 @@ async function measure(databaseUrl, releases) {
     const service = { db, queue: createInProcessQueue(), now: Date.now };
     const tick = async () => {
       await closeDigests(service);
-      await sweep(service, STAGES, due(Date.now()));
+      await sweep(service, STAGE_NAMES, { by: Date.now() });
       await prunePatches(db, 0);
     };
     const typical = async (work) => {

@@ -4,28 +4,17 @@ import { locateConfig } from '../config/locate.js';
 import { requireChannels } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
 import type { Service } from '../pipeline/service.js';
-import { startStage } from '../pipeline/stages.js';
-import type { Stage } from '../queue/queue.js';
+import { ROLES, type Role, stagesOfRoles, startStage } from '../pipeline/stages.js';
 import { runOnce } from '../service/once.js';
-import { closeService, openService } from '../service/open.js';
+import { closeService, openPatiently, openService } from '../service/open.js';
 import { followConfig } from '../service/reload.js';
 import { runScheduler } from '../service/scheduler.js';
 import { listSubscriptions } from '../subscriptions/subscriptions.js';
-import { pause } from '../support/abort.js';
-import { InputError, OutageError } from '../support/errors.js';
+import { InputError } from '../support/errors.js';
 import { createLogger, type Logger } from '../support/log.js';
-import { SECOND } from '../support/units.js';
 import { counted } from '../support/words.js';
 import { EXIT } from './exit-codes.js';
 import { STOP_SIGNALS } from './signals.js';
-
-const STAGES_OF_ROLE: Record<string, Stage[]> = {
-  scheduler: ['discover', 'poll'],
-  worker: ['compare', 'compare-large', 'browse'],
-  notifier: ['route', 'deliver'],
-  web: [],
-};
-const ALL_ROLES = Object.keys(STAGES_OF_ROLE);
 
 export async function run(
   options: { config?: string; once?: boolean; role?: string[] },
@@ -34,7 +23,7 @@ export async function run(
   const file = locateConfig(options.config);
   const config = loadConfig(file);
   requireChannels(file, config);
-  const roles = chooseRoles(options.role ?? ALL_ROLES, config);
+  const roles = chooseRoles(options.role ?? ROLES, config);
   const log = await createLogger();
   for (const signal of STOP_SIGNALS) process.once(signal, () => log.info({ signal }, 'Stopping'));
   if (options.once) await runAndExit(await openService(config, log, stop.signal), stop);
@@ -43,11 +32,15 @@ export async function run(
   process.stdout.write('', () => process.exit());
 }
 
-function chooseRoles(named: string[], { databaseUrl, redisUrl }: Config): string[] {
-  const roles = [...new Set(named.map((role) => role.toLowerCase()))];
-  const unknown = roles.find((role) => !ALL_ROLES.includes(role));
-  if (unknown !== undefined) throw new InputError(`"${unknown}" is not a role. Use any of ${ALL_ROLES.join(', ')}.`);
-  if (roles.length < ALL_ROLES.length && !(databaseUrl && redisUrl)) {
+function parseRole(written: string): Role {
+  const role = ROLES.find((known) => known === written.toLowerCase());
+  if (!role) throw new InputError(`"${written}" is not a role. Use any of ${ROLES.join(', ')}.`);
+  return role;
+}
+
+function chooseRoles(named: readonly string[], { databaseUrl, redisUrl }: Config): Role[] {
+  const roles = [...new Set(named.map(parseRole))];
+  if (roles.length < ROLES.length && !(databaseUrl && redisUrl)) {
     throw new InputError(
       'Roles in separate processes need both databaseUrl and redisUrl. Set them, or leave out --role.',
     );
@@ -73,7 +66,7 @@ async function runAndExit(service: Service, stop: AbortController): Promise<void
 async function serve(
   file: string | null,
   config: Config,
-  roles: string[],
+  roles: Role[],
   log: Logger,
   stopping: AbortSignal,
 ): Promise<void> {
@@ -81,33 +74,20 @@ async function serve(
   try {
     const service = await openPatiently(config, log, stopping);
     if (!service) return;
-    for (const stage of roles.flatMap((role) => STAGES_OF_ROLE[role] ?? [])) startStage(service, stage);
+    for (const stage of stagesOfRoles(roles)) startStage(service, stage);
     await server.serve(service, { site: roles.includes('web') });
     log.info({ roles: roles.join(','), url: server.url }, 'Running');
     await Promise.all([
       stopping.aborted || once(stopping, 'abort'),
       file && followConfig(service, file),
       roles.includes('scheduler') && runScheduler(service),
-      // Only advice, so an outage at this moment is left to those who depend on the database.
+      // The warning is only advice, so it is skipped if the database is down just now.
       warnIfIdle(service).catch(() => {}),
     ]);
     await closeService(service);
   } finally {
     await server.close();
   }
-}
-
-/** In a cluster the database may well start after the service. */
-async function openPatiently(config: Config, log: Logger, stopping: AbortSignal): Promise<Service | null> {
-  do {
-    try {
-      return await openService(config, log, stopping);
-    } catch (error) {
-      if (!(error instanceof OutageError)) throw error;
-      log.error({ reason: error.message }, 'Cannot start yet; trying again');
-    }
-  } while (await pause(2 * SECOND, stopping));
-  return null;
 }
 
 async function warnIfIdle({ db, config, log }: Service): Promise<void> {

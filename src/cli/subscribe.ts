@@ -90,7 +90,7 @@ async function importFrom(file: string, registries: Registries): ReturnType<type
   return found;
 }
 
-/** `docker=4.5.5`, or just `4.5.5` where there is one package. */
+/** `docker=4.5.5`, `docker==4.5.5` or `npm:@pulumi/docker@4.5.5`; or just `4.5.5` where there is one package. */
 function byPackage(flag: string, entries: string[], packages: string[]): Record<string, string> {
   return Object.fromEntries(
     entries.map((entry) => {
@@ -102,7 +102,10 @@ function byPackage(flag: string, entries: string[], packages: string[]): Record<
   );
 }
 
-/** Repeating a command replaces its subscription; a different one never does. A project's packages may change. */
+/**
+ * The name of the subscription that the same command made earlier, which is then replaced, or else an unused name. With
+ * `--from`, it is the same command even if the project's packages have changed.
+ */
 async function freeName(db: Db, config: Config, draft: Subscription, ofProject: boolean): Promise<string> {
   const existing = await listSubscriptions(db, config.subscriptions);
   const sameList = (a: string[], b: string[]) => `${a.toSorted()}` === `${b.toSorted()}`;

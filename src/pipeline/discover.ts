@@ -1,8 +1,11 @@
 // Lists what a pattern matches. The scheduler then turns the matches into watches.
 
-import { batches } from '../store/batches.js';
+import { addMatches, deleteMatches } from '../store/matches.js';
+import { goneNames } from '../store/packages.js';
+import { loadPattern, markListed, type PatternRow } from '../store/patterns.js';
 import { beginSubscriptionChange } from '../store/settings.js';
-import { type Db, flag, type Row } from '../store/tables.js';
+import type { Db } from '../store/tables.js';
+import { inTransaction } from '../store/transactions.js';
 import { handBack, postponed, settle, succeeded, withClaim } from '../store/work.js';
 import { unlessAborted } from '../support/abort.js';
 import { InputError, OutageError } from '../support/errors.js';
@@ -14,6 +17,7 @@ import type { Service } from './service.js';
 /** A slip such as `pypi:*` must not set out to poll a whole registry. */
 const MAX_MATCHES = 5000;
 
+/** A package that a search no longer finds stops matching once its polls have failed for this long. */
 const GONE_AFTER = 30 * DAY;
 
 interface Listed {
@@ -26,13 +30,13 @@ interface Listed {
 export async function discover(service: Service, id: number): Promise<void> {
   const { db, log, now } = service;
   await withClaim(service, 'patterns', id, async (claim) => {
-    const row = await db.selectFrom('patterns').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+    const row = await loadPattern(db, id);
     const pattern = `${row.registry}:${row.pattern}`;
     try {
       const url = service.registries[row.registry].urlFor(row.pattern);
       const listed = await unlessAborted(service.stopping, list(service, row));
       const failure = ownersFailure(listed);
-      await db.transaction().execute(async (trx) => {
+      await inTransaction(db, async (trx) => {
         await beginSubscriptionChange(trx);
         const ending = failure ? postponed(row, failure, now(), HOUR) : succeeded(now(), now() + DAY);
         if (await settle(trx, claim, ending)) await recordMatches(trx, row, url, listed, now());
@@ -47,7 +51,7 @@ export async function discover(service: Service, id: number): Promise<void> {
   });
 }
 
-async function list({ registries }: Service, row: Row<'patterns'>): Promise<Listed[]> {
+async function list({ registries }: Service, row: PatternRow): Promise<Listed[]> {
   const registry = registries[row.registry];
   const names = await registry.search(row.pattern);
   if (names.length > MAX_MATCHES) {
@@ -74,38 +78,13 @@ function ownersFailure(listed: Listed[]): OutageError | null {
   );
 }
 
-async function recordMatches(trx: Db, row: Row<'patterns'>, url: string, listed: Listed[], now: number): Promise<void> {
-  // What a registry lists the first time is history.
-  const is_new = flag(row.source_url === url);
-  for (const batch of batches(listed)) {
-    await trx
-      .insertInto('matches')
-      .values(
-        batch.map(({ name, owners }) => ({
-          pattern_id: row.id,
-          name,
-          is_new,
-          owners: owners && JSON.stringify(owners),
-        })),
-      )
-      .onConflict((conflict) =>
-        conflict
-          .columns(['pattern_id', 'name'])
-          .doUpdateSet(({ fn }) => ({ owners: fn.coalesce('excluded.owners', 'matches.owners') })),
-      )
-      .execute();
-  }
+async function recordMatches(trx: Db, row: PatternRow, url: string, listed: Listed[], now: number): Promise<void> {
+  // Nothing in a registry's first listing is a new provider.
+  await addMatches(trx, row.id, listed, { isNew: row.source_url === url });
   // Searches leave out deprecated packages, and a lapsed token hides private ones. So a name is dropped only once its
   // polls agree that it is gone.
   const names = new Set(listed.map(({ name }) => name));
-  const failing = await trx
-    .selectFrom('packages')
-    .select('name')
-    .where('registry', '=', row.registry)
-    .where((eb) => eb('failing_since', '<', now - GONE_AFTER).or('state', '!=', 'listed'))
-    .execute();
-  for (const batch of batches(failing.map(({ name }) => name).filter((name) => !names.has(name)))) {
-    await trx.deleteFrom('matches').where('pattern_id', '=', row.id).where('name', 'in', batch).execute();
-  }
-  await trx.updateTable('patterns').set({ source_url: url }).where('id', '=', row.id).execute();
+  const gone = (await goneNames(trx, row.registry, now - GONE_AFTER)).filter((name) => !names.has(name));
+  await deleteMatches(trx, row.id, gone);
+  await markListed(trx, row.id, url);
 }

@@ -1,8 +1,15 @@
 // Everything that is wrong, for `status`, the operator and a digest's coverage line.
-import { sql } from 'kysely';
+
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { packageId } from '../ecosystems/package.js';
+import { failingComparisons } from '../store/comparisons.js';
+import { failingDeliveries } from '../store/deliveries.js';
+import { type Backlog, overdueSince } from '../store/jobs.js';
+import { failingPackages, missingPackages } from '../store/packages.js';
+import { failingPatterns } from '../store/patterns.js';
+import { failingPendingAlerts } from '../store/pending-alerts.js';
 import type { Db } from '../store/tables.js';
+import type { FailureColumns } from '../store/work.js';
 import { groupBy } from '../support/collections.js';
 import { DAY, HOUR } from '../support/units.js';
 import { counted } from '../support/words.js';
@@ -28,36 +35,29 @@ export interface Problem {
 /** A release that could not be analysed was announced as such, and after this long nobody is going to retry it. */
 const FAILURES_SHOWN_FOR = 30 * DAY;
 
-/** How long something may fail before it counts as blindness: an hour at the default interval. */
+/** How long something may fail before it is a serious problem: an hour at the default interval. */
 export function patienceFor(poll: number): number {
   return Math.min(12 * poll, Math.max(HOUR, 3 * poll));
 }
 
 /** `since` leaves out what gave up before then: an earlier run or digest has reported it, and it waits for `retry`. */
 export async function findProblems(db: Db, poll: number, now: number, since?: number): Promise<Problem[]> {
-  const troubles = [
-    ...(await failingPolls(db)),
-    ...(await unknownPackages(db)),
-    ...(await failingPatterns(db)),
-    ...(await failingComparisons(db, since ?? now - FAILURES_SHOWN_FOR)),
-    ...(await failingRoutes(db)),
-    ...(await failingDestinations(db, since ?? 0)),
-    ...(await neglectedWork(db, now)),
+  const problems = [
+    ...(await pollProblems(db)),
+    ...(await missingPackageProblems(db)),
+    ...(await patternProblems(db)),
+    ...(await comparisonProblems(db, since ?? now - FAILURES_SHOWN_FOR)),
+    ...(await routingProblems(db)),
+    ...(await destinationProblems(db, since ?? 0)),
+    ...(await backlogProblems(db, now)),
   ];
-  return troubles.map((trouble) => ({
-    ...trouble,
-    serious: trouble.serious || trouble.nextTryAt === null || now - trouble.since >= patienceFor(poll),
+  return problems.map((problem) => ({
+    ...problem,
+    serious: problem.serious || problem.nextTryAt === null || now - problem.since >= patienceFor(poll),
   }));
 }
 
-interface Failing {
-  error: string | null;
-  failing_since: number | null;
-  next_try_at: number | null;
-  tried_at: number | null;
-}
-
-function failure({ error, failing_since, next_try_at, tried_at }: Failing) {
+function failure({ error, failing_since, next_try_at, tried_at }: FailureColumns) {
   return {
     reason: error ?? '',
     since: failing_since ?? 0,
@@ -67,12 +67,8 @@ function failure({ error, failing_since, next_try_at, tried_at }: Failing) {
   };
 }
 
-function stillCounts(table: 'comparisons' | 'deliveries', since: number) {
-  return sql<boolean>`(${sql.table(table)}.next_try_at is not null or ${sql.table(table)}.tried_at >= ${since})`;
-}
-
-async function failingPolls(db: Db): Promise<Problem[]> {
-  const rows = await db.selectFrom('packages').selectAll().where('failing_since', 'is not', null).execute();
+async function pollProblems(db: Db): Promise<Problem[]> {
+  const rows = await failingPackages(db);
   return rows.map((row) => ({
     kind: 'package',
     subject: packageId(row),
@@ -82,29 +78,8 @@ async function failingPolls(db: Db): Promise<Problem[]> {
   }));
 }
 
-/** Either half of a provider may be missing, and a pattern may match an empty name; nothing else may. */
-async function unknownPackages(db: Db): Promise<Problem[]> {
-  const rows = await db
-    .selectFrom('packages')
-    .selectAll()
-    .select(({ selectFrom }) =>
-      selectFrom('watches')
-        .select(({ fn }) => fn.min('started_at').as('first'))
-        .whereRef('package_id', '=', 'packages.id')
-        .as('watchedSince'),
-    )
-    .where('state', '!=', 'listed')
-    .where('failing_since', 'is', null)
-    .where('id', 'in', db.selectFrom('watches').select('package_id').where('by_pattern', '=', 0))
-    .where(({ eb, not, exists, selectFrom }) => {
-      const twin = selectFrom('packages as twin')
-        .select('twin.id')
-        .whereRef('twin.family', '=', 'packages.family')
-        .where('twin.next_try_at', 'is not', null)
-        .where((eb) => eb('twin.state', 'is', null).or('twin.state', '=', 'listed'));
-      return eb('required', '=', 1).or(not(exists(twin)));
-    })
-    .execute();
+async function missingPackageProblems(db: Db): Promise<Problem[]> {
+  const rows = await missingPackages(db);
   return rows.map((row) => ({
     kind: 'package',
     subject: packageId(row),
@@ -118,8 +93,8 @@ async function unknownPackages(db: Db): Promise<Problem[]> {
   }));
 }
 
-async function failingPatterns(db: Db): Promise<Problem[]> {
-  const rows = await db.selectFrom('patterns').selectAll().where('failing_since', 'is not', null).execute();
+async function patternProblems(db: Db): Promise<Problem[]> {
+  const rows = await failingPatterns(db);
   return rows.map((row) => ({
     kind: 'pattern',
     subject: `${row.registry}:${row.pattern}`,
@@ -128,18 +103,8 @@ async function failingPatterns(db: Db): Promise<Problem[]> {
   }));
 }
 
-async function failingComparisons(db: Db, since: number): Promise<Problem[]> {
-  const rows = await db
-    .selectFrom('comparisons')
-    .innerJoin('releases', 'releases.id', 'comparisons.to_id')
-    .innerJoin('packages', 'packages.id', 'releases.package_id')
-    .select(['registry', 'name', 'version', 'package_id', 'comparisons.state'])
-    .select(['comparisons.error', 'comparisons.failing_since', 'comparisons.next_try_at', 'comparisons.tried_at'])
-    .where('comparisons.failing_since', 'is not', null)
-    // Not `= 'release'`, for which SQLite would walk the index of every release's comparison.
-    .where('purpose', 'not in', ['extra', 'page'])
-    .where(stillCounts('comparisons', since))
-    .execute();
+async function comparisonProblems(db: Db, since: number): Promise<Problem[]> {
+  const rows = await failingComparisons(db, since);
   return rows.map((row) => ({
     kind: 'comparison',
     subject: `${packageId(row)} ${row.version}`,
@@ -149,23 +114,8 @@ async function failingComparisons(db: Db, since: number): Promise<Problem[]> {
   }));
 }
 
-async function failingRoutes(db: Db): Promise<Problem[]> {
-  const rows = await db
-    .selectFrom('news')
-    .innerJoin('releases', 'releases.id', 'news.release_id')
-    .innerJoin('packages', 'packages.id', 'releases.package_id')
-    .select([
-      'registry',
-      'name',
-      'version',
-      'package_id',
-      'news.error',
-      'news.created_at as failing_since',
-      'news.next_try_at',
-      'news.tried_at',
-    ])
-    .where('news.error', 'is not', null)
-    .execute();
+async function routingProblems(db: Db): Promise<Problem[]> {
+  const rows = await failingPendingAlerts(db);
   return [...groupBy(rows, (row) => `${packageId(row)} ${row.version}`)].map(([subject, [row]]) => ({
     kind: 'routing',
     subject,
@@ -175,14 +125,8 @@ async function failingRoutes(db: Db): Promise<Problem[]> {
   }));
 }
 
-async function failingDestinations(db: Db, since: number): Promise<Problem[]> {
-  const rows = await db
-    .selectFrom('deliveries')
-    .select(['destination', 'state', 'error', 'failing_since', 'next_try_at', 'tried_at'])
-    .where('failing_since', 'is not', null)
-    .where(stillCounts('deliveries', since))
-    .orderBy('failing_since')
-    .execute();
+async function destinationProblems(db: Db, since: number): Promise<Problem[]> {
+  const rows = await failingDeliveries(db, since);
   return [...groupBy(rows, ({ destination, state }) => `${state} ${destination}`).values()].map((group) => {
     const [oldest] = group;
     const messages = counted(group.length, 'message');
@@ -195,28 +139,28 @@ async function failingDestinations(db: Db, since: number): Promise<Problem[]> {
   });
 }
 
-const WORKED_ON_BY = [
-  ['comparisons', 'comparisons', 'worker'],
-  ['news', 'alerts', 'notifier'],
-  ['deliveries', 'messages', 'notifier'],
-] as const;
+const BACKLOGS: { backlog: Backlog; subject: string; role: string }[] = [
+  { backlog: 'comparisons', subject: 'comparisons', role: 'worker' },
+  { backlog: 'pendingAlerts', subject: 'alerts', role: 'notifier' },
+  { backlog: 'deliveries', subject: 'messages', role: 'notifier' },
+];
 
-/** Nothing fails when a role is simply not running. */
-async function neglectedWork(db: Db, now: number): Promise<Problem[]> {
-  const troubles: Problem[] = [];
-  for (const [table, subject, role] of WORKED_ON_BY) {
-    const oldest = db
-      .selectFrom(table)
-      .select('next_try_at')
-      .where('next_try_at', '<', now - HOUR)
-      .orderBy('next_try_at');
-    const since = (await oldest.limit(1).executeTakeFirst())?.next_try_at;
+/** When no process has a role, nothing fails: the only sign is that its work stays due. */
+async function backlogProblems(db: Db, now: number): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { backlog, subject, role } of BACKLOGS) {
+    const since = await overdueSince(db, backlog, now - HOUR);
     if (!since) continue;
-    const [problem, reason] = [
-      'have waited for over an hour',
-      `Check that a process with the ${role} role is running.`,
-    ];
-    troubles.push({ kind: 'backlog', subject, problem, reason, since, triedAt: since, nextTryAt: now, serious: true });
+    problems.push({
+      kind: 'backlog',
+      subject,
+      problem: 'have waited for over an hour',
+      reason: `Check that a process with the ${role} role is running.`,
+      since,
+      triedAt: since,
+      nextTryAt: now,
+      serious: true,
+    });
   }
-  return troubles;
+  return problems;
 }

@@ -1,39 +1,109 @@
-import type { Stage } from '../queue/queue.js';
+// The table of stages. Roles, the sweep, `run --once`, the scheduler and the metrics all follow from it.
+import { STAGE_NAMES, type Stage } from '../queue/queue.js';
+import { LARGE_COMPARISON_JOBS, ON_DEMAND_COMPARISON_JOBS, SMALL_COMPARISON_JOBS } from '../store/comparisons.js';
+import { DELIVERY_JOBS } from '../store/deliveries.js';
+import type { JobSource } from '../store/jobs.js';
+import { POLL_JOBS } from '../store/packages.js';
+import { LISTING_JOBS } from '../store/patterns.js';
+import { ROUTING_JOBS } from '../store/pending-alerts.js';
 import { reasonOf } from '../support/reasons.js';
-import { compare } from './compare/compare.js';
+import { compare, compareLarge, compareOnDemand } from './compare/compare.js';
 import { deliver } from './deliver.js';
 import { discover } from './discover.js';
 import { poll } from './poll/poll.js';
 import { route } from './route/route.js';
 import type { Service } from './service.js';
 
-interface StageSetup {
+export const ROLES = ['scheduler', 'worker', 'notifier', 'web'] as const;
+export type Role = (typeof ROLES)[number];
+
+/**
+ * A stage's part in getting from subscriptions to alerts: finding what to watch, finding its releases, working out
+ * what to say of them, and saying it. `run --once` goes through these in turn, and leaves `on-demand` to the service.
+ */
+export type Phase = 'find-packages' | 'find-releases' | 'make-alerts' | 'send' | 'on-demand';
+
+interface StageRow {
+  /** The role whose processes take its jobs. */
+  role: Role;
+  phase: Phase;
+  /** The rows that stand for its jobs. */
+  jobs: JobSource;
+  /** Does one job. It may be called twice for the same one, or for one that is no longer due. */
   handle(service: Service, key: string): Promise<void>;
+  /** How many jobs a process takes at once. */
   concurrency(service: Service): number;
 }
 
-const SETUPS: Record<Stage, StageSetup> = {
-  discover: { handle: (service, id) => discover(service, Number(id)), concurrency: () => 2 },
-  poll: { handle: (service, id) => poll(service, Number(id)), concurrency: () => 32 },
-  // More than there are slots, so that a long download does not keep one empty.
+export const STAGES: Record<Stage, StageRow> = {
+  discover: {
+    role: 'scheduler',
+    phase: 'find-packages',
+    jobs: LISTING_JOBS,
+    handle: byId(discover),
+    concurrency: () => 2,
+  },
+  poll: {
+    role: 'scheduler',
+    phase: 'find-releases',
+    jobs: POLL_JOBS,
+    handle: byId(poll),
+    concurrency: () => 32,
+  },
   compare: {
-    handle: (service, id) => compare(service, Number(id), 'compare'),
+    role: 'worker',
+    phase: 'make-alerts',
+    jobs: SMALL_COMPARISON_JOBS,
+    handle: byId(compare),
+    // More than there are slots, so that a long download does not keep one empty.
     concurrency: ({ slots }) => 2 * slots.concurrency,
   },
-  // Fewer than there are slots, which leaves one for small releases.
   'compare-large': {
-    handle: (service, id) => compare(service, Number(id), 'compare-large'),
+    role: 'worker',
+    phase: 'make-alerts',
+    jobs: LARGE_COMPARISON_JOBS,
+    handle: byId(compareLarge),
+    // Fewer than there are slots, which leaves one for small releases.
     concurrency: ({ slots }) => Math.max(1, slots.concurrency - 1),
   },
-  // What readers ask for has a lane of its own, so that it never delays an alert.
-  browse: { handle: (service, id) => compare(service, Number(id), 'browse'), concurrency: () => 1 },
-  route: { handle: route, concurrency: () => 4 },
-  deliver: { handle: deliver, concurrency: () => 32 },
+  browse: {
+    role: 'worker',
+    phase: 'on-demand',
+    jobs: ON_DEMAND_COMPARISON_JOBS,
+    handle: byId(compareOnDemand),
+    concurrency: () => 1,
+  },
+  route: {
+    role: 'notifier',
+    phase: 'make-alerts',
+    jobs: ROUTING_JOBS,
+    handle: route,
+    concurrency: () => 4,
+  },
+  deliver: {
+    role: 'notifier',
+    phase: 'send',
+    jobs: DELIVERY_JOBS,
+    handle: deliver,
+    concurrency: () => 32,
+  },
 };
+
+function byId(handle: (service: Service, id: number) => Promise<void>): StageRow['handle'] {
+  return (service, key) => handle(service, Number(key));
+}
+
+export function stagesOfRoles(roles: readonly Role[]): Stage[] {
+  return STAGE_NAMES.filter((stage) => roles.includes(STAGES[stage].role));
+}
+
+export function stagesIn(...phases: Phase[]): Stage[] {
+  return STAGE_NAMES.filter((stage) => phases.includes(STAGES[stage].phase));
+}
 
 /** Starts taking a stage's jobs. `onError` gets what a handler could not even record, such as a database outage. */
 export function startStage(service: Service, stage: Stage, onError?: (error: unknown) => void): void {
-  const { handle, concurrency } = SETUPS[stage];
+  const { handle, concurrency } = STAGES[stage];
   service.queue.consume(stage, concurrency(service), async (key) => {
     try {
       if (!service.stopping.aborted) await handle(service, key);

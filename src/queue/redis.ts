@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue as BullQueue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
-import { batches } from '../store/batches.js';
 import { LEASE } from '../store/leases.js';
+import { batches } from '../store/lists.js';
 import { messageOf, OutageError } from '../support/errors.js';
 import type { Logger } from '../support/log.js';
 import { SECOND } from '../support/units.js';
-import { type Queue, STAGES } from './queue.js';
+import { type Queue, STAGE_NAMES } from './queue.js';
 
 const reconnectAfter = (attempt: number) => Math.min(attempt * 200, 2 * SECOND);
 
@@ -44,12 +44,12 @@ export async function createRedisQueue(url: string, installation: string, log: L
   const prefix = `provider-watch:${installation}`;
   const producer = await connectRedis(url);
   const consumer = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: reconnectAfter });
-  // Every command fails during an outage; the sweep reports it once.
+  // These are logged only for debugging: every command fails during an outage, and the scheduler reports it once.
   const noted = (error: unknown) => log.debug({ reason: messageOf(error) }, 'Redis error');
   consumer.on('error', noted);
 
   const queues = new Map(
-    STAGES.map((stage) => [stage, new BullQueue(stage, { connection: producer, prefix }).on('error', noted)]),
+    STAGE_NAMES.map((stage) => [stage, new BullQueue(stage, { connection: producer, prefix }).on('error', noted)]),
   );
   await Promise.all([...queues.values()].map((queue) => queue.waitUntilReady()));
   const workers: Worker[] = [];
@@ -89,7 +89,7 @@ export async function createRedisQueue(url: string, installation: string, log: L
     async close() {
       const closing = Promise.allSettled(workers.map((worker) => worker.close()));
       await Promise.all(running);
-      // The rest is goodbyes to Redis, which would wait out an outage.
+      // Closing the workers and queues needs Redis, and would hang during an outage, so it gets only a moment.
       const closed = closing.then(() => Promise.allSettled([...queues.values()].map((queue) => queue.close())));
       await Promise.race([closed, sleep(2 * SECOND, undefined, { ref: false })]);
       consumer.disconnect();

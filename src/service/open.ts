@@ -5,8 +5,10 @@ import { configure, type Service } from '../pipeline/service.js';
 import { createInProcessQueue } from '../queue/in-process.js';
 import { openStore } from '../store/open.js';
 import { readSetting } from '../store/settings.js';
+import { pause } from '../support/abort.js';
 import { messageOf, OutageError } from '../support/errors.js';
 import type { Logger } from '../support/log.js';
+import { SECOND } from '../support/units.js';
 
 /** Connects to the store and the queue, or throws. */
 export async function openService(config: Config, log: Logger, stopping: AbortSignal): Promise<Service> {
@@ -35,4 +37,17 @@ export async function openService(config: Config, log: Logger, stopping: AbortSi
 export async function closeService({ queue, db }: Service): Promise<void> {
   await queue.close();
   await db.destroy();
+}
+
+/** Tries until it connects, since in a cluster the database may well start later. Null if stopped first. */
+export async function openPatiently(config: Config, log: Logger, stopping: AbortSignal): Promise<Service | null> {
+  do {
+    try {
+      return await openService(config, log, stopping);
+    } catch (error) {
+      if (!(error instanceof OutageError)) throw error;
+      log.error({ reason: error.message }, 'Cannot start yet; trying again');
+    }
+  } while (await pause(2 * SECOND, stopping));
+  return null;
 }

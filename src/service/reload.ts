@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { loadConfig } from '../config/load.js';
 import { requireChannels } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
@@ -21,16 +22,17 @@ const NEEDS_RESTART: Record<string, (config: Config) => unknown> = {
  * it, and Kubernetes swaps a symlink two levels above it.
  */
 export async function followConfig(service: Service, file: string): Promise<void> {
+  const started = service.config;
   let seen: string | null | undefined;
   let handled: string | null | undefined;
   do {
     const text = contentOf(file);
-    // Only what reads the same twice, since a half-written file can be valid and would drop subscriptions.
+    // A text is applied only once it has read the same twice, since a half-written file can be valid and would drop subscriptions.
     if (text === seen && text !== handled) {
       handled = text;
       if (text?.trim() === '')
         service.log.error({ file }, 'The config file is empty, so the previous one stays in force');
-      else reload(service, file);
+      else reload(service, file, started);
     }
     seen = text;
   } while (await pause(SECOND / 2, service.stopping));
@@ -44,17 +46,21 @@ function contentOf(file: string): string | null {
   }
 }
 
-function reload(service: Service, file: string): void {
-  const { log, config: running } = service;
+/** `started` is the config with which the process began. */
+function reload(service: Service, file: string, started: Config): void {
+  const { log } = service;
   try {
-    const config = loadConfig(file);
-    requireChannels(file, config);
-    if (JSON.stringify(config) === JSON.stringify(running)) return;
+    const written = loadConfig(file);
+    requireChannels(file, written);
+    // The archive cache is rebuilt from the config, and must stay in the same folder as the open store.
+    const config = { ...written, dataDir: started.dataDir };
+    if (!isDeepStrictEqual(config, service.config)) {
+      Object.assign(service, configure(config));
+      log.info({ file }, 'Applied the changed config');
+    }
     const keys = Object.entries(NEEDS_RESTART).flatMap(([key, read]) =>
-      JSON.stringify(read(config)) === JSON.stringify(read(running)) ? [] : [key],
+      isDeepStrictEqual(read(written), read(started)) ? [] : [key],
     );
-    Object.assign(service, configure(config));
-    log.info({ file }, 'Applied the changed config');
     if (keys.length > 0) log.warn({ keys }, 'These keys take effect only after a restart');
   } catch (error) {
     log.error({ reason: messageOf(error) }, 'The changed config is not valid, so the previous one stays in force');

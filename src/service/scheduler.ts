@@ -1,12 +1,13 @@
-// The clockwork. Any number of schedulers may run; the one that holds the lease does the work.
+// The clockwork. Any number of schedulers may run; the one that holds the lease does the duties.
 
 import { randomUUID } from 'node:crypto';
 import type { Config } from '../config/schema.js';
 import { closeDigests } from '../pipeline/digests.js';
 import { tellOperator } from '../pipeline/operator.js';
 import type { Service } from '../pipeline/service.js';
-import { due, isBusy, sweep } from '../pipeline/sweep.js';
-import { STAGES } from '../queue/queue.js';
+import { stagesIn } from '../pipeline/stages.js';
+import { isBusy, sweep } from '../pipeline/sweep.js';
+import { STAGE_NAMES } from '../queue/queue.js';
 import { holdLease, LEASE, releaseLease } from '../store/leases.js';
 import { prunePatches } from '../store/patches.js';
 import { readSetting } from '../store/settings.js';
@@ -20,82 +21,97 @@ const TICK = SECOND;
 /** After downtime, a late digest waits at most this long for the releases that were missed. */
 const CATCH_UP = 10 * MINUTE;
 
+/** Why each duty failed, by its name. */
+type Failures = Map<string, string>;
+
 export interface Scheduler {
   /** Takes or renews the lease; while it is held, applies changed subscriptions. Returns whether it is held. */
   lead(): Promise<boolean>;
+  /** Takes or renews the lease; while it is held, does each duty, whether or not the others fail. Never rejects. */
+  tick(): Promise<Failures>;
+  /** Gives the lease back. Never rejects: a lease that cannot be given back runs out by itself. */
   resign(): Promise<void>;
 }
 
 export function createScheduler(service: Service): Scheduler {
-  const { db, now } = service;
+  const { db, log, now } = service;
   const holder = randomUUID();
-  let renewedAt = Number.NEGATIVE_INFINITY;
+  /** Null while this scheduler does not hold the lease. */
+  let term: { began: number; renewedAt: number } | null = null;
+  let caughtUp = false;
   let applied: { config: Config; revision: string } | undefined;
-  return {
-    async lead() {
-      const time = now();
-      if (time - renewedAt >= LEASE / 4) {
-        if (!(await holdLease(db, holder, time))) return false;
-        renewedAt = time;
-      }
-      const { config } = service;
-      if (applied?.config !== config || applied.revision !== (await readSetting(db, 'subscriptions-revision'))) {
-        const { revision, cancelled } = await reconcile(db, config, time);
-        applied = { config, revision };
-        if (cancelled.length > 0) {
-          const details = { destinations: [...new Set(cancelled)], messages: cancelled.length };
-          service.log.warn(
-            details,
-            'Cancelled unsent messages to former destinations, or passed them on where one was replaced',
-          );
-        }
-      }
-      return true;
-    },
-    resign: () => releaseLease(db, holder),
-  };
-}
 
-/** Runs until the service stops. */
-export async function runScheduler(service: Service): Promise<void> {
-  const { db, log, now, stopping } = service;
-  const scheduler = createScheduler(service);
-  let term: { began: number; caughtUp: boolean } | null = null;
-  let lastFailure: string | undefined;
-
-  async function tick(): Promise<void> {
-    if (!(await scheduler.lead())) {
-      term = null;
-      return;
-    }
-    term ??= { began: now(), caughtUp: false };
-    term.caughtUp ||= await hasCaughtUp(service, term.began);
-    if (term.caughtUp) {
-      await closeDigests(service);
-      await tellOperator(service, service.config.poll);
-    }
-    await sweep(service, STAGES, due(now()));
-    await prunePatches(db, now() - service.config.retention);
+  async function renewLease(): Promise<boolean> {
+    const time = now();
+    if (term && time - term.renewedAt < LEASE / 4) return true;
+    const held = await holdLease(db, holder, time);
+    term = held ? { began: term?.began ?? time, renewedAt: time } : null;
+    caughtUp &&= held;
+    return held;
   }
 
-  do {
-    try {
-      await tick();
-      if (lastFailure) log.info('The scheduler is working again');
-      lastFailure = undefined;
-    } catch (error) {
-      if (reasonOf(error) !== lastFailure)
-        log.error({ reason: reasonOf(error) }, 'The scheduler cannot work; it keeps trying');
-      lastFailure = reasonOf(error);
-    }
-  } while (await pause(TICK, stopping));
-  // A lease that cannot be given back runs out by itself.
-  await scheduler.resign().catch(() => {});
+  async function applySubscriptions(): Promise<void> {
+    const { config } = service;
+    if (applied?.config === config && applied.revision === (await readSetting(db, 'subscriptions-revision'))) return;
+    const { revision, cancelled } = await reconcile(db, config, now());
+    applied = { config, revision };
+    if (cancelled.length === 0) return;
+    const details = { destinations: [...new Set(cancelled)], messages: cancelled.length };
+    log.warn(details, 'Cancelled unsent messages to former destinations, or passed them on where one was replaced');
+  }
+
+  async function checkProgress(): Promise<void> {
+    caughtUp ||= term !== null && (await hasCaughtUp(service, term.began));
+  }
+
+  /** In order. Digests and notices wait until the service has caught up, or they would describe the downtime. */
+  const duties: Record<string, () => Promise<unknown>> = {
+    'apply subscriptions': applySubscriptions,
+    'check progress': checkProgress,
+    'close digests': async () => caughtUp && closeDigests(service),
+    'tell the operator': async () => caughtUp && tellOperator(service, service.config.poll),
+    'queue due work': () => sweep(service, STAGE_NAMES, { by: now() }),
+    'prune patches': () => prunePatches(db, now() - service.config.retention),
+  };
+
+  return {
+    async lead() {
+      const held = await renewLease();
+      if (held) await applySubscriptions();
+      return held;
+    },
+    async tick() {
+      const failures: Failures = new Map();
+      const attempt = (name: string, duty: () => Promise<unknown>) =>
+        duty().catch((error) => void failures.set(name, reasonOf(error)));
+      if (await attempt('hold the lease', renewLease)) {
+        for (const [name, duty] of Object.entries(duties)) await attempt(name, duty);
+      }
+      return failures;
+    },
+    resign: () => releaseLease(db, holder).catch(() => {}),
+  };
 }
 
 /** Whether the polls that were overdue at `since` are done, and all that they found has been routed. */
 async function hasCaughtUp({ db, now }: Service, since: number): Promise<boolean> {
   if (now() - since >= CATCH_UP) return true;
-  if (await isBusy(db, ['poll'], due(since))) return false;
-  return !(await isBusy(db, ['compare', 'compare-large', 'route'], due(now())));
+  if (await isBusy(db, stagesIn('find-releases'), { by: since })) return false;
+  return !(await isBusy(db, stagesIn('make-alerts'), { by: now() }));
+}
+
+/** Ticks until the service stops. A failure is logged when it begins, rather than every second. */
+export async function runScheduler(service: Service): Promise<void> {
+  const { log, stopping } = service;
+  const scheduler = createScheduler(service);
+  let previous: Failures = new Map();
+  do {
+    const failures = await scheduler.tick();
+    for (const [duty, reason] of failures) {
+      if (previous.get(duty) !== reason) log.error({ reason }, `The scheduler cannot ${duty}; it keeps trying`);
+    }
+    if (previous.size > 0 && failures.size === 0) log.info('The scheduler is working again');
+    previous = failures;
+  } while (await pause(TICK, stopping));
+  await scheduler.resign();
 }

@@ -1,6 +1,8 @@
 // What each destination has been told, or will be told in a digest. A row here is what stops a repeat.
+
 import type { Alert } from '../alerts/message.js';
 import { addDelivery } from './deliveries.js';
+import { batches, isNoneOf } from './lists.js';
 import type { Db, Row } from './tables.js';
 
 export type AlertKind = Row<'alerts'>['kind'];
@@ -94,4 +96,85 @@ export async function deleteHeldAlert(trx: Db, id: number): Promise<boolean> {
     .where('schedule', 'is not', null)
     .executeTakeFirst();
   return numDeletedRows > 0n;
+}
+
+/** An alert that is held for a digest or has a delivery always has a message. */
+function decodeMessage(message: string | null): Alert {
+  if (message === null) throw new Error('The alert has no message');
+  return JSON.parse(message);
+}
+
+/** Dispatches the destination's held alerts, except those that wait for a schedule in `stillOpen`. Oldest first. */
+export async function dispatchHeldAlerts(
+  trx: Db,
+  destination: string,
+  stillOpen: readonly string[],
+): Promise<{ id: number; message: Alert; createdAt: number }[]> {
+  const rows = await trx
+    .updateTable('alerts')
+    .set({ schedule: null })
+    .where('destination', '=', destination)
+    .where('schedule', 'is not', null)
+    .where(isNoneOf('schedule', stillOpen))
+    .returning(['id', 'message', 'created_at'])
+    .execute();
+  return rows
+    .sort((a, b) => a.id - b.id)
+    .map(({ id, message, created_at }) => ({ id, message: decodeMessage(message), createdAt: created_at }));
+}
+
+export async function attachToDelivery(trx: Db, ids: readonly number[], deliveryId: number): Promise<void> {
+  for (const batch of batches(ids)) {
+    await trx.updateTable('alerts').set({ delivery_id: deliveryId }).where('id', 'in', batch).execute();
+  }
+}
+
+/** Oldest first: those that are held for a digest, and those whose delivery is waiting or was refused. */
+export async function unsentAlerts(
+  db: Db,
+  destination: string,
+): Promise<{ id: number; isHeld: boolean; releaseIds: number[]; message: Alert }[]> {
+  const unsent = db.selectFrom('deliveries').select('id').where('state', 'in', ['waiting', 'refused']);
+  const rows = await db
+    .selectFrom('alerts')
+    .select(['id', 'schedule', 'release_ids', 'message'])
+    .where('destination', '=', destination)
+    .where((eb) => eb('schedule', 'is not', null).or('delivery_id', 'in', unsent))
+    .orderBy('id')
+    .execute();
+  return rows.map(({ id, schedule, release_ids, message }) => ({
+    id,
+    isHeld: schedule !== null,
+    releaseIds: JSON.parse(release_ids),
+    message: decodeMessage(message),
+  }));
+}
+
+/** Deletes alerts that cannot have arrived, so that their destination can be told the same again. */
+export async function forgetAlerts(trx: Db, by: 'id' | 'delivery_id', keys: readonly number[]): Promise<void> {
+  const forgotten = [];
+  for (const batch of batches(keys)) {
+    const deletion = trx.deleteFrom('alerts').where(by, 'in', batch);
+    forgotten.push(...(await deletion.returning(['destination', 'family', 'kind', 'release_ids']).execute()));
+  }
+  // A withdrawal's message also speaks for the versions that went with it, each of which has a row of its own.
+  for (const { release_ids, ...alike } of forgotten.filter(({ kind }) => kind === 'withdrawal')) {
+    for (const ids of batches<number>(JSON.parse(release_ids))) {
+      await trx
+        .deleteFrom('alerts')
+        .where((eb) => eb.and(alike))
+        .where('version_key', 'in', trx.selectFrom('releases').select('version_key').where('id', 'in', ids))
+        .execute();
+    }
+  }
+}
+
+/** Deletes what has been held since before `cutoff` for a destination that watches nothing any more. */
+export async function deleteOrphanedAlerts(trx: Db, cutoff: number): Promise<void> {
+  await trx
+    .deleteFrom('alerts')
+    .where('schedule', 'is not', null)
+    .where('destination', 'not in', trx.selectFrom('watches').select('destination'))
+    .where('created_at', '<', cutoff)
+    .execute();
 }

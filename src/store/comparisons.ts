@@ -1,14 +1,30 @@
+// One row for each pair of releases, whoever asked for it. It is `waiting` until it is `done` or has `failed`.
+import { type ExpressionBuilder, sql } from 'kysely';
 import { storable } from '../support/reasons.js';
 import { HOUR } from '../support/units.js';
+import { jobPerRow } from './jobs.js';
 import { addPatches } from './patches.js';
 import { addReport } from './reports.js';
 import type { PackedResult } from './results.js';
-import { type Db, flag, type Row } from './tables.js';
+import { type Db, flag, type Row, type Tables } from './tables.js';
+import { abandoned, type Claim, requeued, settle, stillMatters } from './work.js';
 
 export type ComparisonRow = Row<'comparisons'>;
 
+/** The purpose of a comparison that somebody asked for on a page or in Slack, as it is stored. */
+export const ON_DEMAND = 'page';
+
 /** Most urgent first. */
-const PURPOSES: ComparisonRow['purpose'][] = ['release', 'extra', 'page'];
+const PURPOSES: ComparisonRow['purpose'][] = ['release', 'extra', ON_DEMAND];
+
+/** A comparison counts as small until its archives have been downloaded. */
+export const SMALL_COMPARISON_JOBS = jobPerRow('comparisons', sql`purpose <> ${sql.lit(ON_DEMAND)} and is_large = 0`);
+export const LARGE_COMPARISON_JOBS = jobPerRow('comparisons', sql`purpose <> ${sql.lit(ON_DEMAND)} and is_large = 1`);
+export const ON_DEMAND_COMPARISON_JOBS = jobPerRow('comparisons', sql`purpose = ${sql.lit(ON_DEMAND)}`);
+
+export function loadComparison(db: Db, id: number): Promise<ComparisonRow> {
+  return db.selectFrom('comparisons').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+}
 
 export function findComparison(db: Db, fromId: number | null, toId: number): Promise<ComparisonRow | undefined> {
   return db
@@ -29,7 +45,7 @@ export async function ensureComparison(
   const existing = await findComparison(db, fromId, toId);
   if (existing && PURPOSES.indexOf(existing.purpose) <= PURPOSES.indexOf(purpose)) return existing;
   if (existing) {
-    // The lesser purposes give up at the first outage, so their failure says nothing about this one.
+    // A less urgent comparison gives up at the first outage, so one that failed is tried again for its new purpose.
     const revival = existing.state === 'failed' ? freshStart(now) : {};
     await db
       .updateTable('comparisons')
@@ -53,7 +69,7 @@ export function isLongOverdue({ purpose, failing_since }: ComparisonRow, now: nu
 }
 
 /** The columns that put a failed comparison back in line. */
-export function freshStart(now: number) {
+function freshStart(now: number) {
   const clean = { crashes: 0, failures: 0, error: null, failing_since: null, tried_at: null, finished_at: null };
   return { ...clean, state: 'waiting' as const, next_try_at: now };
 }
@@ -79,6 +95,7 @@ export async function isProviderPackage(db: Db, packageId: number): Promise<bool
   return read === 0 ? null : providers > 0;
 }
 
+/** Makes it `done`. */
 export async function saveResult(db: Db, id: number, { provider, compared }: PackedResult, now: number): Promise<void> {
   await db
     .updateTable('comparisons')
@@ -96,4 +113,167 @@ export async function saveResult(db: Db, id: number, { provider, compared }: Pac
   if (!compared) return;
   await addReport(db, id, compared.report);
   await addPatches(db, id, compared.patches);
+}
+
+function update(db: Db, id: number) {
+  return db.updateTable('comparisons').where('id', '=', id);
+}
+
+/** Counts a crash before the analysis begins, since one that takes the whole worker down cannot report back. */
+export async function presumeCrash(db: Db, { id, crashes }: ComparisonRow): Promise<void> {
+  await update(db, id)
+    .set({ crashes: crashes + 1 })
+    .execute();
+}
+
+/** Takes back `presumeCrash`. `comparison` is as it was before the attempt. */
+export async function retractCrash(trx: Db, claim: Claim, { id, crashes }: ComparisonRow): Promise<void> {
+  await update(trx, id).set({ crashes }).where('claimed_by', '=', claim.token).execute();
+}
+
+/** Puts it in line with the other large ones. The download that showed its size does not count as an attempt. */
+export async function markLarge(trx: Db, claim: Claim, now: number): Promise<void> {
+  await update(trx, claim.id).set({ is_large: 1 }).execute();
+  await settle(trx, claim, requeued(now));
+}
+
+/** Records the failure, and puts it straight back in line. */
+export async function requeueAfterCrash(
+  trx: Db,
+  claim: Claim,
+  row: ComparisonRow,
+  cause: unknown,
+  now: number,
+): Promise<void> {
+  await settle(trx, claim, { ...abandoned(row, cause, now), ...requeued(now) });
+}
+
+export async function markFailed(
+  trx: Db,
+  claim: Claim,
+  row: ComparisonRow,
+  cause: unknown,
+  now: number,
+): Promise<void> {
+  if (!(await settle(trx, claim, abandoned(row, cause, now)))) return;
+  await update(trx, row.id).set({ state: 'failed', finished_at: now }).execute();
+}
+
+/** Puts every failed comparison that an alert rests on back in line. Returns the id of each one's newer release. */
+export async function requeueFailed(trx: Db, now: number): Promise<number[]> {
+  const requeuedRows = await trx
+    .updateTable('comparisons')
+    .set(freshStart(now))
+    .where('failing_since', 'is not', null)
+    .where('state', '=', 'failed')
+    .where('purpose', '=', 'release')
+    .returning('to_id')
+    .execute();
+  return requeuedRows.map(({ to_id }) => to_id);
+}
+
+/** Puts a failed comparison back in line as a new request, which counts towards the limit and delays no alert. */
+export async function requeueOnDemand(trx: Db, { id, purpose }: ComparisonRow, now: number): Promise<void> {
+  await update(trx, id)
+    .set({ ...freshStart(now), purpose: ON_DEMAND, created_at: now })
+    .where('state', '=', 'failed')
+    .where('purpose', '=', purpose)
+    .execute();
+}
+
+/** When the `nth` latest on-demand comparison was asked for, if there have been that many `since`. */
+export async function nthLatestOnDemand(db: Db, nth: number, since: number): Promise<number | undefined> {
+  const row = await db
+    .selectFrom('comparisons')
+    .select('created_at')
+    .where('purpose', '=', ON_DEMAND)
+    .where('created_at', '>', since)
+    .orderBy('created_at', 'desc')
+    .limit(1)
+    .offset(nth - 1)
+    .executeTakeFirst();
+  return row?.created_at;
+}
+
+/** No alert rests any more on a comparison with a release's former baseline, so its failure is not a problem. */
+export async function demoteFormerBaselines(trx: Db, releaseId: number, baselineId: number | null): Promise<void> {
+  await trx
+    .updateTable('comparisons')
+    .set({ purpose: 'extra' })
+    .where('to_id', '=', releaseId)
+    .where('from_id', '!=', baselineId ?? 0)
+    .where('purpose', '=', 'release')
+    .execute();
+}
+
+/** Those that an alert rests on, and that are still being tried or were given up after `since`. */
+export function failingComparisons(db: Db, since: number) {
+  return (
+    db
+      .selectFrom('comparisons')
+      .innerJoin('releases', 'releases.id', 'comparisons.to_id')
+      .innerJoin('packages', 'packages.id', 'releases.package_id')
+      .select(['registry', 'name', 'version', 'package_id', 'comparisons.state'])
+      .select(['comparisons.error', 'comparisons.failing_since', 'comparisons.next_try_at', 'comparisons.tried_at'])
+      .where('comparisons.failing_since', 'is not', null)
+      // Not `= 'release'`, for which SQLite would walk the index of every release's comparison.
+      .where('purpose', 'not in', ['extra', ON_DEMAND])
+      .where(stillMatters('comparisons', since))
+      .execute()
+  );
+}
+
+export function comparisonsTo(db: Db, releaseIds: number[]) {
+  if (releaseIds.length === 0) return Promise.resolve([]);
+  return db
+    .selectFrom('comparisons')
+    .select(['from_id', 'to_id', 'state', 'verdict', 'problematic', 'headline'])
+    .where('to_id', 'in', releaseIds)
+    .execute();
+}
+
+/** Whether the comparison showed the package to be a library or a tool, which a pattern matched and nobody named. */
+function isOfMatchedLibrary(eb: ExpressionBuilder<Tables, 'comparisons'>) {
+  const watches = eb
+    .selectFrom('releases')
+    .innerJoin('watches', 'watches.package_id', 'releases.package_id')
+    .select('by_pattern')
+    .whereRef('releases.id', '=', 'comparisons.to_id');
+  return eb.and([
+    eb('state', '=', 'done'),
+    eb('provider', 'is', null),
+    eb.not(eb.exists(watches.where('by_pattern', '=', 0))),
+  ]);
+}
+
+/** The releases that were reported last, newest first. The limit is applied before anything is joined. */
+export function recentReleases(db: Db, offset: number, limit: number) {
+  const recent = db
+    .selectFrom('comparisons')
+    .select(['id', 'created_at', 'from_id', 'to_id', 'state', 'verdict', 'problematic', 'headline'])
+    .where('purpose', '=', 'release')
+    .where((eb) => eb.not(isOfMatchedLibrary(eb)))
+    .orderBy('created_at', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit)
+    .offset(offset);
+  return db
+    .selectFrom(recent.as('recent'))
+    .innerJoin('releases', 'releases.id', 'recent.to_id')
+    .innerJoin('packages', 'packages.id', 'releases.package_id')
+    .leftJoin('releases as baseline', 'baseline.id', 'recent.from_id')
+    .leftJoin('releases as prerelease', 'prerelease.id', 'releases.prerelease_id')
+    .select([
+      'recent.state',
+      'recent.verdict',
+      'recent.problematic',
+      'recent.headline',
+      'packages.registry',
+      'packages.name',
+    ])
+    .select(['releases.version', 'releases.published_at', 'releases.discovered_at', 'releases.withdrawn'])
+    .select(['baseline.version as from', 'prerelease.stage as promotes'])
+    .orderBy('recent.created_at', 'desc')
+    .orderBy('recent.id', 'desc')
+    .execute();
 }

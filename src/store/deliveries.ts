@@ -1,6 +1,19 @@
+// Messages on their way to a destination. One is `waiting` until it is `sent`, `refused` or `cancelled`.
 import { randomUUID } from 'node:crypto';
-import type { Message } from '../alerts/message.js';
-import type { Db } from './tables.js';
+import { sql } from 'kysely';
+import type { Digest, Message } from '../alerts/message.js';
+import { type Due, isDue, type JobSource } from './jobs.js';
+import { isNoneOf } from './lists.js';
+import type { Db, Row } from './tables.js';
+import { abandoned, type Claim, postponed, settle, stillMatters, succeeded } from './work.js';
+
+export type Delivery = Row<'deliveries'>;
+
+/** A job for each destination, so that its messages go out in order. */
+export const DELIVERY_JOBS: JobSource = {
+  keys: (condition) => sql`select distinct destination as key from deliveries where ${condition}`,
+  isClaimed: true,
+};
 
 export interface NewDelivery {
   destination: string;
@@ -31,13 +44,152 @@ export async function addDelivery(
   return id;
 }
 
-export async function findDigest(db: Db, uid: string): Promise<Extract<Message, { kind: 'digest' }> | null> {
-  if (!/^[\da-f-]{36}$/.test(uid)) return null;
-  const row = await db
+/** The id of the one that fell due first, so that one that keeps failing goes to the back of the line. */
+export async function nextDelivery(db: Db, destination: string, due: Due): Promise<number | undefined> {
+  const next = await db
     .selectFrom('deliveries')
-    .select('message')
-    .where('uid', '=', uid)
-    .where('kind', '=', 'digest')
+    .select('id')
+    .where('destination', '=', destination)
+    .where(isDue(due))
+    .orderBy('next_try_at')
+    .orderBy('id')
+    .limit(1)
     .executeTakeFirst();
-  return row ? JSON.parse(row.message) : null;
+  return next?.id;
+}
+
+export function loadDelivery(db: Db, id: number): Promise<Delivery> {
+  return db.selectFrom('deliveries').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+}
+
+export function messageToDeliver({ message }: Pick<Delivery, 'message'>): Message {
+  return JSON.parse(message);
+}
+
+export async function findDigest(db: Db, uid: string): Promise<Digest | null> {
+  // Only a UUID, such as 3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c: PostgreSQL fails on a NUL in the text.
+  if (!/^[\da-f-]{36}$/.test(uid)) return null;
+  const row = await db.selectFrom('deliveries').select('message').where('uid', '=', uid).executeTakeFirst();
+  const message = row && messageToDeliver(row);
+  return message?.kind === 'digest' ? message : null;
+}
+
+function update(trx: Db, { id }: Delivery) {
+  return trx.updateTable('deliveries').where('id', '=', id);
+}
+
+/**
+ * Freezes the body, and notes that the message may arrive from now on, in case this process dies before it can record
+ * the outcome. False if the claim has been lost.
+ */
+export async function markSending(
+  trx: Db,
+  claim: Claim,
+  delivery: Delivery,
+  body: string,
+  now: number,
+): Promise<boolean> {
+  const { numUpdatedRows } = await update(trx, delivery)
+    .set({ body, uncertain_since: delivery.uncertain_since ?? now })
+    .where('claimed_by', '=', claim.token)
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+/** Needs no claim: that it was sent is true even if the claim has lapsed, and stops anyone from sending it again. */
+export async function markSent(trx: Db, delivery: Delivery, now: number): Promise<void> {
+  await update(trx, delivery)
+    .set({ ...succeeded(now), claimed_by: null, state: 'sent', sent_at: now, body: null })
+    .execute();
+}
+
+/** It did not arrive, and is not tried again until somebody runs `retry`. `delivery` is as it was before the attempt. */
+export async function markRefused(
+  trx: Db,
+  claim: Claim,
+  delivery: Delivery,
+  failure: Error,
+  now: number,
+): Promise<void> {
+  if (!(await settle(trx, claim, abandoned(delivery, failure, now)))) return;
+  await update(trx, delivery).set({ state: 'refused', uncertain_since: delivery.uncertain_since }).execute();
+}
+
+/** To be tried again after a pause. `delivery` is as it was before the attempt. */
+export async function postponeDelivery(
+  trx: Db,
+  claim: Claim,
+  delivery: Delivery,
+  attempt: { failure: Error; mayHaveArrived: boolean; rateLimited: boolean },
+  now: number,
+): Promise<void> {
+  const ending = postponed(delivery, attempt.failure, now);
+  if (!(await settle(trx, claim, ending))) return;
+  if (!attempt.mayHaveArrived) await update(trx, delivery).set({ uncertain_since: delivery.uncertain_since }).execute();
+  if (!attempt.rateLimited) return;
+  // A rate limit holds for the destination, not for the one message.
+  await trx
+    .updateTable('deliveries')
+    .set({ next_try_at: ending.next_try_at })
+    .where('destination', '=', delivery.destination)
+    .where('next_try_at', '<', ending.next_try_at ?? now)
+    .where('claimed_by', 'is', null)
+    .execute();
+}
+
+/** Returns how many. A refused body was never accepted, so it is composed afresh: the fix may have been to the config. */
+export async function requeueRefused(trx: Db, now: number): Promise<number> {
+  const { numUpdatedRows } = await trx
+    .updateTable('deliveries')
+    .set({ state: 'waiting', next_try_at: now, failures: 0, body: null })
+    .where('failing_since', 'is not', null)
+    .where('state', '=', 'refused')
+    .executeTakeFirst();
+  return Number(numUpdatedRows);
+}
+
+/** Cancels the unsent notices to anyone but the operator, and the other unsent messages to anyone but subscribers. */
+export async function cancelUnwanted(
+  trx: Db,
+  subscribed: readonly string[],
+  operator: string | undefined,
+): Promise<{ id: number; destination: string; mayHaveArrived: boolean }[]> {
+  const cancelled = await trx
+    .updateTable('deliveries')
+    .set({ state: 'cancelled', next_try_at: null, claimed_by: null, error: null, failing_since: null })
+    .where('state', 'in', ['waiting', 'refused'])
+    .where((eb) =>
+      eb.or([
+        eb('kind', '=', 'notice').and('destination', '!=', operator ?? ''),
+        eb('kind', '!=', 'notice').and(isNoneOf('destination', subscribed)),
+      ]),
+    )
+    .returning(['id', 'destination', 'uncertain_since'])
+    .execute();
+  return cancelled.map(({ uncertain_since, ...delivery }) => ({
+    ...delivery,
+    mayHaveArrived: uncertain_since !== null,
+  }));
+}
+
+/** Those that are still being tried, or were refused after `since`. The one that has failed longest comes first. */
+export function failingDeliveries(db: Db, since: number) {
+  return db
+    .selectFrom('deliveries')
+    .select(['destination', 'state', 'error', 'failing_since', 'next_try_at', 'tried_at'])
+    .where('failing_since', 'is not', null)
+    .where(stillMatters('deliveries', since))
+    .orderBy('failing_since')
+    .execute();
+}
+
+/** Milliseconds from the poll that saw a release to its immediate alert being sent; null if none was sent `since`. */
+export async function alertLatency(db: Db, since: number): Promise<{ mean: number; max: number } | null> {
+  const latency = sql<number>`sent_at - discovered_at`;
+  const { mean, max } = await db
+    .selectFrom('deliveries')
+    .select(({ fn }) => [fn.avg<string | number | null>(latency).as('mean'), fn.max<number | null>(latency).as('max')])
+    .where('sent_at', '>', since)
+    .executeTakeFirstOrThrow();
+  return max === null ? null : { mean: Number(mean), max };
 }

@@ -1,5 +1,7 @@
 // Releases that a destination's filters dropped, which its next digest counts in the footer.
+
 import type { AlertKey } from './alerts.js';
+import { isNoneOf } from './lists.js';
 import { type Db, flag } from './tables.js';
 
 const columnsOf = ({ destination, providerKey, versionKey }: AlertKey) => ({
@@ -25,5 +27,28 @@ export async function deleteLeftOut(trx: Db, key: AlertKey): Promise<void> {
   await trx
     .deleteFrom('left_out')
     .where((eb) => eb.and(columnsOf(key)))
+    .execute();
+}
+
+/** Counts and deletes the destination's rows, except those that wait for a schedule in `stillOpen`. */
+export async function takeLeftOut(
+  trx: Db,
+  destination: string,
+  stillOpen: readonly string[],
+): Promise<{ releases: number; prereleases: number }> {
+  const rows = await trx
+    .deleteFrom('left_out')
+    .where('destination', '=', destination)
+    .where(isNoneOf('schedule', stillOpen))
+    .returning('prerelease')
+    .execute();
+  const prereleases = rows.filter(({ prerelease }) => prerelease).length;
+  return { prereleases, releases: rows.length - prereleases };
+}
+
+export async function deleteUnwatchedLeftOut(trx: Db): Promise<void> {
+  await trx
+    .deleteFrom('left_out')
+    .where('destination', 'not in', trx.selectFrom('watches').select('destination'))
     .execute();
 }

@@ -1,7 +1,7 @@
 // The hunks of a comparison's files, by position in `Report.files`. They are kept only for `retention`.
 import { gunzipSync } from 'node:zlib';
 import type { FilePatch } from '../report/patch.js';
-import { batches } from './batches.js';
+import { batches } from './lists.js';
 import type { PackedPatch } from './results.js';
 import { type Db, flag } from './tables.js';
 import { inTransaction } from './transactions.js';

@@ -1,9 +1,19 @@
-import type { Insertable } from 'kysely';
-import { batches } from './batches.js';
+// What a destination has yet to be told. Routing turns each row into an alert or nothing, and deletes it. The table's
+// name is `news`.
+import { sql } from 'kysely';
+import type { JobSource } from './jobs.js';
+import { batches } from './lists.js';
 import { decodeRelease, type StoredRelease, selectReleases } from './releases.js';
-import type { Db, Row, Tables } from './tables.js';
+import type { Db, Row } from './tables.js';
 
-export type NewPendingAlert = Pick<Insertable<Tables['news']>, 'destination' | 'release_id' | 'kind'>;
+export type NewPendingAlert = Pick<Row<'news'>, 'destination' | 'release_id' | 'kind'>;
+
+/** A job for each provider, so that twins are routed together. */
+export const ROUTING_JOBS: JobSource = {
+  keys: (condition) => sql`select distinct family as key from packages where id in (
+    select package_id from releases where id in (select release_id from news where ${condition}))`,
+  isClaimed: false,
+};
 
 export async function addPendingAlerts(db: Db, items: readonly NewPendingAlert[], now: number): Promise<void> {
   for (const batch of batches(items)) {
@@ -15,19 +25,19 @@ export async function addPendingAlerts(db: Db, items: readonly NewPendingAlert[]
   }
 }
 
-/** Makes waiting news due, because something that it may wait for has happened. True if there was any. */
-export async function wakePendingAlerts(db: Db, now: number, family?: string): Promise<boolean> {
+/** Makes a provider's pending alerts due, or all of them, since what they wait for may have come. True if there were any. */
+export async function wakePendingAlerts(db: Db, now: number, providerKey?: string): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable('news')
     .set((eb) => ({ next_try_at: now, wakes: eb('wakes', '+', 1) }))
-    .$if(family !== undefined, (query) =>
+    .$if(providerKey !== undefined, (query) =>
       query.where(({ exists, selectFrom }) =>
         exists(
           selectFrom('releases')
             .innerJoin('packages', 'packages.id', 'releases.package_id')
             .select('releases.id')
             .whereRef('releases.id', '=', 'news.release_id')
-            .where('packages.family', '=', family ?? ''),
+            .where('packages.family', '=', providerKey ?? ''),
         ),
       ),
     )
@@ -131,4 +141,49 @@ export async function postponePendingAlerts(
   for (const { id, wakeCount } of pending) {
     await db.updateTable('news').set(postponed).where('id', '=', id).where('wakes', '=', wakeCount).execute();
   }
+}
+
+/** For `run --once`: all are due, and count as untried. */
+export async function requeuePendingAlerts(db: Db, now: number): Promise<void> {
+  await db.updateTable('news').set({ tried_at: null }).execute();
+  await wakePendingAlerts(db, now);
+}
+
+/** Oldest first. */
+export function pendingAlertsFor(db: Db, destination: string): Promise<Omit<NewPendingAlert, 'destination'>[]> {
+  return db
+    .selectFrom('news')
+    .select(['release_id', 'kind'])
+    .where('destination', '=', destination)
+    .orderBy('id')
+    .execute();
+}
+
+export async function deleteUnwatchedPendingAlerts(trx: Db): Promise<void> {
+  await trx
+    .deleteFrom('news')
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('watches')
+            .innerJoin('releases', 'releases.package_id', 'watches.package_id')
+            .select('releases.id')
+            .whereRef('releases.id', '=', 'news.release_id')
+            .whereRef('watches.destination', '=', 'news.destination'),
+        ),
+      ),
+    )
+    .execute();
+}
+
+/** Those that routing last failed on. */
+export function failingPendingAlerts(db: Db) {
+  return db
+    .selectFrom('news')
+    .innerJoin('releases', 'releases.id', 'news.release_id')
+    .innerJoin('packages', 'packages.id', 'releases.package_id')
+    .select(['registry', 'name', 'version', 'package_id'])
+    .select(['news.error', 'news.created_at as failing_since', 'news.next_try_at', 'news.tried_at'])
+    .where('news.error', 'is not', null)
+    .execute();
 }

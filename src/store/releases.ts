@@ -1,5 +1,9 @@
+// Every version that a package has been seen to have. None is ever deleted: one that goes is marked as missing.
+import type { WithdrawalKind } from '../alerts/message.js';
 import type { PackageRef } from '../ecosystems/package.js';
-import type { ReleaseFile } from '../registries/registry.js';
+import type { Version } from '../ecosystems/version-schemes.js';
+import type { ListedRelease, ReleaseFile } from '../registries/registry.js';
+import { batches } from './lists.js';
 import type { Db, Row } from './tables.js';
 
 export interface StoredRelease extends Omit<Row<'releases'>, 'files'>, PackageRef {
@@ -35,4 +39,157 @@ export async function findRelease(db: Db, packageId: number, versionKey: string)
 /** Whether its files are gone for certain, as opposed to yanked or absent from one reply. */
 export function hasVanished({ missing_since, withdrawn }: StoredRelease): boolean {
   return missing_since !== null && withdrawn !== null;
+}
+
+/** Whether people can upgrade from it. A deprecated release still installs. */
+export function isAvailable({ missing_since, withdrawn }: ReleaseSummary): boolean {
+  return missing_since === null && withdrawn !== 'yanked';
+}
+
+const SUMMARY_COLUMNS = [
+  'id',
+  'version',
+  'stage',
+  'published_at',
+  'discovered_at',
+  'missing_since',
+  'withdrawn',
+  'withdrawal_reason',
+  'baseline_id',
+  'prerelease_id',
+] as const;
+
+/** A release without its files, for reading a package's whole history. */
+export type ReleaseSummary = Pick<Row<'releases'>, (typeof SUMMARY_COLUMNS)[number]>;
+
+export function releaseSummaries(db: Db, packageId: number): Promise<ReleaseSummary[]> {
+  return db.selectFrom('releases').select(SUMMARY_COLUMNS).where('package_id', '=', packageId).execute();
+}
+
+/** Each release's package, by the release's id. */
+export async function packagesOfReleases(db: Db, ids: readonly number[]): Promise<Map<number, number>> {
+  const packageIds = new Map<number, number>();
+  for (const batch of batches(ids)) {
+    const rows = await db.selectFrom('releases').select(['id', 'package_id']).where('id', 'in', batch).execute();
+    for (const { id, package_id } of rows) packageIds.set(id, package_id);
+  }
+  return packageIds;
+}
+
+/** A release as a poll compares it with the registry's listing. */
+export type ReleaseRow = Row<'releases'>;
+
+/** In the order of their discovery. */
+export async function releaseRows(db: Db, packageId: number): Promise<ReleaseRow[]> {
+  const rows = await db.selectFrom('releases').selectAll().where('package_id', '=', packageId).execute();
+  return rows.sort((a, b) => a.id - b.id);
+}
+
+/** A change to a release that is stored already. */
+export type ReleaseUpdate = ReturnType<typeof asListed> | ReturnType<typeof asMissing>;
+
+/** The registry lists the release like this. */
+export function asListed({ version, files, publishedAt, withdrawal }: ListedRelease) {
+  return {
+    version,
+    files: JSON.stringify(files),
+    published_at: publishedAt,
+    missing_since: null,
+    withdrawn: withdrawal?.how ?? null,
+    withdrawal_reason: withdrawal?.reason ?? null,
+  };
+}
+
+/** The registry has not listed the release since then. `withdrawn` is null while that may be a stale reply. */
+export function asMissing(since: number, withdrawn: WithdrawalKind | null, reason: string | null) {
+  return { missing_since: since, withdrawn, withdrawal_reason: reason };
+}
+
+export function wouldChange(release: ReleaseRow, update: ReleaseUpdate): boolean {
+  const stored: Record<string, unknown> = release;
+  return Object.entries(update).some(([column, value]) => stored[column] !== value);
+}
+
+export async function updateRelease(trx: Db, id: number, update: ReleaseUpdate): Promise<void> {
+  await trx.updateTable('releases').set(update).where('id', '=', id).execute();
+}
+
+/** Returns those that were not stored yet, in the order given. */
+export async function addReleases(
+  trx: Db,
+  packageId: number,
+  releases: readonly (ListedRelease & { parsed: Version })[],
+  now: number,
+): Promise<{ id: number; version: string }[]> {
+  const added = [];
+  for (const batch of batches(releases)) {
+    const rows = batch.map((release) => ({
+      ...asListed(release),
+      package_id: packageId,
+      version_key: release.parsed.key,
+      stage: release.parsed.stage,
+      discovered_at: now,
+    }));
+    const insertion = trx
+      .insertInto('releases')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing());
+    added.push(...(await insertion.returning(['id', 'version']).execute()));
+  }
+  return added.sort((a, b) => a.id - b.id);
+}
+
+/** Takes the releases that have been missing since `cutoff` or longer to be unpublished. Returns them. */
+export async function confirmMissing(trx: Db, packageId: number, cutoff: number): Promise<{ id: number }[]> {
+  const confirmed = await trx
+    .updateTable('releases')
+    .set({ withdrawn: 'unpublished' })
+    .where('package_id', '=', packageId)
+    .where('missing_since', '<=', cutoff)
+    .where('withdrawn', 'is', null)
+    .returning('id')
+    .execute();
+  return confirmed.sort((a, b) => a.id - b.id);
+}
+
+/** The ids of the releases with a pending alert that have no baseline yet, or lost it before they were compared. */
+export async function releasesNeedingBaseline(db: Db, packageId: number): Promise<Set<number>> {
+  const rows = await db
+    .selectFrom('news')
+    .innerJoin('releases', 'releases.id', 'news.release_id')
+    .leftJoin('releases as baseline', 'baseline.id', 'releases.baseline_id')
+    .leftJoin('comparisons', (join) =>
+      join
+        .onRef('comparisons.to_id', '=', 'releases.id')
+        .onRef('comparisons.from_id', '=', 'baseline.id')
+        .on('comparisons.state', '=', 'done'),
+    )
+    .select('releases.id')
+    .where('releases.package_id', '=', packageId)
+    .where('news.kind', '!=', 'withdrawal')
+    .where((eb) =>
+      eb.or([
+        eb('releases.baseline_chosen', '=', 0),
+        eb('baseline.missing_since', 'is not', null).and('comparisons.id', 'is', null),
+      ]),
+    )
+    .execute();
+  return new Set(rows.map(({ id }) => id));
+}
+
+export async function setBaseline(
+  trx: Db,
+  id: number,
+  choice: Record<'baseline' | 'passedOver' | 'prerelease', { id: number } | null>,
+): Promise<void> {
+  await trx
+    .updateTable('releases')
+    .set({
+      baseline_chosen: 1,
+      baseline_id: choice.baseline?.id ?? null,
+      passed_over_id: choice.passedOver?.id ?? null,
+      prerelease_id: choice.prerelease?.id ?? null,
+    })
+    .where('id', '=', id)
+    .execute();
 }

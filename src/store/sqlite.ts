@@ -8,7 +8,7 @@ import { SECOND } from '../support/units.js';
 
 const BUSY_TIMEOUT = 30 * SECOND;
 
-/** A transaction that reads first cannot wait for the write lock later, so each takes it at once. */
+/** Takes the write lock as a transaction begins: SQLite fails one that has read and then has to wait for the lock. */
 class WriteLockingDriver extends SqliteDriver {
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
@@ -24,14 +24,14 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   mkdirSync(dirname(file), { recursive: true });
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT });
   await useWriteAheadLog(database);
-  // A power cut may undo the last commits, but never corrupts. What must last goes through `durably`.
+  // A power cut may undo the last commits, but never corrupts. What must last goes through `withFsync`.
   database.pragma('synchronous = normal');
   const dialect = new SqliteDialect({ database });
   dialect.createDriver = () => new WriteLockingDriver({ database });
   return dialect;
 }
 
-/** SQLite does not wait for the lock that this needs, which two processes opening a new file contend for. */
+/** Tries until it works: two processes that open a new file contend for a lock, and SQLite does not wait for this one. */
 async function useWriteAheadLog(database: Sqlite.Database): Promise<void> {
   for (const deadline = Date.now() + BUSY_TIMEOUT; ; await sleep(20)) {
     try {

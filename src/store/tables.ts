@@ -24,20 +24,20 @@ export interface Tables {
   settings: { key: string; value: string };
   leases: { name: string; holder: string; expires_at: number };
   subscriptions: { name: string; source: 'file' | 'command' | 'slack'; spec: string };
-  /** Addresses that used an email's unsubscribe link. */
   opt_outs: { destination: string; created_at: number };
 
   patterns: WorkColumns & { registry: RegistryName; pattern: string; needs_owners: Flag; source_url: string | null };
-  /** `is_new`: absent from the pattern's first listing, and not yet turned into watches. */
   matches: { pattern_id: number; name: string; is_new: Flag; owners: string | null };
 
   packages: WorkColumns & {
     registry: RegistryName;
     name: string;
+    /** The provider key: what a package shares with its twins. */
     family: string;
     /** Named outright, so that it is a fault if the registry does not know it. */
     required: Flag;
     state: 'listed' | 'unknown' | 'unpublished' | 'quarantined' | null;
+    /** The registry that was polled last, and what its listing gave to tell a later one from it. */
     source_url: string | null;
     cursor: string | null;
     revision: number | null;
@@ -45,17 +45,15 @@ export interface Tables {
     polled_at: number | null;
   };
 
-  /** A destination's interest in a package, through however many subscriptions. It outlives their renaming. */
+  /** `Watch` in `watches.ts` explains the columns. */
   watches: {
     destination: string;
     package_id: number;
     subscriptions: string;
     by_pattern: Flag;
-    /** A pattern found it after the subscription was made. */
     announce: Flag;
     backfill: number;
     backfilled: Generated<number>;
-    /** The first successful poll. */
     started_at: number | null;
   };
 
@@ -72,13 +70,14 @@ export interface Tables {
     missing_since: number | null;
     withdrawn: WithdrawalKind | null;
     withdrawal_reason: string | null;
+    /** What its alert compares it with; the nearer release that was not available; the prerelease that it promotes. */
     baseline_chosen: Generated<Flag>;
     baseline_id: number | null;
     passed_over_id: number | null;
     prerelease_id: number | null;
   };
 
-  /** What a destination has yet to be told. Routing turns each row into an alert or nothing, and deletes it. */
+  /** Pending alerts. */
   news: {
     id: Generated<number>;
     destination: string;
@@ -86,7 +85,7 @@ export interface Tables {
     kind: 'release' | 'backfill' | 'new-provider' | 'reanalysis' | 'withdrawal';
     created_at: number;
     next_try_at: number;
-    /** Counts wake-ups, so that one cannot be lost to a router that is about to put the row back to sleep. */
+    /** How often the row has been woken. A router postpones it only if this is unchanged, so no wake-up is lost. */
     wakes: Generated<number>;
     tried_at: number | null;
     error: string | null;
@@ -96,7 +95,7 @@ export interface Tables {
     /** Null for a first release, which is only identified. */
     from_id: number | null;
     to_id: number;
-    /** `release`: against the baseline. `extra`: from a pin or a prerelease. `page`: asked for by a reader. */
+    /** `release`: against the baseline. `extra`: from a pin or a prerelease. `page`: on demand. */
     purpose: 'release' | 'extra' | 'page';
     state: 'waiting' | 'done' | 'failed';
     /** Its archives turned out to be large, so it waits with the other large ones. */
@@ -117,7 +116,7 @@ export interface Tables {
   /** Gzipped hunks, by position in `Report.files`. A file without hunks has no row. */
   patches: { comparison_id: number; file_index: number; hunks: Buffer; cut: Flag };
 
-  /** Unique on destination, family, version and kind. Never deleted once it may have been sent: it is what stops a repeat. */
+  /** Unique on destination, provider key, version and kind. Never deleted once it may have been sent. */
   alerts: {
     id: Generated<number>;
     destination: string;
@@ -135,7 +134,6 @@ export interface Tables {
     created_at: number;
   };
   digests: { destination: string; schedule: string; opened_at: number; due_at: number };
-  /** Releases that the next digest counts in its footer. */
   left_out: { destination: string; schedule: string; family: string; version_key: string; prerelease: Flag };
 
   deliveries: WorkColumns & {
@@ -154,7 +152,6 @@ export interface Tables {
     sent_at: number | null;
   };
 
-  /** Troubles that the operator has been told of, until they pass. */
   reported_troubles: { key: string; reported_at: number };
 }
 

@@ -1,6 +1,8 @@
 // A destination's interest in a package, through however many subscriptions. It outlives their renaming.
+
 import type { PackageRef } from '../ecosystems/package.js';
-import type { Db, Row } from './tables.js';
+import { batches } from './lists.js';
+import { type Db, flag, type Row } from './tables.js';
 
 export interface Watch {
   packageId: number;
@@ -44,4 +46,71 @@ export async function watchesOfProvider(db: Db, providerKey: string): Promise<Pa
     .where('family', '=', providerKey)
     .execute();
   return rows.map(({ registry, name, state, error, ...watch }) => ({ ...decode(watch), registry, name, state, error }));
+}
+
+export async function watchesOfPackage(db: Db, packageId: number): Promise<Watch[]> {
+  return (await db.selectFrom('watches').selectAll().where('package_id', '=', packageId).execute()).map(decode);
+}
+
+export async function allWatches(db: Db): Promise<Watch[]> {
+  return (await db.selectFrom('watches').selectAll().execute()).map(decode);
+}
+
+/** What the subscriptions decide of a watch. */
+export type WantedWatch = Omit<Watch, 'backfilled' | 'startedAt'>;
+
+type WatchKey = Pick<Watch, 'packageId' | 'destination'>;
+
+export const watchKey = ({ packageId, destination }: WatchKey) => `${packageId} ${destination}`;
+
+const columnsOf = ({ packageId, destination }: WatchKey) => ({ package_id: packageId, destination });
+
+/** An existing watch keeps its progress, and whether its package is to be announced. */
+export async function saveWatches(trx: Db, watches: readonly WantedWatch[]): Promise<void> {
+  for (const batch of batches(watches)) {
+    const rows = batch.map((watch) => ({
+      ...columnsOf(watch),
+      subscriptions: JSON.stringify(watch.subscriptions),
+      by_pattern: flag(watch.byPattern),
+      announce: flag(watch.announce),
+      backfill: watch.backfill,
+    }));
+    await trx
+      .insertInto('watches')
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict.columns(['package_id', 'destination']).doUpdateSet(({ ref }) => ({
+          subscriptions: ref('excluded.subscriptions'),
+          by_pattern: ref('excluded.by_pattern'),
+          backfill: ref('excluded.backfill'),
+        })),
+      )
+      .execute();
+  }
+}
+
+export async function deleteWatch(trx: Db, watch: WatchKey): Promise<void> {
+  await trx
+    .deleteFrom('watches')
+    .where((eb) => eb.and(columnsOf(watch)))
+    .execute();
+}
+
+/** A poll has started the watch, or made its backfill. */
+export async function markStarted(trx: Db, watch: Watch, backfilled: number, now: number): Promise<void> {
+  await trx
+    .updateTable('watches')
+    .set({ started_at: watch.startedAt ?? now, backfilled })
+    .where((eb) => eb.and(columnsOf(watch)))
+    .execute();
+}
+
+/** Has `destination` carry on from where the `old` watch was, unless its own has started already. */
+export async function inheritStart(trx: Db, old: Watch, destination: string): Promise<void> {
+  await trx
+    .updateTable('watches')
+    .set({ started_at: old.startedAt, announce: flag(old.announce) })
+    .where((eb) => eb.and(columnsOf({ ...old, destination })))
+    .where('started_at', 'is', null)
+    .execute();
 }

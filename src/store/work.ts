@@ -1,6 +1,8 @@
 // Claims on rows that stand for work. A claim moves `next_try_at` a lease ahead, so work whose holder died simply
 // falls due again.
+
 import { randomUUID } from 'node:crypto';
+import { type RawBuilder, sql } from 'kysely';
 import { OutageError } from '../support/errors.js';
 import { reasonOf } from '../support/reasons.js';
 import { HOUR, MINUTE, SECOND } from '../support/units.js';
@@ -8,7 +10,7 @@ import { LEASE } from './leases.js';
 import type { Db, Row } from './tables.js';
 
 export const WORK_TABLES = ['patterns', 'packages', 'comparisons', 'deliveries'] as const;
-type WorkTable = (typeof WORK_TABLES)[number];
+export type WorkTable = (typeof WORK_TABLES)[number];
 
 export interface Claim {
   table: WorkTable;
@@ -86,3 +88,37 @@ export function abandoned(row: Progress, error: unknown, now: number): Ending {
     failing_since: row.failing_since ?? now,
   };
 }
+
+/** Back in line at once, as if for its first attempt. */
+export function requeued(now: number): Ending {
+  return { next_try_at: now, tried_at: null };
+}
+
+/** Ends the pause of the table's postponed rows. Returns how many there were. */
+export async function retryPostponed(trx: Db, table: WorkTable, now: number): Promise<number> {
+  const { numUpdatedRows } = await trx
+    .updateTable(table)
+    .set({ next_try_at: now })
+    .where('failing_since', 'is not', null)
+    .where('next_try_at', 'is not', null)
+    .where('claimed_by', 'is', null)
+    .executeTakeFirst();
+  return Number(numUpdatedRows);
+}
+
+/** For `run --once`: all unfinished work counts as untried, and is due unless somebody has claimed it. */
+export async function requeueAllWork(db: Db, now: number): Promise<void> {
+  for (const table of WORK_TABLES) {
+    const unfinished = db.updateTable(table).where('next_try_at', 'is not', null);
+    await unfinished.set({ tried_at: null }).execute();
+    await unfinished.set({ next_try_at: now }).where('claimed_by', 'is', null).execute();
+  }
+}
+
+/** For a failing row: it will be tried again, or was abandoned no earlier than `since`. */
+export function stillMatters(table: WorkTable, since: number): RawBuilder<boolean> {
+  return sql`(${sql.table(table)}.next_try_at is not null or ${sql.table(table)}.tried_at >= ${since})`;
+}
+
+/** The columns that say how a row has been failing. */
+export type FailureColumns = Pick<Row<WorkTable>, 'error' | 'failing_since' | 'next_try_at' | 'tried_at'>;

@@ -4,7 +4,7 @@ import { requireReleases } from '../registries/lookup.js';
 import type { Registries } from '../registries/registry.js';
 import { InputError } from '../support/errors.js';
 
-/** Throws unless the package exists; a provider needs only one of its two. A pattern may match nothing yet. */
+/** Throws unless the package exists; a provider needs only one of its packages. A pattern may match nothing yet. */
 export async function requirePackage(registries: Registries, written: string): Promise<void> {
   const spec = parsePackageSpec(written);
   if (spec.kind !== 'pattern') await listedPackages(registries, spec, written).next();

@@ -1,41 +1,30 @@
 // Who should be watching what, given the subscriptions and what their patterns have matched.
+
 import type { Subscription } from '../alerts/subscription.js';
-import type { RegistryName } from '../ecosystems/ecosystems.js';
+import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { type PackageRef, packageId } from '../ecosystems/package.js';
 import { type PackageSpec, parsePackageSpec, specCovers } from '../ecosystems/spec.js';
+import type { Match } from '../store/matches.js';
+import type { Pattern } from '../store/patterns.js';
+import type { WantedWatch } from '../store/watches.js';
 
-export interface Match extends PackageRef {
-  pattern: string;
-  isNew: boolean;
-  owners: string[] | null;
-}
-
-interface PlannedWatch {
-  subscriptions: string[];
-  byPattern: boolean;
-  announce: boolean;
-  backfill: number;
-}
+type PlannedWatch = Omit<WantedWatch, 'packageId' | 'destination'>;
 
 export interface PlannedPackage extends PackageRef {
+  /** Named outright, so that it is a fault if the registry does not know it. */
   required: boolean;
   /** By destination. */
   watches: Map<string, PlannedWatch>;
 }
 
-export interface PlannedPattern {
-  registry: RegistryName;
-  pattern: string;
-  needsOwners: boolean;
-}
-
-export function planPatterns(subscriptions: readonly Subscription[]): PlannedPattern[] {
-  const planned = new Map<string, PlannedPattern>();
+export function planPatterns(subscriptions: readonly Subscription[]): Pattern[] {
+  const planned = new Map<string, Pattern>();
   for (const { packages, pypiOwners } of subscriptions) {
     for (const written of packages) {
       const spec = parsePackageSpec(written);
       if (spec.kind !== 'pattern') continue;
-      const needsOwners = planned.get(written)?.needsOwners || (spec.registry === 'pypi' && pypiOwners.length > 0);
+      const limitedToOwners = ECOSYSTEMS[spec.registry].hasOpenNames && pypiOwners.length > 0;
+      const needsOwners = planned.get(written)?.needsOwners || limitedToOwners;
       planned.set(written, { registry: spec.registry, pattern: spec.pattern, needsOwners });
     }
   }
@@ -77,7 +66,9 @@ interface Candidate extends PackageRef {
 function candidatesOf({ packages, exclude, pypiOwners }: Subscription, matches: readonly Match[]): Candidate[] {
   const excluded = exclude.map(parsePackageSpec);
   const isTrusted = ({ registry, owners }: Match) =>
-    registry !== 'pypi' || pypiOwners.length === 0 || pypiOwners.some((owner) => owners?.includes(owner));
+    !ECOSYSTEMS[registry].hasOpenNames ||
+    pypiOwners.length === 0 ||
+    pypiOwners.some((owner) => owners?.includes(owner));
   return packages
     .map(parsePackageSpec)
     .flatMap((spec): Candidate[] => {

@@ -1,12 +1,15 @@
 // Read from SQL at each scrape, so every replica reports the same figures and a restart loses none.
-import { sql } from 'kysely';
+
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { packageId } from '../ecosystems/package.js';
 import { findProblems, PROBLEM_KINDS } from '../pipeline/problems.js';
 import type { Service } from '../pipeline/service.js';
-import { backlog } from '../pipeline/sweep.js';
-import { STAGES } from '../queue/queue.js';
+import { STAGES } from '../pipeline/stages.js';
+import { STAGE_NAMES } from '../queue/queue.js';
+import { alertLatency } from '../store/deliveries.js';
+import { countDue } from '../store/jobs.js';
 import { leaseExpiry } from '../store/leases.js';
+import { polledPackages } from '../store/packages.js';
 import { unlessAborted } from '../support/abort.js';
 import { HOUR, SECOND } from '../support/units.js';
 
@@ -34,18 +37,18 @@ const MEASURES: Measure[] = [
     help: 'Jobs that are due and not yet taken.',
     labelNames: ['stage'],
     read: ({ db, now }) =>
-      Promise.all(STAGES.map(async (stage): Promise<Sample> => [{ stage }, await backlog(db, stage, now())])),
+      Promise.all(
+        STAGE_NAMES.map(
+          async (stage): Promise<Sample> => [{ stage }, await countDue(db, STAGES[stage].jobs, { by: now() })],
+        ),
+      ),
   },
   {
     name: 'last_successful_poll_timestamp_seconds',
     help: 'When each watched package was last polled successfully.',
     labelNames: ['package'],
     async read({ db }) {
-      const rows = await db
-        .selectFrom('packages')
-        .select(['registry', 'name', 'polled_at'])
-        .where('next_try_at', 'is not', null)
-        .execute();
+      const rows = await polledPackages(db);
       return rows.flatMap((row): Sample[] =>
         row.polled_at === null ? [] : [[{ package: packageId(row) }, row.polled_at / SECOND]],
       );
@@ -56,12 +59,12 @@ const MEASURES: Measure[] = [
     help: 'Things that are failing now, as status lists them. Serious ones have lasted, or wait for retry.',
     labelNames: ['kind', 'serious'],
     async read({ db, config, now }) {
-      const troubles = await findProblems(db, config.poll, now());
+      const problems = await findProblems(db, config.poll, now());
       return PROBLEM_KINDS.flatMap((kind) =>
         [false, true].map(
           (serious): Sample => [
             { kind, serious: String(serious) },
-            troubles.filter((trouble) => trouble.kind === kind && trouble.serious === serious).length,
+            problems.filter((problem) => problem.kind === kind && problem.serious === serious).length,
           ],
         ),
       );
@@ -72,18 +75,10 @@ const MEASURES: Measure[] = [
     help: 'From the poll that saw a release to its immediate alert being sent, over the last hour.',
     labelNames: ['statistic'],
     async read({ db, now }) {
-      const latency = sql<number>`sent_at - discovered_at`;
-      const { mean, max } = await db
-        .selectFrom('deliveries')
-        .select(({ fn }) => [
-          fn.avg<string | number | null>(latency).as('mean'),
-          fn.max<number | null>(latency).as('max'),
-        ])
-        .where('sent_at', '>', now() - HOUR)
-        .executeTakeFirstOrThrow();
+      const latency = await alertLatency(db, now() - HOUR);
       // An hour without alerts has no latency, which is not a latency of zero.
-      if (max === null) return [];
-      return Object.entries({ mean, max }).map(([statistic, ms]) => [{ statistic }, Number(ms) / SECOND]);
+      if (!latency) return [];
+      return Object.entries(latency).map(([statistic, ms]) => [{ statistic }, ms / SECOND]);
     },
   },
 ];
@@ -91,7 +86,7 @@ const MEASURES: Measure[] = [
 export function createMetrics(): (service: Service | undefined) => Promise<Response> {
   const ofProcess = new Registry();
   collectDefaultMetrics({ register: ofProcess });
-  // Gauges named like counters, which Prometheus' own lint rejects.
+  // These are gauges named like counters, which Prometheus' own lint rejects.
   for (const kind of ['handles', 'requests', 'resources']) ofProcess.removeSingleMetric(`nodejs_active_${kind}_total`);
 
   return async (service) => {

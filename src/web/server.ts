@@ -35,7 +35,7 @@ export async function listen({ host, port }: Config['web']['listen'], log: Logge
       return problem ? context.text(`${problem}\n`, 503) : context.text('ok\n');
     })
     .get('/metrics', (context) => {
-      // They name the watched packages and need no password, so they are not for whoever comes through the ingress.
+      // The metrics name the watched packages and need no password, so they are not for whoever comes through the ingress.
       const proxied = context.req.header('x-forwarded-for') ?? context.req.header('forwarded');
       return proxied ? context.text('Scrape the process directly, not through a proxy.\n', 404) : metrics(service);
     })

@@ -8,11 +8,9 @@ import { stringify } from 'yaml';
 import { loadConfig } from '../../src/config/load.js';
 import * as isolate from '../../src/pipeline/compare/isolate.js';
 import { perform } from '../../src/pipeline/compare/perform.js';
-import { closeDigests } from '../../src/pipeline/digests.js';
-import { tellOperator } from '../../src/pipeline/operator.js';
 import { startStage } from '../../src/pipeline/stages.js';
-import { due, isBusy, sweep } from '../../src/pipeline/sweep.js';
-import { STAGES } from '../../src/queue/queue.js';
+import { isBusy } from '../../src/pipeline/sweep.js';
+import { STAGE_NAMES } from '../../src/queue/queue.js';
 import { runOnce } from '../../src/service/once.js';
 import { closeService, openService } from '../../src/service/open.js';
 import { createScheduler } from '../../src/service/scheduler.js';
@@ -117,25 +115,28 @@ export async function install(setup, settings = {}) {
     },
     /** `run --once` on the test's clock. Returns what failed, as `subject problem`. */
     once: async () => (await world.withService(runOnce)).map(({ subject, problem }) => `${subject} ${problem}`),
-    /** Moves the clock on, and does all that the running service would do then, twin waits and backoff included. */
-    async settle(elapsed = 0) {
+    /**
+     * Moves the clock on, and does all that the running service would do then, twin waits and backoff included.
+     * `failing` names the scheduler's duties that are expected to fail.
+     */
+    async settle(elapsed = 0, { failing = [] } = {}) {
       world.clock = world.now() + elapsed;
+      let failures;
       await world.withService(async (service) => {
         const scheduler = createScheduler(service);
+        const add = vi.spyOn(service.queue, 'add');
+        // Nothing was under way before the tick, and the tick found nothing to queue.
         const isAtRest = async () => {
-          await scheduler.lead();
-          if (await isBusy(service.db, STAGES, due(world.clock))) return sweep(service, STAGES, due(world.clock));
-          await scheduler.lead();
-          return !(await isBusy(service.db, STAGES, due(world.clock)));
+          const wasBusy = await isBusy(service.db, STAGE_NAMES, { by: world.clock });
+          add.mockClear();
+          failures = await scheduler.tick();
+          return !wasBusy && add.mock.calls.every(([, keys]) => keys.length === 0);
         };
-        const finish = () => waitFor('the pipeline to come to rest', isAtRest, 60_000, 15);
-        for (const stage of STAGES) startStage(service, stage);
-        await finish();
-        await closeDigests(service);
-        await tellOperator(service, service.config.poll);
-        await finish();
+        for (const stage of STAGE_NAMES) startStage(service, stage);
+        await waitFor('the pipeline to come to rest', isAtRest, 60_000, 15);
         await scheduler.resign();
       });
+      expect([...failures.keys()]).toEqual(failing);
     },
   };
   world.configure(settings);

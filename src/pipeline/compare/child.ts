@@ -4,7 +4,7 @@ import { perform } from './perform.js';
 
 const [task = '', memory, parent] = process.argv.slice(2);
 
-// Ctrl-C reaches the whole process group, and must not look like a crash.
+// Signals are ignored: Ctrl-C reaches the whole process group, and must not look like a crash.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 new Worker(new URL('watchdog.js', import.meta.url), { workerData: { memory: Number(memory), parent: Number(parent) } });
 

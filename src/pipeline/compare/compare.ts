@@ -2,19 +2,29 @@ import { stat } from 'node:fs/promises';
 import type { ArchiveFile } from '../../compare/compare.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { packageId } from '../../ecosystems/package.js';
-import type { Stage } from '../../queue/queue.js';
 import { HashMismatchError } from '../../registries/archive-cache.js';
 import { chooseFiles } from '../../registries/artifacts.js';
-import { type ComparisonRow, isLongOverdue, saveResult } from '../../store/comparisons.js';
+import {
+  type ComparisonRow,
+  isLongOverdue,
+  loadComparison,
+  markFailed,
+  markLarge,
+  presumeCrash,
+  requeueAfterCrash,
+  retractCrash,
+  saveResult,
+} from '../../store/comparisons.js';
 import { addReanalysisAlerts, wakePendingAlerts } from '../../store/pending-alerts.js';
 import { hasVanished, loadRelease, type StoredRelease } from '../../store/releases.js';
 import type { Db } from '../../store/tables.js';
-import { abandoned, type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
+import { inTransaction } from '../../store/transactions.js';
+import { type Claim, handBack, postponed, settle, succeeded, withClaim } from '../../store/work.js';
 import { unlessAborted } from '../../support/abort.js';
 import { InputError } from '../../support/errors.js';
 import { AccessDeniedError } from '../../support/http/fetcher.js';
 import { reasonOf } from '../../support/reasons.js';
-import { MEBIBYTE } from '../../support/units.js';
+import { MEBIBYTE, MINUTE } from '../../support/units.js';
 import { enqueue, retryingOutages, type Service } from '../service.js';
 import { type Outcome, runIsolated, type Task } from './isolate.js';
 
@@ -23,20 +33,55 @@ const MAX_CRASHES = 3;
 /** Both archives together. Less than this is compared in about a second or less. */
 const LARGE = 4 * MEBIBYTE;
 
-type Lane = Extract<Stage, 'compare' | 'compare-large' | 'browse'>;
+/** Half of the time for which the cache promises to keep an archive. */
+const DOWNLOAD_LASTS = 5 * MINUTE;
 
-export async function compare(service: Service, id: number, lane: Lane): Promise<void> {
+interface Job {
+  row: ComparisonRow;
+  from: StoredRelease | null;
+  to: StoredRelease;
+}
+
+/** How a stage gets from a job to its outcome, or finds that it belongs to the stage for large ones. */
+type Attempt = (job: Job) => Promise<Outcome | { state: 'large' }>;
+
+/** Downloads before it takes a slot: registries need not state sizes, so only the download shows a pair to be large. */
+export function compare(service: Service, id: number): Promise<void> {
+  return runJob(service, id, async (job) => {
+    const archives = await obtain(service, job);
+    if (archives.state !== 'downloaded') return archives;
+    if (await isLarge(archives.task)) return { state: 'large' };
+    const usableUntil = service.now() + DOWNLOAD_LASTS;
+    return service.slots.add(() =>
+      service.now() < usableUntil ? analyse(service, job, archives.task) : obtainAndAnalyse(service, job),
+    );
+  });
+}
+
+export function compareLarge(service: Service, id: number): Promise<void> {
+  return runJob(service, id, (job) => service.slots.add(() => obtainAndAnalyse(service, job)));
+}
+
+/** Takes none of the slots, so that it never delays an alert. */
+export function compareOnDemand(service: Service, id: number): Promise<void> {
+  return runJob(service, id, (job) => obtainAndAnalyse(service, job));
+}
+
+async function runJob(service: Service, id: number, attempt: Attempt): Promise<void> {
   const { db, log, now } = service;
   await withClaim(service, 'comparisons', id, async (claim) => {
-    const row = await db.selectFrom('comparisons').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+    const row = await loadComparison(db, id);
     const to = await loadRelease(db, row.to_id);
     const from = row.from_id === null ? null : await loadRelease(db, row.from_id);
     const started = performance.now();
 
-    const outcome = await attempt(service, lane, row, from, to);
-    if (outcome.state === 'large') return moveToLargeLane(service, claim);
+    const outcome = row.crashes < MAX_CRASHES ? await attempt({ row, from, to }) : tooManyCrashes(row);
+    if (outcome.state === 'large') {
+      await inTransaction(db, (trx) => markLarge(trx, claim, now()));
+      return enqueue(service, 'compare-large', [id]);
+    }
     const woken = await retryingOutages(service, () =>
-      db.transaction().execute(async (trx) => {
+      inTransaction(db, async (trx) => {
         await record(trx, claim, row, outcome, now());
         return wakePendingAlerts(trx, now(), to.providerKey);
       }),
@@ -56,28 +101,8 @@ export async function compare(service: Service, id: number, lane: Lane): Promise
   });
 }
 
-async function attempt(
-  service: Service,
-  lane: Lane,
-  row: ComparisonRow,
-  from: StoredRelease | null,
-  to: StoredRelease,
-): Promise<Outcome | { state: 'large' }> {
-  if (row.crashes >= MAX_CRASHES) {
-    return { state: 'refused', cause: row.error ?? `The worker died each of the ${MAX_CRASHES} times that it tried.` };
-  }
-  const run = async () => {
-    const archives = await obtain(service, from, to);
-    return archives.state === 'downloaded' ? analyse(service, row, archives.task) : archives;
-  };
-  if (lane === 'browse') return run();
-  if (lane === 'compare') {
-    // Registries need not state sizes, so only the download tells. `run` then finds the archives in the cache.
-    const archives = await obtain(service, from, to);
-    if (archives.state !== 'downloaded') return archives;
-    if (await isLarge(archives.task)) return { state: 'large' };
-  }
-  return service.slots.add(run);
+function tooManyCrashes({ error }: ComparisonRow): Outcome {
+  return { state: 'refused', cause: error ?? `The worker died each of the ${MAX_CRASHES} times that it tried.` };
 }
 
 async function isLarge({ from, to }: Task): Promise<boolean> {
@@ -85,30 +110,17 @@ async function isLarge({ from, to }: Task): Promise<boolean> {
   return sizes.reduce((sum, size) => sum + size) > LARGE;
 }
 
-/** No attempt: it is still in line for its first. */
-async function moveToLargeLane(service: Service, claim: Claim): Promise<void> {
-  await service.db.transaction().execute(async (trx) => {
-    await trx.updateTable('comparisons').set({ is_large: 1 }).where('id', '=', claim.id).execute();
-    await settle(trx, claim, { next_try_at: service.now(), tried_at: null });
-  });
-  await enqueue(service, 'compare-large', [claim.id]);
+async function obtainAndAnalyse(service: Service, job: Job): Promise<Outcome> {
+  const archives = await obtain(service, job);
+  return archives.state === 'downloaded' ? analyse(service, job, archives.task) : archives;
 }
 
-async function analyse({ db, config, stopping }: Service, row: ComparisonRow, task: Task): Promise<Outcome> {
-  // Counted first, since an analysis that takes the whole worker down cannot report back.
-  await db
-    .updateTable('comparisons')
-    .set({ crashes: row.crashes + 1 })
-    .where('id', '=', row.id)
-    .execute();
+async function analyse({ db, config, stopping }: Service, { row }: Job, task: Task): Promise<Outcome> {
+  await presumeCrash(db, row);
   return runIsolated(task, config.limits, stopping);
 }
 
-async function obtain(
-  service: Service,
-  from: StoredRelease | null,
-  to: StoredRelease,
-): Promise<{ state: 'downloaded'; task: Task } | Outcome> {
+async function obtain(service: Service, { from, to }: Job): Promise<{ state: 'downloaded'; task: Task } | Outcome> {
   const { stopping } = service;
   try {
     return { state: 'downloaded', task: await unlessAborted(stopping, download(service, from, to)) };
@@ -120,7 +132,7 @@ async function obtain(
   }
 }
 
-/** A file that is too large stays so, while a token can be renewed and a mirror's damaged copy replaced. */
+/** Whether trying again is pointless: a file stays too large, but a token can be renewed and a damaged copy replaced. */
 function isFinal(error: unknown): boolean {
   return error instanceof InputError && !(error instanceof AccessDeniedError || error instanceof HashMismatchError);
 }
@@ -133,9 +145,7 @@ async function download({ registries, cache }: Service, from: StoredRelease | nu
 }
 
 async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: Outcome, now: number): Promise<void> {
-  const update = trx.updateTable('comparisons').where('id', '=', row.id);
-  if (outcome.state !== 'crashed')
-    await update.set({ crashes: row.crashes }).where('claimed_by', '=', claim.token).execute();
+  if (outcome.state !== 'crashed') await retractCrash(trx, claim, row);
   if (outcome.state === 'stopped') return handBack(trx, claim, now);
   if (outcome.state === 'done') {
     if (!(await settle(trx, claim, succeeded(now)))) return;
@@ -143,17 +153,13 @@ async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: Outcom
     if (isLongOverdue(row, now)) await addReanalysisAlerts(trx, row.to_id, now);
     return;
   }
-  // Read again, since an alert may have come to depend on it meanwhile.
-  const { purpose } = await trx
-    .selectFrom('comparisons')
-    .select('purpose')
-    .where('id', '=', row.id)
-    .executeTakeFirstOrThrow();
+  // The purpose is read again, since an alert may have come to depend on it meanwhile.
+  const { purpose } = await loadComparison(trx, row.id);
   if (outcome.state === 'outage' && purpose === 'release') {
     await settle(trx, claim, postponed(row, outcome.cause, now));
   } else if (outcome.state === 'crashed' && row.crashes + 1 < MAX_CRASHES) {
-    await settle(trx, claim, { ...abandoned(row, outcome.cause, now), next_try_at: now, tried_at: null });
-  } else if (await settle(trx, claim, abandoned(row, outcome.cause, now))) {
-    await update.set({ state: 'failed', finished_at: now }).execute();
+    await requeueAfterCrash(trx, claim, row, outcome.cause, now);
+  } else {
+    await markFailed(trx, claim, row, outcome.cause, now);
   }
 }

@@ -1,4 +1,5 @@
-// A thread beside the analysis, which can be busy for minutes. Heap limits do not count buffers or native memory.
+// Ends the process when it uses too much memory or loses its parent. V8's heap limit does not count buffers or native
+// memory, and the analysis can keep the main thread busy for minutes, so this runs on a thread of its own.
 import { writeSync } from 'node:fs';
 import { workerData } from 'node:worker_threads';
 import { OUT_OF_MEMORY } from './isolate.js';

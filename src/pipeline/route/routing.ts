@@ -4,8 +4,8 @@ import { IMMEDIATE, nextDigestTime, scheduleId } from '../../alerts/schedule.js'
 import type { Subscription } from '../../alerts/subscription.js';
 import type { PackageRef } from '../../ecosystems/package.js';
 import type { Report } from '../../report/report.js';
-import { batches } from '../../store/batches.js';
 import { addDelivery } from '../../store/deliveries.js';
+import { batches } from '../../store/lists.js';
 import type { StoredRelease } from '../../store/releases.js';
 import type { Db, Row } from '../../store/tables.js';
 import { enqueue, type Service } from '../service.js';

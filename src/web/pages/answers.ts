@@ -6,7 +6,7 @@ import { type PackageRef, packageId, shortName } from '../../ecosystems/package.
 import { anchor, command, type Link, word } from '../../render/page/markup.js';
 import { type Notice, noticePage } from '../../render/page/notice.js';
 import { packageHref } from '../../render/page/releases.js';
-import { watchedPackages } from '../../store/browsing.js';
+import { watchedPackages } from '../../store/packages.js';
 import { nearest } from '../../support/nearest.js';
 import { formOf } from './address.js';
 import type { PageRequest } from './request.js';
@@ -37,33 +37,33 @@ ${links.length > 0 && html`<nav class="links">${links.map(anchor)}</nav>`}`;
   return context.html(noticePage({ title, message, tone, root, trail, head, help }), status);
 }
 
-export function noSuchPage(visit: PageRequest): Response {
-  return answer(visit, 404, {
+export function noSuchPage(request: PageRequest): Response {
+  return answer(request, 404, {
     title: 'No such page',
     message: 'A report is at /npm/NAME/FROM/TO or /pypi/NAME/FROM/TO, and a package at /npm/NAME or /pypi/NAME.',
-    links: [{ label: 'Recent releases', href: visit.root }],
+    links: [{ label: 'Recent releases', href: request.root }],
   });
 }
 
-export async function notWatched(visit: PageRequest, ref: PackageRef, versions: string[]): Promise<Response> {
-  const watched = await watchedPackages(visit.service.db);
+export async function notWatched(request: PageRequest, ref: PackageRef, versions: string[]): Promise<Response> {
+  const watched = await watchedPackages(request.service.db);
   const close = new Set(nearest(shortName(ref), new Set(watched.map(shortName))));
   const similar = watched.filter((other) => other.name === ref.name || close.has(shortName(other)));
   const links = similar
     .filter((other) => packageId(other) !== packageId(ref))
     .map((other) => ({
       label: `${other.name} on ${ECOSYSTEMS[other.registry].label}`,
-      href: packageHref(visit.root, other),
+      href: packageHref(request.root, other),
     }));
-  // The versions come from the address, and the command is there to be pasted into a shell.
+  // Only what looks like a version, such as 4.6.0-alpha.1, is copied from the address: people paste this into a shell.
   const pair =
     versions.length === 2 && versions.every((version) => /^\w[\w.+-]{0,80}$/.test(version))
       ? versions.join(' ')
       : 'FROM TO';
-  return answer(visit, 404, {
+  return answer(request, 404, {
     title: `${word(ref.name)} is not watched on ${ECOSYSTEMS[ref.registry].label}`,
     message: 'Only watched packages are compared here. Subscribe to it, or compare two of its versions yourself:',
     command: `provider-watch diff ${packageId(ref)} ${pair}`,
-    links: [...links, { label: 'All watched packages', href: visit.root }],
+    links: [...links, { label: 'All watched packages', href: request.root }],
   });
 }

@@ -1,19 +1,19 @@
 // The address of a pair of versions: its report, or else how far the comparison has come.
+
 import { pointersTo } from '../../alerts/analysis.js';
 import { parseAnyVersion, parseVersion } from '../../ecosystems/version.js';
-import { enqueue } from '../../pipeline/service.js';
-import { word } from '../../render/page/markup.js';
-import { packageHref, reportHref } from '../../render/page/releases.js';
 import {
   canBeRequested,
-  type KnownPackage,
-  type KnownRelease,
   REQUEST_LIMIT,
   requestComparison,
   retryableAt,
-} from '../../store/browsing.js';
-import { type ComparisonRow, findComparison } from '../../store/comparisons.js';
-import { findRelease } from '../../store/releases.js';
+  TooManyRequestsError,
+} from '../../pipeline/compare/on-demand.js';
+import { word } from '../../render/page/markup.js';
+import { packageHref, reportHref } from '../../render/page/releases.js';
+import { type ComparisonRow, findComparison, phaseOf } from '../../store/comparisons.js';
+import type { KnownPackage } from '../../store/packages.js';
+import { findRelease, type ReleaseSummary } from '../../store/releases.js';
 import { formatDuration, SECOND } from '../../support/units.js';
 import { formOf } from './address.js';
 import { type Answer, answer, notWatched } from './answers.js';
@@ -28,26 +28,26 @@ async function releaseNamed(
   { service }: PageRequest,
   known: KnownPackage,
   text: string,
-): Promise<KnownRelease | undefined> {
+): Promise<ReleaseSummary | undefined> {
   const version = parseVersion(known.registry, text) ?? parseAnyVersion(text);
   return version ? findRelease(service.db, known.id, version.key) : undefined;
 }
 
 export async function showComparison(
-  visit: PageRequest,
+  request: PageRequest,
   reports: ReportCache,
   known: KnownPackage,
   [fromText, toText]: [string, string],
 ): Promise<Response> {
-  const { service, root } = visit;
-  const [from, to] = await Promise.all([releaseNamed(visit, known, fromText), releaseNamed(visit, known, toText)]);
-  if (!from) return noSuchVersion(visit, known, fromText, (version) => reportHref(root, known, version, toText));
-  if (!to) return noSuchVersion(visit, known, toText, (version) => reportHref(root, known, fromText, version));
+  const { service, root } = request;
+  const [from, to] = await Promise.all([releaseNamed(request, known, fromText), releaseNamed(request, known, toText)]);
+  if (!from) return noSuchVersion(request, known, fromText, (version) => reportHref(root, known, version, toText));
+  if (!to) return noSuchVersion(request, known, toText, (version) => reportHref(root, known, fromText, version));
 
   const trail = [{ label: known.name, href: packageHref(root, known) }];
   if (from.id === to.id) {
     const links = [{ label: 'Pick two versions', href: packageHref(root, known) }];
-    return answer(visit, 400, {
+    return answer(request, 400, {
       title: 'Those are the same version',
       message: 'A comparison needs two.',
       trail,
@@ -58,17 +58,23 @@ export async function showComparison(
   const pair: Pair = { known, from, to, command, trail };
 
   let comparison = await findComparison(service.db, from.id, to.id);
-  if (known.watched !== null && canBeRequested(comparison, service.now())) {
-    const requested = await requestComparison(service.db, [from.id, to.id], service.now());
-    if ('allowedAt' in requested) return answer(visit, 429, tooMany(pair, requested.allowedAt - service.now()));
-    comparison = requested;
-    if (comparison.purpose === 'page') await enqueue(service, 'browse', [comparison.id]);
+  if (known.watched && canBeRequested(comparison, service.now())) {
+    try {
+      comparison = await requestComparison(service, [from.id, to.id]);
+    } catch (error) {
+      if (!(error instanceof TooManyRequestsError)) throw error;
+      return answer(request, 429, tooMany(pair, error.waitMs));
+    }
   }
-  if (!comparison) return notWatched(visit, known, [from.version, to.version]);
-  if (comparison.state === 'done') return showReport(visit, pair, comparison, await reports(comparison));
-  if (comparison.state === 'waiting') return answer(visit, 202, progress(pair, comparison, service.now()));
-  // An alert links here, and for its reader this page is the result. A script must not take it for one.
-  return answer(visit, formOf(visit.context.req.path) === 'html' ? 200 : 502, failure(pair, comparison, service.now()));
+  if (!comparison) return notWatched(request, known, [from.version, to.version]);
+  if (comparison.state === 'done') return showReport(request, pair, comparison, await reports(comparison));
+  if (comparison.state === 'waiting') return answer(request, 202, progress(pair, comparison, service.now()));
+  // An alert links to this page, so a person gets it with status 200. A script gets an error, since there is no report.
+  return answer(
+    request,
+    formOf(request.context.req.path) === 'html' ? 200 : 502,
+    failure(pair, comparison, service.now()),
+  );
 }
 
 function nameOf({ known, from, to }: Pair): string {
@@ -87,11 +93,12 @@ function tooMany({ command, trail }: Pair, wait: number): Answer {
   };
 }
 
-function progress(pair: Pair, { claimed_by, error, created_at }: ComparisonRow, now: number): Answer {
+function progress(pair: Pair, comparison: ComparisonRow, now: number): Answer {
+  const { error, created_at } = comparison;
   const waiting = error
     ? `The last attempt failed, and another will follow: ${word(error, 500)}`
     : 'Waiting for a worker.';
-  const step = claimed_by ? 'Downloading and comparing the two archives.' : waiting;
+  const step = phaseOf(comparison) === 'running' ? 'Downloading and comparing the two archives.' : waiting;
   return {
     title: `Comparing ${nameOf(pair)}`,
     message: `${step} Queued ${formatDuration(now - created_at)} ago; the report will appear here when it is ready.`,
@@ -102,7 +109,7 @@ function progress(pair: Pair, { claimed_by, error, created_at }: ComparisonRow, 
 }
 
 function failure(pair: Pair, comparison: ComparisonRow, now: number): Answer {
-  const retryAt = pair.known.watched === null ? null : retryableAt(comparison);
+  const retryAt = pair.known.watched ? retryableAt(comparison) : null;
   const remedy =
     retryAt === null
       ? 'The operator can try again with provider-watch retry'

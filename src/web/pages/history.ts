@@ -15,15 +15,9 @@ import {
   type ReleaseLine,
   reportHref,
 } from '../../render/page/releases.js';
-import {
-  comparisonsTo,
-  findTwin,
-  type KnownPackage,
-  type KnownRelease,
-  recentReleases,
-  releasesOf,
-  watchedPackages,
-} from '../../store/browsing.js';
+import { comparisonsTo, recentReleases } from '../../store/comparisons.js';
+import { type KnownPackage, twinsOf, watchedPackages } from '../../store/packages.js';
+import { isAvailable, type ReleaseSummary, releaseSummaries } from '../../store/releases.js';
 import { nearest } from '../../support/nearest.js';
 import { formOf } from './address.js';
 import { answer } from './answers.js';
@@ -33,7 +27,7 @@ const RELEASES_PER_PAGE = 40;
 const PACKAGES_PER_PAGE = 100;
 const SUGGESTED = { stable: 500, prereleases: 100 };
 
-type OrderedRelease = KnownRelease & { parsed: Version; available: boolean };
+type OrderedRelease = ReleaseSummary & { parsed: Version; available: boolean };
 
 /** `items` starts at `start`, and runs on past the page if there is another. */
 function pageOf<T>(items: T[], start: number, size: number): Paged<T> {
@@ -46,10 +40,10 @@ function packageLine({ registry, name, polled_at, error, state }: KnownPackage):
   return { registry, name, polledAt: polled_at, trouble: error ?? unlisted };
 }
 
-export async function showHome(visit: PageRequest): Promise<Response> {
-  const { db, now } = visit.service;
-  const [start = 0, firstPackage = 0] = [numberParameter(visit, 'start'), numberParameter(visit, 'packages')];
-  const filter = textParameter(visit, 'q');
+export async function showHome(request: PageRequest): Promise<Response> {
+  const { db, now } = request.service;
+  const [start = 0, firstPackage = 0] = [numberParameter(request, 'start'), numberParameter(request, 'packages')];
+  const filter = textParameter(request, 'q');
   const [recent, watched] = await Promise.all([recentReleases(db, start, RELEASES_PER_PAGE + 1), watchedPackages(db)]);
   const lines = recent.map(
     ({ registry, name, published_at, discovered_at, problematic, ...row }): ReleaseLine => ({
@@ -61,18 +55,15 @@ export async function showHome(visit: PageRequest): Promise<Response> {
   );
   const matching = watched.filter(({ name }) => name.includes(filter.toLowerCase())).map(packageLine);
   const packages = pageOf(matching.slice(firstPackage), firstPackage, PACKAGES_PER_PAGE);
-  return visit.context.html(homePage({ releases: pageOf(lines, start, RELEASES_PER_PAGE), packages, filter }, now()));
+  return request.context.html(homePage({ releases: pageOf(lines, start, RELEASES_PER_PAGE), packages, filter }, now()));
 }
 
 /** Highest first. */
 async function orderedReleases({ service }: PageRequest, { id, registry }: KnownPackage): Promise<OrderedRelease[]> {
-  const releases = await releasesOf(service.db, id);
+  const releases = await releaseSummaries(service.db, id);
   return sortByVersion(
     registry,
-    releases.map((release) => ({
-      ...release,
-      available: release.missing_since === null && release.withdrawn !== 'yanked',
-    })),
+    releases.map((release) => ({ ...release, available: isAvailable(release) })),
   ).reverse();
 }
 
@@ -86,19 +77,19 @@ function latestOf(ordered: OrderedRelease[]): OrderedRelease | undefined {
   return ordered.find(({ stage, available }) => stage === null && available) ?? ordered[0];
 }
 
-/** Says "public", because a private package's namesake there would be somebody else's. */
+/** The label says "public", because a private package's namesake there would be somebody else's. */
 export function registryLink(known: KnownPackage, version: string): Link[] {
   const href = packagePageUrl(known, version);
   return href ? [{ label: `Public ${ECOSYSTEMS[known.registry].label} page`, href }] : [];
 }
 
-export async function showPackage(visit: PageRequest, known: KnownPackage): Promise<Response> {
-  const { service, root } = visit;
-  const [ordered, twin] = await Promise.all([orderedReleases(visit, known), findTwin(service.db, known)]);
+export async function showPackage(request: PageRequest, known: KnownPackage): Promise<Response> {
+  const { service, root } = request;
+  const [ordered, twins] = await Promise.all([orderedReleases(request, known), twinsOf(service.db, known)]);
   const stable = ordered.filter(({ stage }) => stage === null);
   const prereleases = ordered.filter(({ stage }) => stage !== null);
-  const withPrereleases = textParameter(visit, 'prereleases') === 'true' || stable.length === 0;
-  const start = numberParameter(visit, 'start') ?? 0;
+  const withPrereleases = textParameter(request, 'prereleases') === 'true' || stable.length === 0;
+  const start = numberParameter(request, 'start') ?? 0;
   const { items, next } = pageOf((withPrereleases ? ordered : stable).slice(start), start, RELEASES_PER_PAGE);
 
   const comparisons = await comparisonsTo(
@@ -124,12 +115,13 @@ export async function showPackage(visit: PageRequest, known: KnownPackage): Prom
 
   const latest = latestOf(ordered);
   const before = latest && (baselineOf(latest, ordered).baseline ?? ordered.find((other) => other !== latest));
-  const twinLinks = twin
-    ? [{ label: `${twin.name} on ${ECOSYSTEMS[twin.registry].label}`, href: packageHref(root, twin) }]
-    : [];
+  const twinLinks = twins.map((twin) => ({
+    label: `${twin.name} on ${ECOSYSTEMS[twin.registry].label}`,
+    href: packageHref(root, twin),
+  }));
   const history = {
     package: packageLine(known),
-    watched: known.watched !== null,
+    watched: known.watched,
     links: [...twinLinks, ...(latest ? registryLink(known, latest.version) : [])],
     releases: { items: lines, next },
     withPrereleases,
@@ -139,53 +131,53 @@ export async function showPackage(visit: PageRequest, known: KnownPackage): Prom
     ),
     latest: latest && before ? { from: before.version, to: latest.version } : null,
   };
-  return visit.context.html(packagePage(root, history, service.now()));
+  return request.context.html(packagePage(root, history, service.now()));
 }
 
 /** Leads to a report. An empty `toText` is the latest release, and an empty `fromText` its baseline. */
 export async function showPair(
-  visit: PageRequest,
+  request: PageRequest,
   known: KnownPackage,
   fromText: string,
   toText: string,
 ): Promise<Response> {
-  const ordered = await orderedReleases(visit, known);
+  const ordered = await orderedReleases(request, known);
   const to = toText ? findVersion(known.registry, ordered, toText) : latestOf(ordered);
-  if (!to) return noSuchVersion(visit, known, toText);
+  if (!to) return noSuchVersion(request, known, toText);
   const from = fromText ? findVersion(known.registry, ordered, fromText) : baselineOf(to, ordered).baseline;
-  if (from === undefined) return noSuchVersion(visit, known, fromText);
-  const form = formOf(visit.context.req.path);
+  if (from === undefined) return noSuchVersion(request, known, fromText);
+  const form = formOf(request.context.req.path);
   const suffix = form === 'html' ? '' : `.${form}`;
-  if (from) return visit.context.redirect(reportHref(visit.root, known, from.version, to.version) + suffix);
-  return answer(visit, form === 'html' ? 200 : 404, {
+  if (from) return request.context.redirect(reportHref(request.root, known, from.version, to.version) + suffix);
+  return answer(request, form === 'html' ? 200 : 404, {
     title: `${known.name} ${word(to.version, 80)} is a first release`,
     message: 'There is no earlier release to compare it with.',
-    links: [{ label: 'All versions', href: packageHref(visit.root, known) }],
+    links: [{ label: 'All versions', href: packageHref(request.root, known) }],
   });
 }
 
 /** `hrefWith` gives the address that was asked for, with another version in place of the unknown one. */
 export async function noSuchVersion(
-  visit: PageRequest,
+  request: PageRequest,
   known: KnownPackage,
   wanted: string,
-  hrefWith = (version: string) => `${packageHref(visit.root, known)}/${encodeURIComponent(version)}`,
+  hrefWith = (version: string) => `${packageHref(request.root, known)}/${encodeURIComponent(version)}`,
 ): Promise<Response> {
   const typed = word(wanted, 80);
   const close = nearest(
     typed,
-    (await orderedReleases(visit, known)).map(({ version }) => version),
+    (await orderedReleases(request, known)).map(({ version }) => version),
   );
   const unseen =
     known.polled_at === null
       ? 'The package has not been polled yet.'
       : 'If it has just been published, the next poll will find it.';
-  return answer(visit, 404, {
+  return answer(request, 404, {
     title: `${known.name} has no version ${typed}`,
     message: `${unseen}${close.length > 0 ? ' Or did you mean one of these?' : ''}`,
     links: [
       ...close.map((version) => ({ label: version, href: hrefWith(version) })),
-      { label: 'All versions', href: packageHref(visit.root, known) },
+      { label: 'All versions', href: packageHref(request.root, known) },
     ],
   });
 }

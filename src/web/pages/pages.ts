@@ -5,8 +5,8 @@ import { HTTPException } from 'hono/http-exception';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { digestPage } from '../../render/page/digest.js';
 import { PAGE_HEADERS } from '../../render/page/layout.js';
-import { findPackage } from '../../store/browsing.js';
 import { findDigest } from '../../store/deliveries.js';
+import { findPackage } from '../../store/packages.js';
 import { messageOf } from '../../support/errors.js';
 import { parseAddress } from './address.js';
 import { answer, noSuchPage, notWatched } from './answers.js';
@@ -35,24 +35,26 @@ export function createPages(service: PageService): Hono {
   app.get('/', (context) => showHome(pageRequestOf(service, context)));
 
   app.get('/digests/:uid', async (context) => {
-    const visit = pageRequestOf(service, context);
+    const request = pageRequestOf(service, context);
     const digest = await findDigest(service.db, context.req.param('uid'));
-    return digest ? context.html(digestPage(visit.root, digest, service.now())) : noSuchPage(visit);
+    return digest ? context.html(digestPage(request.root, digest, service.now())) : noSuchPage(request);
   });
 
   app.get('/:path{.+}', async (context) => {
-    const visit = pageRequestOf(service, context);
+    const request = pageRequestOf(service, context);
     const address = parseAddress(`/${context.req.param('path')}`);
-    if (!address) return noSuchPage(visit);
+    if (!address) return noSuchPage(request);
     const known = await findPackage(service.db, address.ref);
-    if (!known) return notWatched(visit, address.ref, address.versions);
+    if (!known) return notWatched(request, address.ref, address.versions);
 
     const [first, second] = address.versions;
-    if (first && second) return showComparison(visit, reports, known, [first, second]);
-    if (first) return showPair(visit, known, '', first);
+    if (first && second) return showComparison(request, reports, known, [first, second]);
+    // Of a package that was only compared on demand, too few releases are stored to say which came before which.
+    if (!known.watched && known.polled_at === null) return notWatched(request, address.ref, address.versions);
+    if (first) return showPair(request, known, '', first);
     if (context.req.query('from') === undefined && context.req.query('to') === undefined)
-      return showPackage(visit, known);
-    return showPair(visit, known, textParameter(visit, 'from'), textParameter(visit, 'to'));
+      return showPackage(request, known);
+    return showPair(request, known, textParameter(request, 'from'), textParameter(request, 'to'));
   });
 
   app.all('*', (context) => noSuchPage(pageRequestOf(service, context)));

@@ -12,22 +12,22 @@ const FILES_PER_QUERY = 100;
 
 /** Refuses a patch that has lost lines, since what is left of it would apply cleanly and be wrong. */
 export async function sendPatch(
-  visit: PageRequest,
+  request: PageRequest,
   comparison: ComparisonRow,
   files: ListedFile[],
   diffCommand: string,
 ): Promise<Response> {
-  const { db } = visit.service;
+  const { db } = request.service;
   const command = `${diffCommand} --format patch`;
   const message = 'This command prints all of it:';
   if (comparison.has_patches === 0)
-    return answer(visit, 410, { title: 'This patch is no longer stored', message, command });
+    return answer(request, 410, { title: 'This patch is no longer stored', message, command });
   const cut = await cutFiles(db, comparison.id);
   if (files.some(({ index }) => cut.has(index))) {
-    return answer(visit, 409, { title: 'This patch was too large to store whole', message, command });
+    return answer(request, 409, { title: 'This patch was too large to store whole', message, command });
   }
   const body = ReadableStream.from(patchPieces(db, comparison.id, files, command));
-  return visit.context.body(body, 200, { 'Content-Type': 'text/plain; charset=utf-8' });
+  return request.context.body(body, 200, { 'Content-Type': 'text/plain; charset=utf-8' });
 }
 
 async function* patchPieces(

@@ -1,4 +1,5 @@
 // A finished comparison, in the form and the part that the address asks for.
+
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { compareVersions, parseVersion } from '../../ecosystems/version.js';
 import { type Contents, narrowed } from '../../render/page/contents.js';
@@ -7,10 +8,10 @@ import type { Surroundings } from '../../render/page/overview.js';
 import { packageHref, reportHref } from '../../render/page/releases.js';
 import { filePage, type LinesRequest, listPage, openingFiles, reportPage } from '../../render/page/report.js';
 import { promotionLabel } from '../../render/wording.js';
-import { findTwin, type KnownPackage, type KnownRelease } from '../../store/browsing.js';
 import type { ComparisonRow } from '../../store/comparisons.js';
+import { type KnownPackage, twinsOf } from '../../store/packages.js';
 import { loadPatches } from '../../store/patches.js';
-import { findRelease, loadRelease } from '../../store/releases.js';
+import { findRelease, loadRelease, type ReleaseSummary } from '../../store/releases.js';
 import { formOf } from './address.js';
 import { answer } from './answers.js';
 import { registryLink } from './history.js';
@@ -19,24 +20,24 @@ import { numberParameter, type PageRequest, textParameter } from './request.js';
 
 export interface Pair {
   known: KnownPackage;
-  from: KnownRelease;
-  to: KnownRelease;
+  from: ReleaseSummary;
+  to: ReleaseSummary;
   /** The `diff` command for the same two versions. */
   command: string;
   trail: Link[];
 }
 
 export async function showReport(
-  visit: PageRequest,
+  request: PageRequest,
   pair: Pair,
   comparison: ComparisonRow,
   whole: Contents,
 ): Promise<Response> {
-  const { context, root, service } = visit;
+  const { context, root, service } = request;
   const { known, from, to, command, trail } = pair;
   const href = reportHref(root, known, from.version, to.version);
   const noSuchPart = () =>
-    answer(visit, 404, {
+    answer(request, 404, {
       title: 'This report has no such part',
       message: 'The link may be cut short, or belong to another report.',
       links: [{ label: 'Whole report', href }],
@@ -45,60 +46,63 @@ export async function showReport(
 
   const form = formOf(context.req.path);
   if (form === 'json') return context.json(whole.report);
-  const file = whole.files[numberParameter(visit, 'file') ?? -1];
+  const file = whole.files[numberParameter(request, 'file') ?? -1];
   if (!file && context.req.query('file') !== undefined) return noSuchPart();
-  if (form === 'patch') return sendPatch(visit, comparison, file ? [file] : whole.files, command);
+  if (form === 'patch') return sendPatch(request, comparison, file ? [file] : whole.files, command);
 
-  const filter = textParameter(visit, 'q');
+  const filter = textParameter(request, 'q');
   const served = { contents: narrowed(whole, filter), filter, href, command, pruned: comparison.has_patches === 0 };
   const way = { root, trail };
-  const start = numberParameter(visit, 'start') ?? 0;
+  const start = numberParameter(request, 'start') ?? 0;
   if (file) {
     const patches = await loadPatches(service.db, comparison.id, [file.index]);
-    const request = { start, end: numberParameter(visit, 'end'), line: lineParameter(visit) };
-    return context.html(filePage(way, served, file, patches.get(file.index), request));
+    const lines = { start, end: numberParameter(request, 'end'), line: lineParameter(request) };
+    return context.html(filePage(way, served, file, patches.get(file.index), lines));
   }
 
   const { list, group, finding } = context.req.query();
   if (list || group || finding) {
-    const page = listPage(way, served, { list, group, finding: numberParameter(visit, 'finding'), start });
+    const page = listPage(way, served, { list, group, finding: numberParameter(request, 'finding'), start });
     return page ? context.html(page) : noSuchPart();
   }
 
   const [surroundings, patches] = await Promise.all([
-    surroundingsOf(visit, pair, href),
+    surroundingsOf(request, pair, href),
     loadPatches(service.db, comparison.id, openingFiles(served.contents)),
   ]);
   return context.html(reportPage(way, served, surroundings, patches));
 }
 
-function lineParameter(visit: PageRequest): LinesRequest['line'] {
-  const [, side, line] = /^([LR])(\d+)$/.exec(textParameter(visit, 'line')) ?? [];
+/** `L12` is line 12 of the old file, and `R12` of the new one. */
+function lineParameter(request: PageRequest): LinesRequest['line'] {
+  const [, side, line] = /^([LR])(\d+)$/.exec(textParameter(request, 'line')) ?? [];
   return side === 'L' || side === 'R' ? { side, line: Number(line) } : undefined;
 }
 
-async function surroundingsOf(visit: PageRequest, pair: Pair, href: string): Promise<Surroundings> {
+async function surroundingsOf(request: PageRequest, pair: Pair, href: string): Promise<Surroundings> {
   const { known, from, to } = pair;
-  const prerelease = to.prerelease_id === null ? null : await loadRelease(visit.service.db, to.prerelease_id);
+  const prerelease = to.prerelease_id === null ? null : await loadRelease(request.service.db, to.prerelease_id);
   const promoted =
     prerelease && compareVersions(known.registry, from.version, prerelease.version) < 0 ? prerelease : null;
   const cautions = [to, from].flatMap(({ version, withdrawn, withdrawal_reason: reason }) =>
     withdrawn ? [`${version} has been ${withdrawn}.${reason ? ` The publisher’s reason: “${reason}”` : ''}`] : [],
   );
+  const twins = await twinsOf(request.service.db, known);
+  const twinLinks = await Promise.all(twins.map((twin) => twinLink(request, pair, twin)));
   return {
     promotion: promoted?.stage ? promotionLabel(promoted.stage) : undefined,
     cautions,
     links: [
-      ...(await twinLink(visit, pair)),
+      ...twinLinks.flat(),
       ...(promoted
         ? [
             {
               label: `Since ${word(promoted.version, 80)}`,
-              href: reportHref(visit.root, known, promoted.version, to.version),
+              href: reportHref(request.root, known, promoted.version, to.version),
             },
           ]
         : []),
-      { label: 'All versions', href: packageHref(visit.root, known) },
+      { label: 'All versions', href: packageHref(request.root, known) },
       ...registryLink(known, to.version),
       { label: 'JSON', href: `${href}.json` },
       { label: 'Patch', href: `${href}.patch` },
@@ -106,11 +110,13 @@ async function surroundingsOf(visit: PageRequest, pair: Pair, href: string): Pro
   };
 }
 
-/** The same pair on the other registry; failing that, the same release against its own baseline. */
-async function twinLink({ service: { db }, root }: PageRequest, { known, from, to }: Pair): Promise<Link[]> {
-  const twin = await findTwin(db, known);
-  if (!twin) return [];
-  const counterpart = ({ version }: KnownRelease) =>
+/** The same pair on the twin's registry; failing that, the same release against its own baseline. */
+async function twinLink(
+  { service: { db }, root }: PageRequest,
+  { known, from, to }: Pair,
+  twin: KnownPackage,
+): Promise<Link[]> {
+  const counterpart = ({ version }: ReleaseSummary) =>
     findRelease(db, twin.id, parseVersion(known.registry, version)?.key ?? '');
   const [twinFrom, twinTo] = await Promise.all([counterpart(from), counterpart(to)]);
   if (!twinTo) return [];

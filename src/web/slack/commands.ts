@@ -101,7 +101,7 @@ function parseWords(words: string[]): { packages: string[]; settings: Record<str
   const settings: Record<string, string> = {};
   const rest = [...words];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    // Phones turn `--` into a dash.
+    // `docker`, `digest=weekly`, `--digest`, or `—digest`, since phones turn `--` into a dash.
     const [, dashes, key = '', value] = /^(--|—|–)?([^=]*)(?:=(.*))?$/.exec(word) ?? [];
     if (!dashes && value === undefined) {
       for (const name of word.split(',').filter(Boolean)) packages.add(canonicalSpec(name));
