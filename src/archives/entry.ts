@@ -20,6 +20,8 @@ export interface Entry {
 export interface Content {
   size: number;
   read(): Buffer;
+  /** See `PackageTree.peek`. */
+  peek?(): Buffer | undefined;
   packed?: Packed;
 }
 

@@ -1,4 +1,3 @@
-import { bytesOf } from './content.js';
 import type { Entry } from './entry.js';
 
 /** The files of one release, addressed without the archive's top folder (`package/`, `pulumi_aws-7.1.0/`). */
@@ -9,6 +8,8 @@ export interface PackageTree {
   archivePath(path: string): string;
   /** Undefined for a path that it does not hold. */
   read(path: string): Buffer | undefined;
+  /** About the first kilobyte of a file or more, unchecked, where that is cheaper to get than the whole. */
+  peek?(path: string): Buffer | undefined;
 }
 
 /** Two releases, and the paths whose content differs or that only one of them has. */
@@ -22,9 +23,7 @@ export function treeOf(files: ReadonlyMap<string, Entry>): PackageTree {
   return {
     paths: [...files.keys()],
     archivePath: (path) => files.get(path)?.path ?? path,
-    read(path) {
-      const entry = files.get(path);
-      return entry && bytesOf(entry);
-    },
+    read: (path) => files.get(path)?.content.read(),
+    peek: (path) => files.get(path)?.content.peek?.(),
   };
 }

@@ -69,6 +69,19 @@ class ZippedContent implements Content {
       throw corrupt(this.archive, `${quoted(this.path)}: ${messageOf(error)}`);
     }
   }
+
+  peek(): Buffer | undefined {
+    if (this.#inflated || this.packed.method !== DEFLATED) return undefined;
+    try {
+      return inflateRawSync(this.packed.bytes.subarray(0, 1024), {
+        finishFlush: constants.Z_SYNC_FLUSH,
+        chunkSize: 4096,
+      });
+    } catch {
+      // Reading the whole file will say what is wrong with it.
+      return undefined;
+    }
+  }
 }
 
 /** yauzl's own stream for each file takes four times as long. */

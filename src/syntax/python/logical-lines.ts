@@ -1,6 +1,8 @@
 // Python's line structure: logical lines, nested by indentation. A large SDK is over 100 MB, mostly docstrings and
 // bodies that say nothing about the API, so this finds the statements and only the telling ones are parsed.
 import { UnreadableSource } from '../unreadable.js';
+import { closingToken } from './tokens.js';
+import type { Span } from './tree.js';
 
 export interface Statement {
   /** One logical line, with spaces in place of its comments. */
@@ -13,7 +15,7 @@ export interface Statement {
 }
 
 const code = (character: string) => character.charCodeAt(0);
-const [TAB, NEWLINE, RETURN, SPACE] = [code('\t'), code('\n'), code('\r'), code(' ')];
+const [TAB, NEWLINE, FORM_FEED, RETURN, SPACE] = [code('\t'), code('\n'), code('\f'), code('\r'), code(' ')];
 const [HASH, BACKSLASH, QUOTE, APOSTROPHE] = [code('#'), code('\\'), code('"'), code("'")];
 
 /** Python's own limit. */
@@ -50,7 +52,8 @@ export function logicalLines(source: string, { topOnly = false } = {}): Statemen
     let first = source.charCodeAt(start);
     while (first === SPACE || first === TAB || first === RETURN) first = source.charCodeAt(++start);
     const indent = start - lineStart;
-    if (first === NEWLINE) {
+    // Indentation starts afresh after a form feed.
+    if (first === NEWLINE || first === FORM_FEED) {
       lineStart = start + 1;
       continue;
     }
@@ -111,7 +114,31 @@ export function findUnnested(source: string, from: number, wanted: number, comme
   return source.length;
 }
 
+/** The comments and the strings, in order. A string starts at its quote. F-strings are left out, as they hold code. */
+export function* commentsAndStrings(source: string): Generator<Span, undefined> {
+  const opening = /#[^\r\n]*|["']/g;
+  for (let match = opening.exec(source); match; match = opening.exec(source)) {
+    const start = match.index;
+    const isComment = source.charCodeAt(start) === HASH;
+    if (!isComment) opening.lastIndex = endOfString(source, start);
+    if (isComment || !formatPrefixBefore(source, start)) yield { start, end: opening.lastIndex };
+  }
+}
+
+/** The `f` or `rf` of an f-string, or a t-string's like; but not the end of the `if` in `if"a"`. */
+const FORMAT_PREFIX = /(?<=\b(r?[ft]|[ft]r))/iy;
+
+function formatPrefixBefore(source: string, quote: number): string | undefined {
+  FORMAT_PREFIX.lastIndex = quote;
+  return FORMAT_PREFIX.exec(source)?.[1];
+}
+
 function endOfString(source: string, start: number): number {
+  // Only the tokenizer can tell where an f-string ends, since its fields may hold any quote.
+  const prefix = formatPrefixBefore(source, start);
+  const closing = prefix ? closingToken(source, start - prefix.length) : undefined;
+  if (closing?.kind === 'FormatEnd') return closing.end;
+
   const quote = source.charAt(start);
   const isLong = source.charAt(start + 1) === quote && source.charAt(start + 2) === quote;
   const closer = isLong ? quote.repeat(3) : quote;

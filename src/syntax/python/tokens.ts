@@ -49,8 +49,19 @@ const ESCAPED: Record<string, string> = {
 
 /** With `isOneLine`, line ends count as spaces. */
 export function tokenize(source: string, { isOneLine = false } = {}): Token[] {
+  return tokenizer(source, source.startsWith('\ufeff') ? 1 : 0).readLines(isOneLine ? '' : '\r\n');
+}
+
+/** The last token of the string whose prefix is at `start`. */
+export function closingToken(source: string, start: number): Token | undefined {
+  const { readToken, tokens } = tokenizer(source, start);
+  readToken();
+  return tokens.at(-1);
+}
+
+function tokenizer(source: string, from: number) {
   const tokens: Token[] = [];
-  let position = source.startsWith('\ufeff') ? 1 : 0;
+  let position = from;
 
   function add(kind: string, start: number, text = source.slice(start, position)): void {
     tokens.push({ kind, text, start, end: position });
@@ -141,17 +152,21 @@ export function tokenize(source: string, { isOneLine = false } = {}): Token[] {
     return skip(/}/y) || (skip(/:/y) && readText(prefix, '}') !== undefined);
   }
 
-  while (position < source.length) {
-    skip(BEFORE_INDENTATION);
-    const start = position;
-    skip(INDENTATION);
-    add('Line', start);
-    readCode(isOneLine ? '' : '\r\n');
-    if (tokens.at(-1)?.kind === 'Line') tokens.pop();
-    skip(/\r?\n|\r/y);
+  function readLines(lineEnds: string): Token[] {
+    while (position < source.length) {
+      skip(BEFORE_INDENTATION);
+      const start = position;
+      skip(INDENTATION);
+      add('Line', start);
+      readCode(lineEnds);
+      if (tokens.at(-1)?.kind === 'Line') tokens.pop();
+      skip(/\r?\n|\r/y);
+    }
+    add('Line', position);
+    return tokens;
   }
-  add('Line', position);
-  return tokens;
+
+  return { tokens, readToken, readLines };
 }
 
 const isFormatted = (prefix: string) => prefix.includes('f') || prefix.includes('t');
