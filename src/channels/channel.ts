@@ -1,7 +1,7 @@
 import type { Message } from '../alerts/message.js';
 
 /** What a body may depend on besides its message. */
-export interface Framing {
+export interface ComposeOptions {
   /** Epoch milliseconds, for "published 40 min ago". */
   now: number;
   /** The one-click unsubscribe address of an email recipient; null without `web.publicUrl`. */
@@ -26,7 +26,7 @@ export type Outcome =
 /** A way to send messages. It makes one attempt and never throws; the pipeline owns retries and records. */
 export interface Channel {
   /** The body to send. It is stored before the first attempt, so that every attempt sends the same thing. */
-  compose(message: Message, framing: Framing): string;
+  compose(message: Message, options: ComposeOptions): string;
   send(target: string, body: string, attempt: Attempt): Promise<Outcome>;
   /** Checks the settings and the connection without sending. Returns what it found, or throws the reason. */
   verify(target: string): Promise<string>;

@@ -4,15 +4,15 @@ import { createTransport, type NodemailerError } from 'nodemailer';
 import { type EmailMessage, emailMessage } from '../render/email.js';
 import { messageOf } from '../support/errors.js';
 import type { Attempt, Channel, Outcome } from './channel.js';
-import { errorOf, type Failure, neverConnected, quoted, refused } from './failure.js';
+import { errorOf, type Failure, neverConnected, refusal, withoutSecrets } from './failure.js';
 
 interface Body extends EmailMessage {
   unsubscribeUrl: string | null;
 }
 
 const AUTHENTICATION_REQUIRED = 530;
-const NOT_SET = refused('Set email.smtpUrl and email.from in the config to send email.');
-const NOT_A_URL = refused('email.smtpUrl in the config is not an smtp:// or smtps:// URL.');
+const NOT_SET = refusal('Set email.smtpUrl and email.from in the config to send email.');
+const NOT_A_URL = refusal('email.smtpUrl in the config is not an smtp:// or smtps:// URL.');
 
 export function emailChannel({ smtpUrl, from }: { smtpUrl?: string; from?: string }, timeoutMs: number): Channel {
   /** Runs `use` on a new connection. A pool is not used, since it would send again by itself after a disconnect. */
@@ -34,8 +34,8 @@ export function emailChannel({ smtpUrl, from }: { smtpUrl?: string; from?: strin
   }
 
   return {
-    compose(message, framing) {
-      const body: Body = { ...emailMessage(message, framing), unsubscribeUrl: framing.unsubscribeUrl };
+    compose(message, options) {
+      const body: Body = { ...emailMessage(message, options), unsubscribeUrl: options.unsubscribeUrl };
       return JSON.stringify(body);
     },
     send: (address, body, attempt) =>
@@ -82,14 +82,14 @@ function mailOf(from: string, address: string, { subject, text, html, unsubscrib
 }
 
 function failureOf(error: unknown, { password }: URL): Failure {
-  const said = quoted(messageOf(error), [password, percentDecoded(password)]);
+  const said = withoutSecrets(messageOf(error), [password, percentDecoded(password)]);
   // `permanent` is set only where the server replied.
   const { code, responseCode, permanent }: Partial<NodemailerError> = error instanceof Error ? error : {};
   if (permanent === false)
     return { result: 'retry', reason: `The SMTP server asks to wait: ${said}`, uncertain: false };
   if (code === 'EAUTH' || responseCode === AUTHENTICATION_REQUIRED) {
-    return refused(`The SMTP server refused the login (${said}). Check the user and password in email.smtpUrl.`);
+    return refusal(`The SMTP server refused the login (${said}). Check the user and password in email.smtpUrl.`);
   }
-  if (permanent) return refused(`The SMTP server refused (${said}). Check the address, email.from and email.smtpUrl.`);
+  if (permanent) return refusal(`The SMTP server refused (${said}). Check the address, email.from and email.smtpUrl.`);
   return { result: 'retry', reason: `No answer from the SMTP server: ${said}`, uncertain: !neverConnected(error) };
 }

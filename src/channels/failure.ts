@@ -4,17 +4,17 @@ import type { Outcome } from './channel.js';
 
 export type Failure = Exclude<Outcome, { result: 'sent' }>;
 
-export function refused(reason: string): Failure {
+export function refusal(reason: string): Failure {
   return { result: 'refused', reason };
 }
 
-/** What `verify` throws. */
+/** A failure as the error that a channel's `verify` throws. */
 export function errorOf({ result, reason }: Failure): Error {
   return result === 'refused' ? new InputError(reason) : new OutageError(reason);
 }
 
-/** Words of a server or a library, fit for a reason: either may repeat a secret that it was given. */
-export function quoted(text: string, secrets: (string | undefined)[]): string {
+/** What a server or a library said, as one short line. Either may repeat a secret that it was given. */
+export function withoutSecrets(text: string, secrets: (string | undefined)[]): string {
   // Word by word, since a secret pasted with a line break may come back trimmed or folded.
   const words = secrets.flatMap((secret) => secret?.match(/\S+/g) ?? []);
   const hidden = words.reduce((rest, word) => rest.replaceAll(word, '[hidden]'), text);

@@ -10,7 +10,7 @@ import {
 import { Response } from 'undici';
 import { messageOf } from '../support/errors.js';
 import { createHttpClient } from '../support/http/client.js';
-import { type Failure, quoted, refused } from './failure.js';
+import { type Failure, refusal, withoutSecrets } from './failure.js';
 import { failureToReach, retryForStatus } from './http-failure.js';
 
 // Slack answers most failures with status 200 and one of these codes.
@@ -53,7 +53,7 @@ export function createSlackClient(token: string | undefined, apiUrl: string | un
     if (response.meaning.kind === 'success') return new Response(answer);
     throw new StatusError(
       retryForStatus('Slack', response) ??
-        refused(`Slack answered HTTP ${response.status}. Check slack.apiUrl and any proxy.`),
+        refusal(`Slack answered HTTP ${response.status}. Check slack.apiUrl and any proxy.`),
     );
   };
   // The library's own retries can post twice, and the pipeline has to know of every attempt.
@@ -66,8 +66,12 @@ export function slackFailure(error: unknown, token: string): Failure {
     const { original } = error;
     return original instanceof StatusError ? original.failure : failureToReach('Slack', original, [token]);
   }
-  if (error instanceof WebAPIPlatformError) return failureForCode(quoted(String(error.data.error), [token]));
-  return { result: 'retry', reason: `Could not post to Slack: ${quoted(messageOf(error), [token])}`, uncertain: false };
+  if (error instanceof WebAPIPlatformError) return failureForCode(withoutSecrets(String(error.data.error), [token]));
+  return {
+    result: 'retry',
+    reason: `Could not post to Slack: ${withoutSecrets(messageOf(error), [token])}`,
+    uncertain: false,
+  };
 }
 
 function failureForCode(code: string): Failure {
@@ -77,5 +81,5 @@ function failureForCode(code: string): Failure {
     return { result: 'retry', reason: `Slack answered ${code}`, uncertain: MAY_HAVE_POSTED.test(code) };
   }
   const [, remedy = ''] = REMEDIES.find(([pattern]) => pattern.test(code)) ?? [];
-  return refused(`Slack answered ${code}. ${remedy}`.trim());
+  return refusal(`Slack answered ${code}. ${remedy}`.trim());
 }

@@ -1,11 +1,11 @@
 import { type SlackMessage, type SlackPost, slackMessage } from '../render/slack.js';
 import { MINUTE, SECOND } from '../support/units.js';
 import type { Attempt, Channel, Outcome } from './channel.js';
-import { errorOf, quoted, refused } from './failure.js';
+import { errorOf, refusal, withoutSecrets } from './failure.js';
 import { createSlackClient, slackFailure } from './slack-api.js';
 import { AS_WRITTEN } from './slack-options.js';
 
-const NO_TOKEN = refused('Set slack.token in the config to send to Slack channels.');
+const NO_TOKEN = refusal('Set slack.token in the config to send to Slack channels.');
 const EVENT_TYPE = 'provider_watch_delivery';
 /** The history is searched from this long before the attempt, since our clock and Slack's may differ. */
 const CLOCK_SKEW = 5 * MINUTE;
@@ -78,7 +78,7 @@ export function slackBotChannel({ token, apiUrl }: { token?: string; apiUrl?: st
       if (!token) throw errorOf(NO_TOKEN);
       try {
         const { user, team } = await client.auth.test();
-        return quoted(`signed in as ${user ?? 'a bot'}${team ? ` in ${team}` : ''}`, [token]);
+        return withoutSecrets(`signed in as ${user ?? 'a bot'}${team ? ` in ${team}` : ''}`, [token]);
       } catch (error) {
         throw errorOf(slackFailure(error, token));
       }

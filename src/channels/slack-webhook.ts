@@ -1,7 +1,7 @@
 import { slackMessage } from '../render/slack.js';
 import { createHttpClient } from '../support/http/client.js';
 import type { Channel, Outcome } from './channel.js';
-import { errorOf, quoted, refused } from './failure.js';
+import { errorOf, refusal, withoutSecrets } from './failure.js';
 import { failureToReach, retryForStatus } from './http-failure.js';
 import { AS_WRITTEN } from './slack-options.js';
 
@@ -9,7 +9,7 @@ import { AS_WRITTEN } from './slack-options.js';
 export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs: number): Channel {
   const http = createHttpClient();
   const urls = new Map(Object.entries(webhooks).map(([name, address]) => [name, new URL(address)]));
-  const notSet = (name: string) => refused(`Set slack.webhooks.${name} in the config to send to this webhook.`);
+  const notSet = (name: string) => refusal(`Set slack.webhooks.${name} in the config to send to this webhook.`);
 
   async function send(name: string, body: string): Promise<Outcome> {
     const url = urls.get(name);
@@ -22,10 +22,10 @@ export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs:
       // The status has told the outcome, even if the connection now drops.
       const answer = await response.body.text().catch(() => '');
       if (response.meaning.kind === 'success') return { result: 'sent' };
-      const said = `HTTP ${response.status} ${quoted(answer, secrets)}`.trim();
+      const said = `HTTP ${response.status} ${withoutSecrets(answer, secrets)}`.trim();
       return (
         retryForStatus('Slack', response) ??
-        refused(`Slack refused the message (${said}). Check slack.webhooks.${name} and its channel.`)
+        refusal(`Slack refused the message (${said}). Check slack.webhooks.${name} and its channel.`)
       );
     } catch (error) {
       return failureToReach('Slack', error, secrets);

@@ -30,7 +30,7 @@ export async function downloadPair(
 
   const releases = await withProgress(`Looking up ${name}`, () => requireReleases(registry, name));
   const filesOf = (version: string) => requireRelease(registryName, name, releases, version).files;
-  const [oldFile, newFile] = chooseFiles(filesOf(fromVersion), filesOf(toVersion), options.artifact);
+  const [oldFile, newFile] = chooseFiles(registryName, filesOf(fromVersion), filesOf(toVersion), options.artifact);
   const cache = createArchiveCache(cacheFolder());
   return withProgress(`Downloading ${oldFile.filename} and ${newFile.filename}`, () =>
     Promise.all([cache.fetch(registry, name, oldFile), cache.fetch(registry, name, newFile)]),

@@ -10,6 +10,7 @@ export interface ConfigDocument {
   parse<Schema extends z.ZodType>(schema: Schema, key?: string): z.output<Schema>;
 }
 
+/** `${NAME}`, or `${NAME:-default}`. */
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 export function readDocument(file: string, source: string, env: NodeJS.ProcessEnv): ConfigDocument {
@@ -25,10 +26,12 @@ export function readDocument(file: string, source: string, env: NodeJS.ProcessEn
     throw new InputError(`${place(offset)}: ${explainSyntax(syntaxError, line)}`);
   }
   visit(document, {
+    // To YAML, a value that starts with * names an anchor. Where there is none, a cron expression was likely meant.
     Alias(_, alias) {
       if (alias.resolve(document)) return;
       throw new InputError(`${place(alias.range?.[0] ?? 0)}: ${needsQuotes('starts with *', '*/5 * * * *')}`);
     },
+    // The failsafe schema has no null, so `~` and `null` are made empty, which counts as absent.
     Scalar(key, scalar) {
       if (key !== 'key' && scalar.type === 'PLAIN' && /^(~|null)$/i.test(String(scalar.value))) scalar.value = '';
     },
@@ -44,7 +47,7 @@ export function readDocument(file: string, source: string, env: NodeJS.ProcessEn
       const base = key ? [key] : [];
       const whole = toValues(file, () => document.toJS());
       const problems: string[] = [];
-      const filled = fill(key ? whole?.[key] : whole, base, (name, fallback, path) => {
+      const filled = fillVariables(key ? whole?.[key] : whole, base, (name, fallback, path) => {
         if (env[name] === undefined && fallback === undefined) {
           problems.push(
             describe(path, `the variable ${name} is not set. Set it, or write \${${name}:-} to allow that.`),
@@ -75,7 +78,7 @@ function toValues(file: string, convert: () => Record<string, unknown> | null): 
 }
 
 /** Fills in variables, and drops whatever is then empty. */
-function fill(
+function fillVariables(
   value: unknown,
   path: KeyPath,
   lookUp: (name: string, fallback: string | undefined, path: KeyPath) => string,
@@ -85,14 +88,16 @@ function fill(
     return filled.trim() === '' ? undefined : filled;
   }
   if (Array.isArray(value)) {
-    return value.map((item, index) => fill(item, [...path, index], lookUp)).filter((item) => item !== undefined);
+    return value
+      .map((item, index) => fillVariables(item, [...path, index], lookUp))
+      .filter((item) => item !== undefined);
   }
   if (typeof value !== 'object' || value === null) return undefined;
-  const entries = Object.entries(value).map(([key, item]) => [key, fill(item, [...path, key], lookUp)]);
+  const entries = Object.entries(value).map(([key, item]) => [key, fillVariables(item, [...path, key], lookUp)]);
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }
 
-/** Where the deepest part of `path` that exists is written. */
+/** Where `path` is written in the source. For a missing key, that is where its nearest parent is. */
 function offsetOf(node: unknown, [step, ...rest]: KeyPath, reached = 0): number {
   if (isSeq(node) && typeof step === 'number') {
     const item = node.items[step];
@@ -118,9 +123,13 @@ function explainSyntax({ code, message }: YAMLError, line: string): string {
   if (code === 'DUPLICATE_KEY') return 'this key appears twice. Remove one of them.';
   if (code === 'MULTIPLE_DOCS') return 'a second YAML document starts here. Remove the --- line.';
   if (line.includes('\u00a0')) return 'this line has a no-break space, as copied from a web page. Type a space.';
+  // `packages: [@pulumi/aws]`
   if (/(^|[\s[{,])@/.test(line)) return needsQuotes('starts with @', '@pulumi/aws');
+  // `digest: */5 * * * *`
   if (/(:\s|-\s|[[{,])\s*\*/.test(line)) return needsQuotes('starts with *', '*/5 * * * *');
+  // `aws: >=6.5 <7`
   if (/(:\s)\s*>=?\d/.test(line)) return needsQuotes('starts with >', '>=6.5 <7');
+  // `slack: { token: ${TOKEN} }`
   if (/[[{][^"']*\$\{/.test(line)) return needsQuotes('holds a variable inside [ ] or { }', `\${NAME}`);
   return `this is not valid YAML (${message.split(':')[0]}). Check the indentation, and put quotes around unusual values.`;
 }

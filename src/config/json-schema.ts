@@ -5,13 +5,17 @@ type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 const VARIABLE: JsonSchema = { type: 'string', pattern: '\\$\\{' };
 
-/** The schema for editors. They read YAML with its usual types, so each value also gets the forms that we accept. */
+/**
+ * The schema for editors. It is wider than zod's, since the file may hold a `${VARIABLE}` for any value and one item
+ * for a list, and since an editor reads `4.10` as a number where we read text.
+ */
 export function editorSchema(): JsonSchema {
   const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
   return { $schema: schema.$schema, title: 'provider-watch configuration', ...lenient(schema) };
 }
 
 function lenient(schema: JsonSchema): JsonSchema {
+  // Patterns are dropped: ours use \p{…}, which editors may not support, and a variable would not match them.
   const { description, default: fallback, pattern: _unicodePattern, ...rest } = schema;
   const notes = { description, default: fallback };
   const inner = (child: unknown) => (isSchema(child) ? lenient(child) : {});

@@ -14,7 +14,7 @@ export function destinationsOf({ subscriptions, operator }: Config): string[] {
   return [...new Set([...subscriptions.flatMap(({ to }) => to), ...(operator ? [operator] : [])])];
 }
 
-/** Commands that only list things work without credentials; those that send do not. */
+/** Throws unless every destination has the keys that it needs. Only commands that send call this. */
 export function requireChannels(file: string | null, config: Config): void {
   for (const destination of destinationsOf(config)) {
     const key = missingKeyFor(destination, config);

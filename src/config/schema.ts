@@ -4,30 +4,32 @@ import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';
 import * as fields from '../support/config-fields.js';
 import {
-  duration,
   httpUrl,
   list,
   mapping,
   parsed,
-  positiveDuration,
+  positiveTimeSpan,
   reject,
   section,
   size,
   text,
+  timeSpan,
   url,
   wholeNumber,
 } from '../support/config-fields.js';
 import { destination, strayKeys, subscriptionSchema } from './subscription.js';
 
+/** `8080`, `:8080`, `127.0.0.1:8080` or `[::1]:8080`. A bare port is for this machine only, and `:8080` for all. */
 export function parseListen(written: string): { host: string; port: number } {
   const [, host, port] = /^(?:\[?(.*?)\]?:)?(\d{1,5})$/.exec(written.trim()) ?? [];
   if (!port || Number(port) > 65_535) reject(`"${written}" is not an address. Write it like 127.0.0.1:8080.`);
   return { host: host === undefined ? '127.0.0.1' : host || '0.0.0.0', port: Number(port) };
 }
 
+/** A package's name in `twins`, with or without its registry before it. */
 function nameOn(registry: RegistryName) {
   return parsed((written) => {
-    const spec = parsePackageSpec(/^(npm|pypi):/i.test(written) ? written : `${registry}:${written}`);
+    const spec = parsePackageSpec(written.includes(':') ? written : `${registry}:${written}`);
     if (spec.kind === 'package' && spec.refs[0].registry === registry) return spec.refs[0].name;
     return reject('expected an npm name on the left and a PyPI name on the right');
   });
@@ -36,7 +38,7 @@ function nameOn(registry: RegistryName) {
 export const registriesSchema = section({
   npm: section({ url: httpUrl.optional() }).prefault({}),
   pypi: section({ url: httpUrl.optional().describe('The Simple API, which usually ends in /simple.') }).prefault({}),
-})
+} satisfies Record<RegistryName, z.ZodType>)
   .prefault({})
   .describe('A registry left out is the one that npm or pip would use.');
 
@@ -44,15 +46,15 @@ export const configSchema = section({
   dataDir: text.default('./data').describe('The SQLite file and the archive cache; relative to this file.'),
   databaseUrl: url('postgres', 'postgresql').optional().describe('PostgreSQL; SQLite if absent.'),
   redisUrl: url('redis', 'rediss').optional().describe('Redis for BullMQ; an in-process queue if absent.'),
-  poll: positiveDuration.prefault('5m').describe('How often each package is polled.'),
-  twinWait: duration.prefault('15m').describe('How long a release waits for its twin, and an sdist for its wheel.'),
-  retention: duration.prefault('180d').describe('How long patches are kept.'),
+  poll: positiveTimeSpan.prefault('5m').describe('How often each package is polled.'),
+  twinWait: timeSpan.prefault('15m').describe('How long a release waits for its twin, and an sdist for its wheel.'),
+  retention: timeSpan.prefault('180d').describe('How long patches are kept.'),
   operator: destination.optional().describe('Who is told when the service is blind or a destination is dead.'),
   twins: mapping(nameOn('npm'), nameOn('pypi')).default({}).describe('npm name → PyPI name, where they differ.'),
   limits: section({
     comparisons: wholeNumber(1, 64).default(2).describe('Comparisons that one worker runs at once.'),
     memory: size.prefault('2GiB').describe('Memory for one comparison.'),
-    time: positiveDuration.prefault('10m').describe('Time for one comparison.'),
+    time: positiveTimeSpan.prefault('10m').describe('Time for one comparison.'),
     cache: size.prefault('2GiB').describe('The size of the archive cache.'),
   }).prefault({}),
   web: section({
@@ -79,6 +81,7 @@ export const configSchema = section({
       }
     });
   },
+  // These checks read whole subscriptions, so they run only once every key is valid.
   { when: ({ issues }) => issues.length === 0 },
 );
 

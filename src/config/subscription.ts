@@ -9,7 +9,17 @@ import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
 import { parseAnyVersion } from '../ecosystems/version.js';
 import { SEVERITIES } from '../report/report.js';
 import { RULE_NAMES } from '../report/rules.js';
-import { flag, list, mapping, oneOf, parsed, reject, section, text, wholeNumber } from '../support/config-fields.js';
+import {
+  list,
+  mapping,
+  oneOf,
+  parsed,
+  reject,
+  section,
+  text,
+  trueOrFalse,
+  wholeNumber,
+} from '../support/config-fields.js';
 
 /** One spelling for each way of naming a package, so that stored and listed subscriptions compare equal. */
 export function canonicalSpec(written: string): string {
@@ -22,7 +32,7 @@ function parsePin(written: string): string {
   return parseAnyVersion(written) ? written : reject(`"${written}" is not a version. Write it like 4.5.5.`);
 }
 
-/** npm's range syntax; a Python requirement's commas, `==` and `~=` are translated. */
+/** A range in npm's syntax. A Python requirement is translated: `>=1,<2` to `>=1 <2`, and `~=4.1` to `>=4.1 4.x`. */
 function parseRange(written: string): string {
   const range = written
     .replaceAll(',', ' ')
@@ -36,6 +46,7 @@ function parseDay(written: string): string {
   return z.iso.date().safeParse(written).data ?? reject(`"${written}" is not a date. Write it like 2027-03-01.`);
 }
 
+/** A module or an account: `s3`, `core/v1`, `pulumi-bot`. */
 const word = text.toLowerCase().regex(/^[\w./-]+$/, 'expected a name, without spaces or *');
 
 const packageSpec = parsed(canonicalSpec);
@@ -59,7 +70,7 @@ export const subscriptionSchema = section({
   digest: parsed(parseDigest).prefault(IMMEDIATE).describe('immediate, hourly, daily, weekly or a cron expression.'),
   timezone: parsed(parseTimezone).default('UTC').describe('The IANA time zone of the schedule.'),
   minSeverity: oneOf(SEVERITIES).default('info').describe('Report only releases with a finding at least this bad.'),
-  prereleases: flag.default(false).describe('Also report alphas, betas and release candidates.'),
+  prereleases: trueOrFalse.default(false).describe('Also report alphas, betas and release candidates.'),
   backfill: wholeNumber(0, 100).default(0).describe('Also report this many of the newest existing stable releases.'),
   pins: mapping(packageSpec, parsed(parsePin)).default({}).describe('The version in use, by package.'),
   ranges: mapping(packageSpec, parsed(parseRange)).default({}).describe('The versions to follow, by package.'),

@@ -3,6 +3,8 @@ import { createReadStream } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { codeOf, InputError, messageOf, OutageError } from '../support/errors.js';
+import { decodeText } from '../support/text-file.js';
+import { MEBIBYTE } from '../support/units.js';
 import { evict, touch, withLock } from './cache-folder.js';
 import type { Registry, ReleaseFile } from './registry.js';
 
@@ -10,22 +12,24 @@ import type { Registry, ReleaseFile } from './registry.js';
 export class HashMismatchError extends InputError {}
 
 export interface ArchiveCache {
-  /** The file at `path` stays for at least ten minutes. Its name says nothing; `filename` is the registry's. */
+  /** The file at `path` stays for at least ten minutes. Its name is a hash; `filename` is the registry's. */
   fetch(registry: Registry, packageName: string, file: ReleaseFile): Promise<{ path: string; filename: string }>;
 }
 
 const MAX_ARCHIVE_MIB = 256;
+/** How a login page or an XML error begins: `<!DOCTYPE html>`, `<html>`, `<?xml`. */
+const WEB_PAGE = /^\s*<(!doctype|html|\?xml)/i;
 const DISK_FULL = ['ENOSPC', 'EDQUOT'];
 
-export function createArchiveCache(folder: string, maxBytes = 2 * 2 ** 30): ArchiveCache {
+export function createArchiveCache(folder: string, maxBytes = 2048 * MEBIBYTE): ArchiveCache {
   const underWay = new Map<string, Promise<void>>();
 
   async function obtain(path: string, file: ReleaseFile, source: () => Promise<AsyncIterable<Uint8Array>>) {
-    if (await claimCached(path, file)) return;
+    if (await isCached(path, file)) return;
     try {
       await mkdir(folder, { recursive: true });
       await withLock(path, async () => {
-        if (!(await claimCached(path, file))) await download(path, file, source);
+        if (!(await isCached(path, file))) await download(path, file, source);
       });
       await evict(folder, maxBytes);
     } catch (error) {
@@ -52,13 +56,16 @@ export function createArchiveCache(folder: string, maxBytes = 2 * 2 ** 30): Arch
   };
 }
 
-/** Whether the archive is there and intact. It is hashed again, so that a damaged disk is not blamed on a release. */
-async function claimCached(path: string, { hash }: ReleaseFile): Promise<boolean> {
+/**
+ * Whether the archive is there and intact; if there, it is marked as in use. It is hashed again each time, so that a
+ * damaged disk is not blamed on a release.
+ */
+async function isCached(path: string, { hash }: ReleaseFile): Promise<boolean> {
   try {
     await touch(path);
     if (!hash) return true;
     const digest = createHash(hash.algorithm);
-    for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) digest.update(chunk);
+    for await (const chunk of createReadStream(path, { highWaterMark: MEBIBYTE })) digest.update(chunk);
     return digest.digest('hex') === hash.hex;
   } catch {
     return false;
@@ -82,15 +89,16 @@ async function download(path: string, file: ReleaseFile, source: () => Promise<A
   }
 }
 
+/** Passes the chunks on, and throws if they turn out not to be the listed file. */
 async function* checked(chunks: AsyncIterable<Uint8Array>, { filename, hash }: ReleaseFile) {
   const digest = hash && createHash(hash.algorithm);
   let size = 0;
   for await (const chunk of chunks) {
-    if (size === 0 && /^\s*<(!doctype|html|\?xml)/i.test(new TextDecoder().decode(chunk.subarray(0, 100)))) {
+    if (size === 0 && WEB_PAGE.test(decodeText(chunk.subarray(0, 100)))) {
       throw new OutageError(`The registry sent a web page in place of ${filename}. Check the credentials and proxy.`);
     }
     size += chunk.length;
-    if (size > MAX_ARCHIVE_MIB * 2 ** 20) {
+    if (size > MAX_ARCHIVE_MIB * MEBIBYTE) {
       throw new InputError(`${filename} is larger than the limit of ${MAX_ARCHIVE_MIB} MiB for a download.`);
     }
     digest?.update(chunk);

@@ -1,13 +1,18 @@
+import { type Artifact, ECOSYSTEMS, type RegistryName } from '../ecosystems/ecosystems.js';
 import { InputError } from '../support/errors.js';
 import type { ReleaseFile } from './registry.js';
 
-/** The files to compare: wheels when both releases have one, else sdists, else one of each. */
+/**
+ * The files to compare: those of the best artifact that both releases have, or else the first of each. With `wanted`,
+ * only that artifact will do.
+ */
 export function chooseFiles(
+  registry: RegistryName,
   from: ReleaseFile[],
   to: ReleaseFile[],
-  wanted?: 'wheel' | 'sdist',
+  wanted?: Artifact,
 ): [ReleaseFile, ReleaseFile] {
-  for (const kind of wanted ? [wanted] : ['wheel', 'sdist']) {
+  for (const kind of wanted ? [wanted] : ECOSYSTEMS[registry].artifacts) {
     const [older, newer] = [from, to].map((files) => files.find(({ artifact }) => artifact === kind));
     if (older && newer) return [older, newer];
   }

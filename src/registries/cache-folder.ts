@@ -9,7 +9,7 @@ import { codeOf } from '../support/errors.js';
 const IN_USE_MS = 10 * 60_000;
 const HEARTBEAT_MS = 2000;
 const ABANDONED_MS = 15_000;
-/** Nothing else in the folder is ever deleted. */
+/** `HASH`, `HASH.lock` or `HASH.UUID.partial`. Nothing else in the folder is ever deleted. */
 const OWN_FILE = /^[0-9a-f]{64}(\.lock|\.[\w-]+\.partial)?$/;
 
 export function touch(path: string): Promise<void> {
@@ -18,8 +18,8 @@ export function touch(path: string): Promise<void> {
 }
 
 /**
- * Runs `work` while no other process does for `path`. The lock only saves a download: two holders, after one was
- * taken for dead, write separate files and rename the same bytes into place.
+ * Runs `work` while no other process does for `path`. The lock only saves a second download, so it need not be perfect:
+ * if a live holder is taken for dead, the two write separate files and rename the same bytes into place.
  */
 export async function withLock(path: string, work: () => Promise<void>): Promise<void> {
   const lock = `${path}.lock`;

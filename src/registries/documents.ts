@@ -9,10 +9,11 @@ import { HOUR } from '../support/units.js';
 import type { ListedRelease, Listing, ReleaseFile } from './registry.js';
 
 /** What a package's document says. `serial` rises with each change, where the registry keeps one. */
-export type Contents =
+export type PackageDocument =
   | { state: 'unpublished' | 'quarantined'; reason: string | null; serial?: number | undefined }
   | { state: 'listed'; releases: ListedRelease[]; serial?: number | undefined; modified?: number | null };
 
+/** What a poll keeps, so that the next one can tell whether the document has changed. */
 const Cursor = z.object({
   url: z.string(),
   etag: z.string().optional(),
@@ -30,7 +31,7 @@ export async function fetchListing(
   fetcher: Fetcher,
   request: FetchRequest,
   cursor: string | null | undefined,
-  parse: (bytes: Buffer, reply: Fetched) => Promise<Contents>,
+  parse: (bytes: Buffer, reply: Fetched) => Promise<PackageDocument>,
 ): Promise<Listing> {
   const url = request.url.href;
   const stored = Cursor.safeParse(parseJson(cursor ?? 'null')).data;

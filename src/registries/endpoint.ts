@@ -13,7 +13,8 @@ export interface Endpoint {
 /** `source` names the setting for messages, which cannot quote a value that may hold a password. */
 export function parseEndpoint(text: string, source: string): Endpoint {
   const base = webUrl(text.trim());
-  // An unescaped `/`, `?` or `#` in a password pushes the rest of it out of the authority.
+  // In `http://me:12/34@host`, the unescaped `/` makes `me` the host and puts the rest of the password in the path.
+  // `?` and `#` do the like. A path may still hold a scope, as in `/npm/@acme/`.
   if (!base || /[^/]@/.test(base.pathname) || `${base.search}${base.hash}`.includes('@')) {
     throw new InputError(
       `${source} is not an http or https URL. Write it as https://HOST/PATH, and percent-encode any password in it.`,

@@ -1,12 +1,16 @@
 // Look-ups for a person at a prompt, who is best served by an error that says what exists instead.
 import { ECOSYSTEMS, type RegistryName } from '../ecosystems/ecosystems.js';
-import { compareVersions, findVersion, parseVersion } from '../ecosystems/version.js';
+import { compareVersions, findVersion, parseAnyVersion, parseVersion } from '../ecosystems/version.js';
 import { InputError } from '../support/errors.js';
 import { nearest } from '../support/nearest.js';
 import type { ListedRelease, Registry } from './registry.js';
 
 /** How long a suggestion may delay the error. Scanning all of PyPI's names takes about half of this. */
 const SUGGESTION_BUDGET_MS = 6000;
+
+/** `@pulumiverse/`. */
+const NPM_SCOPE = /^@[^/]+\//;
+const OFFICIAL_PREFIXES = Object.values(ECOSYSTEMS).map(({ officialPrefix }) => officialPrefix);
 
 export async function requireReleases(registry: Registry, packageName: string): Promise<ListedRelease[]> {
   const listing = await registry.list(packageName);
@@ -21,8 +25,8 @@ export async function requireReleases(registry: Registry, packageName: string): 
 }
 
 async function similarNames(registry: Registry, typed: string): Promise<string[]> {
-  // A shared beginning is left out of the measure, or all short names in a scope would resemble each other.
-  const stem = /^(@[^/]+\/|pulumi-)/.exec(typed)?.[0] ?? '';
+  // The scope or `pulumi-` is left out of the measure, or all short names that share it would resemble each other.
+  const stem = NPM_SCOPE.exec(typed)?.[0] ?? OFFICIAL_PREFIXES.find((prefix) => typed.startsWith(prefix)) ?? '';
   const names = await registry
     .search(`${stem || typed.slice(0, 3)}*`, AbortSignal.timeout(SUGGESTION_BUDGET_MS))
     .catch(() => []);
@@ -30,7 +34,7 @@ async function similarNames(registry: Registry, typed: string): Promise<string[]
   return nearest(typed.slice(stem.length), endings).map((ending) => `${stem}${ending}`);
 }
 
-/** `wanted` is a version in either registry's spelling, or `latest` for the highest stable release that stands. */
+/** `wanted` is a version in any registry's spelling, or `latest`: the highest stable release that is not withdrawn. */
 export function requireRelease(
   registry: RegistryName,
   packageName: string,
@@ -63,10 +67,11 @@ export function requireRelease(
   throw new InputError(`${packageName} has no version ${wanted} on ${ECOSYSTEMS[registry].label}. ${advice}`);
 }
 
-/** Where a version that does not exist would sort, even when it is partial (`4.5`) or the other registry's. */
+/** Where a version that does not exist would sort, even when it is partial (`4.5`) or another registry's. */
 function positionOf(registry: RegistryName, wanted: string): string | null {
   const text = wanted.trim();
   if (parseVersion(registry, text)) return text;
-  const key = parseVersion('pypi', text.replace(/\.[x*]$/i, ''))?.key;
+  // `4.5.x` and `4.5.*` sort where `4.5` does.
+  const key = parseAnyVersion(text.replace(/\.[x*]$/i, ''))?.key;
   return key && parseVersion(registry, key) ? key : null;
 }

@@ -10,7 +10,7 @@ export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise
   });
 }
 
-/** Waits for `ms`, or less if `signal` aborts. Returns whether it is still live. */
+/** Waits for `ms`, or less if `signal` aborts. Returns false if it has aborted. */
 export async function pause(ms: number, signal: AbortSignal): Promise<boolean> {
   await sleep(ms, undefined, { signal }).catch(() => {});
   return !signal.aborted;

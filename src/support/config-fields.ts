@@ -66,7 +66,7 @@ export function oneOf<const Choices extends readonly string[]>(choices: Choices)
 
 const lowerCased = (value: unknown) => (typeof value === 'string' ? value.trim().toLowerCase() : value);
 
-export const flag = z.preprocess(
+export const trueOrFalse = z.preprocess(
   (value) => z.stringbool().safeParse(value).data ?? value,
   z.boolean('expected true or false'),
 );
@@ -79,11 +79,11 @@ export function wholeNumber(minimum: number, maximum: number) {
   );
 }
 
-export const duration = parsed(
+export const timeSpan = parsed(
   (value) => parseDuration(value) ?? reject(`"${value}" is not a duration. Write it like 30s, 5m, 12h or 180d.`),
 );
 
-export const positiveDuration = duration.refine((ms) => ms > 0, 'must be longer than zero');
+export const positiveTimeSpan = timeSpan.refine((ms) => ms > 0, 'must be longer than zero');
 
 export const size = parsed((value) => parseSize(value) || reject(`"${value}" is not a size. Write it like 512MiB.`));
 

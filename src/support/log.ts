@@ -26,7 +26,7 @@ export async function createLogger(): Promise<Logger> {
       base: null,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
-      // JSON escapes only the ASCII controls, and terminals act on more than those.
+      // JSON escapes the ASCII controls only. Terminals also act on DEL, the C1 controls and marks of text direction.
       hooks: { streamWrite: (line) => redact(line).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, ' ') },
     },
     destination,

@@ -1,6 +1,9 @@
 export type LineFinder = (offset: number) => number;
 
-/** Lines count from 1. Few files ever need a line, so the text is searched no further than it must be. */
+/**
+ * Gives the number, from 1, of the line that holds an offset. Most texts are never asked, so the starts of lines are
+ * found only as far as the furthest offset so far.
+ */
 export function lineFinder(text: string): LineFinder {
   const starts = [0];
   let searched = 0;

@@ -11,6 +11,7 @@ const TIME_UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOU
 export function parseDuration(text: string): number | null {
   const compact = text.replace(/\s/g, '').toLowerCase();
   if (compact === '0') return 0;
+  // `1h30m` gives `1h` and `30m`.
   const parts = [...compact.matchAll(/(\d+(?:\.\d+)?)(ms|[smhdw])/gy)];
   if (parts.length === 0 || parts.map(([part]) => part).join('') !== compact) return null;
   return Math.round(parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (TIME_UNITS[unit] ?? 0), 0));

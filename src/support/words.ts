@@ -1,5 +1,6 @@
 /** `40900` → `40,900`. Avoids Intl, whose first use costs a short command a tenth of its time. */
 export function formatCount(count: number): string {
+  // Matches each place inside the number that has a multiple of three digits after it.
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 

@@ -34,11 +34,14 @@ test.each([
   ['tarball', 'tarball', undefined, ['tarball', 'tarball']],
   ['wheel+sdist', 'wheel+sdist', 'sdist', ['sdist', 'sdist']],
 ])('%s against %s, wanting %s, compares %j', (from, to, wanted, chosen) => {
-  expect(chooseFiles(files(from), files(to), wanted).map(({ artifact }) => artifact)).toEqual(chosen);
+  const registry = from === 'tarball' ? 'npm' : 'pypi';
+  expect(chooseFiles(registry, files(from), files(to), wanted).map(({ artifact }) => artifact)).toEqual(chosen);
 });
 
 test('a wanted artifact that one release lacks is an error', () => {
-  expect(() => chooseFiles(files('wheel'), files('sdist'), 'wheel')).toThrow('There is no wheel beside the sdist');
+  expect(() => chooseFiles('pypi', files('wheel'), files('sdist'), 'wheel')).toThrow(
+    'There is no wheel beside the sdist',
+  );
 });
 
 test("a release's page is linked, unless its version could break out of the link", () => {

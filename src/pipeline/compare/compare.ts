@@ -138,7 +138,7 @@ function isFinal(error: unknown): boolean {
 }
 
 async function download({ registries, cache }: Service, from: StoredRelease | null, to: StoredRelease): Promise<Task> {
-  const [oldFile, newFile] = chooseFiles((from ?? to).files, to.files);
+  const [oldFile, newFile] = chooseFiles(to.registry, (from ?? to).files, to.files);
   const fetch = (file: typeof newFile): Promise<ArchiveFile> => cache.fetch(registries[to.registry], to.name, file);
   const [oldArchive, newArchive] = await Promise.all([from && fetch(oldFile), fetch(newFile)]);
   return { from: oldArchive, to: newArchive };

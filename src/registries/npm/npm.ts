@@ -15,6 +15,7 @@ export function createNpmRegistry(configuredUrl: string | undefined): Registry {
     urlFor: (name) => endpointFor(name).base.href,
     async list(name, cursor) {
       const { base, authorize } = endpointFor(name);
+      // npm's own spelling, which every mirror accepts: `@pulumi%2faws`.
       const url = new URL(`${base}${encodeURIComponent(name).replace(/^%40/, '@').replace('%2F', '%2f')}`);
       // The abbreviated form is smaller, but lacks the publish times that tell a late listing from a new release.
       return fetchListing(fetcher, { url, authorize, accept: 'application/json' }, cursor, (bytes, reply) =>

@@ -28,6 +28,7 @@ export function readNpmSettings(configuredUrl: string | undefined): NpmSettings 
 
   /** Keys look like `//host/path/:_authToken`, and the longest prefix of the URL wins. */
   function credentialsFor({ host, pathname }: URL): string | undefined {
+    // Each step drops a segment or a slash: `//host/a/b`, `//host/a/`, `//host/a`, `//host/`, `//host`.
     for (let prefix = `//${host}${pathname}`; prefix.length > 2; prefix = prefix.replace(/([^/]+|\/)$/, '')) {
       const found = credentialsAt(prefix);
       if (found) return found;
@@ -59,7 +60,8 @@ export function readNpmSettings(configuredUrl: string | undefined): NpmSettings 
         base,
         authorize(url) {
           if (url.origin === base.origin) return authorize(url) ?? credentialsFor(url) ?? credentialsFor(base);
-          // Another host gets its own entry only. Keys name no scheme, so a link could downgrade one to plain HTTP.
+          // A link to another host gets only the credentials set for that host, and only over HTTPS: the keys of
+          // .npmrc name no scheme, so an http:// link could otherwise have them sent unencrypted.
           return url.protocol === 'https:' ? credentialsFor(url) : undefined;
         },
       };

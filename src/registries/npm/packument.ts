@@ -1,9 +1,10 @@
+// A packument is npm's document for a package, which lists all of its versions.
 import { z } from 'zod';
 import type { Fetched } from '../../support/http/fetcher.js';
 import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
 import { forEachYielding } from '../../support/yielding.js';
-import { type Contents, parseJson, parseTime, unexpectedReply } from '../documents.js';
+import { type PackageDocument, parseJson, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
 import { PUBLIC_REGISTRY } from './npmrc.js';
@@ -16,10 +17,15 @@ const Manifest = z.object({
   dist: z.object({ tarball: z.string(), integrity: z.string().catch(''), shasum: z.string().catch('') }),
 });
 
-/** What a version must look like to be stored and shown. */
+/** What a version must look like to be stored and shown, such as `7.0.0-alpha.1+abc`. */
 const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
 
-export async function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Fetched): Promise<Contents> {
+export async function parsePackument(
+  name: string,
+  registry: URL,
+  bytes: Buffer,
+  reply: Fetched,
+): Promise<PackageDocument> {
   const { versions, time = {} } = Packument.safeParse(parseJson(bytes)).data ?? {};
   const manifests = Object.entries(versions ?? {});
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
@@ -53,7 +59,7 @@ function throughMirror(tarball: URL, registry: URL): string {
   return tarball.host === PUBLIC_REGISTRY.host ? `${registry.href}${tarball.pathname.slice(1)}` : tarball.href;
 }
 
-/** Subresource Integrity: `sha512-BASE64`, possibly several, apart by spaces. */
+/** Subresource Integrity: `sha512-BASE64`, or several of those with spaces between. */
 function integrityDigests(integrity: string): Record<string, string> {
   return Object.fromEntries(
     [...integrity.matchAll(/(?:^|\s)(sha\d+)-([\w+/=-]+)/g)].map(([, algorithm, base64 = '']) => [

@@ -19,6 +19,7 @@ const SearchPage = z.object({
 const UNSUPPORTED = [400, 404, 405, 406, 410, 501];
 const PAGE_SIZE = 250;
 const MAX_PAGES = 20;
+/** `@pulumi/aws` or `pulumi-clickhouse`. */
 const PACKAGE_NAME = /^(@[\w.-]+\/)?[\w.-]+$/;
 
 /** Asks for the organisation's packages, then the user's. Search comes last: it omits deprecated packages. */
@@ -41,6 +42,7 @@ export async function searchNpm(
     if (names.some((name) => name.startsWith(`@${scope}/`))) return names.filter(fits).sort();
   }
 
+  // Search knows no wildcards, so it is asked for the longest part of the pattern that has none.
   const text = pattern.split('*').reduce((longest, part) => (part.length > longest.length ? part : longest));
   const found = new Set<string>();
   for (let page = 0; page < MAX_PAGES; page++) {

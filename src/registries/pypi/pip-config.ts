@@ -47,7 +47,7 @@ function readPipConf(): Map<string, string> {
 
 function readSections(path: string): Record<string, object | undefined> {
   try {
-    // Python's dialect also allows `key: value`, and a value on the next line.
+    // Python's dialect also allows `key: value`, and a value on the next line. Both become `key=value`.
     return parseIni(readTextFile(path).replace(/^([ \t]*[\w-]+)[ \t]*[:=](?:[ \t]*\r?\n[ \t]+)?/gm, '$1='));
   } catch (error) {
     throw new InputError(`Cannot read ${path} (${codeOf(error)}). Make it readable, or set PIP_CONFIG_FILE.`);

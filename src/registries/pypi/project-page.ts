@@ -30,8 +30,8 @@ export interface ProjectPage {
   files: PageFile[];
   /** What relative links start from. */
   base: URL;
-  /** Whether the page shows itself to be an index's even with no files, which a login page does not. */
-  vouchedFor: boolean;
+  /** Whether the page is clearly an index's. With no files, this tells an empty project from a login page. */
+  isIndexPage: boolean;
   apiVersion?: string | undefined;
   status?: string | undefined;
   reason?: string | undefined;
@@ -61,7 +61,7 @@ async function fromJson(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   return {
     files,
     base: reply.url,
-    vouchedFor: files.length > 0 || page.files.length === 0,
+    isIndexPage: files.length > 0 || page.files.length === 0,
     apiVersion: page.meta['api-version'],
     serial: page.meta['_last-serial'],
     ...page['project-status'],
@@ -71,8 +71,8 @@ async function fromJson(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
 async function fromHtml(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   const html = decodeText(bytes);
   // A reply that ends by closing the connection can be cut unnoticed, and the missing files would look withdrawn.
-  const framed = reply.header('content-length') ?? reply.header('transfer-encoding');
-  if (!framed && /<(html|body)/i.test(html) && !/<\/(html|body)>/i.test(html)) {
+  const endIsMarked = reply.header('content-length') ?? reply.header('transfer-encoding');
+  if (!endIsMarked && /<(html|body)/i.test(html) && !/<\/(html|body)>/i.test(html)) {
     throw unexpectedReply(reply, 'a whole page');
   }
   const files: PageFile[] = [];
@@ -85,13 +85,15 @@ async function fromHtml(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
       if (tag === 'a' && attributes.href) files.push(linkedFile(attributes.href, attributes));
     },
   });
+  // In pieces of 1,000 characters, since a page can list tens of thousands of files.
   await forEachYielding(html.match(/[\s\S]{1,1000}/g) ?? [], (piece) => parser.write(piece));
   parser.end();
   const apiVersion = meta.get('pypi:repository-version');
   return {
     files,
     base,
-    vouchedFor: apiVersion !== undefined || /<(title|h1)>[^<]{0,200}links for /i.test(html),
+    // Older indexes state no version, but are titled `Links for pulumi-aws`.
+    isIndexPage: apiVersion !== undefined || /<(title|h1)>[^<]{0,200}links for /i.test(html),
     apiVersion,
     status: meta.get('pypi:project-status'),
     reason: meta.get('pypi:project-status-reason'),

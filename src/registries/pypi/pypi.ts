@@ -3,7 +3,7 @@ import { normalizeName } from '../../ecosystems/package.js';
 import { InputError } from '../../support/errors.js';
 import { createFetcher, type Fetched } from '../../support/http/fetcher.js';
 import { storable } from '../../support/reasons.js';
-import { type Contents, collect, fetchListing, openFile, parseJson, unexpectedReply } from '../documents.js';
+import { collect, fetchListing, openFile, type PackageDocument, parseJson, unexpectedReply } from '../documents.js';
 import type { Registry } from '../registry.js';
 import { readPipSettings } from './pip-config.js';
 import { parseProjectPage } from './project-page.js';
@@ -60,12 +60,12 @@ export function createPypiRegistry(configuredUrl: string | undefined): Registry 
   };
 }
 
-async function readProject(name: string, bytes: Buffer, reply: Fetched): Promise<Contents> {
+async function readProject(name: string, bytes: Buffer, reply: Fetched): Promise<PackageDocument> {
   const page = await parseProjectPage(bytes, reply);
   const stated = Number(reply.header('x-pypi-last-serial') ?? page.serial);
   const serial = Number.isFinite(stated) ? stated : undefined;
   if (page.status === 'quarantined') return { state: 'quarantined', reason: storable(page.reason), serial };
   const releases = await groupReleases(name, page);
-  if (releases.length === 0 && !page.vouchedFor) throw unexpectedReply(reply, 'a list of files');
+  if (releases.length === 0 && !page.isIndexPage) throw unexpectedReply(reply, 'a list of files');
   return { state: 'listed', releases, serial };
 }

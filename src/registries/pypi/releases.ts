@@ -1,6 +1,7 @@
 // The Simple API lists files, not releases: versions and kinds come from the files' names.
 
 import { clean } from '@renovatebot/pep440';
+import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
 import { forEachYielding } from '../../support/yielding.js';
@@ -22,6 +23,7 @@ const PREFERRED = [/-py3-none-any\.whl$/, /-none-any\.whl$/, /linux.*x86_64\.whl
 export async function groupReleases(projectName: string, { files, base }: ProjectPage): Promise<ListedRelease[]> {
   // Old sdists have hyphens in both name and version, so the known name is matched instead of splitting on them.
   const name = projectName.replace(/[^a-z0-9]+/g, '[-_.]+');
+  // `pulumi_aws-7.0.0-py3-none-any.whl`, and `pulumi_aws-7.0.0.tar.gz`; both capture the version.
   const wheelName = new RegExp(`^${name}-([\\w.+!]+)(?:-[\\w.]+){3,4}\\.whl$`, 'i');
   const sdistName = new RegExp(`^${name}-([\\w.+!-]+)\\.(?:tar\\.gz|tgz|zip)$`, 'i');
 
@@ -37,7 +39,7 @@ export async function groupReleases(projectName: string, { files, base }: Projec
     url.hash = '';
     const file: ReleaseFile = { artifact: wheelVersion ? 'wheel' : 'sdist', filename, url: url.href, hash };
     const candidate = { version, file, yanked, uploadedAt: parseTime(uploadTime) };
-    // `1.0` and `1.0.0` are one release.
+    // `1.0` and `1.0.0` are one release, so the key drops the zeros that end the numbers.
     const key = version.replace(/^[\d!]+(\.\d+)*/, (numbers) => numbers.replace(/(\.0)+$/, ''));
     groups.set(key, [candidate, ...(groups.get(key) ?? [])]);
   });
@@ -49,7 +51,7 @@ export async function groupReleases(projectName: string, { files, base }: Projec
 
 function toRelease(group: [Candidate, ...Candidate[]]): ListedRelease {
   group.sort((a, b) => rank(a.file) - rank(b.file) || (a.file.filename < b.file.filename ? -1 : 1));
-  // A release stands while any of its files does.
+  // A release counts as withdrawn only once all of its files are yanked.
   const standing = group.filter(({ yanked }) => !yanked);
   const usable = standing.length > 0 ? standing : group;
   const times = group.flatMap(({ uploadedAt }) => uploadedAt ?? []);
@@ -57,7 +59,7 @@ function toRelease(group: [Candidate, ...Candidate[]]): ListedRelease {
   return {
     version: group[0].version,
     publishedAt: times.length > 0 ? Math.min(...times) : null,
-    files: ['wheel', 'sdist'].flatMap((kind) => usable.find(({ file }) => file.artifact === kind)?.file ?? []),
+    files: ECOSYSTEMS.pypi.artifacts.flatMap((kind) => usable.find(({ file }) => file.artifact === kind)?.file ?? []),
     withdrawal: standing.length > 0 ? null : { how: 'yanked', reason },
   };
 }

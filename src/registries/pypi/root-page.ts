@@ -14,6 +14,7 @@ export const ROOT_PAGE_TYPES =
 
 type OnProject = (name: string) => void;
 
+/** A normalised name, such as `pulumi-aws`. */
 const PROJECT_NAME = /^[a-z0-9][a-z0-9-]*$/;
 /** `Simple index`, `Simple Package Index`, `simple list`. */
 const INDEX_TITLE = /simple (\w+ )?(index|list)/i;

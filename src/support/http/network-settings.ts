@@ -20,12 +20,12 @@ const MAX_CONNECTIONS_PER_ORIGIN = 24;
 export function createDispatcher(network: NetworkSettings): Dispatcher {
   const { env } = process;
   const silenceMs = network.silenceMs || 30_000;
-  const connect = { timeout: Math.min(silenceMs, 10_000), ...trust(network) };
+  const connect = { timeout: Math.min(silenceMs, 10_000), ...trustedAuthorities(network) };
   return new EnvHttpProxyAgent({
     httpProxy: proxyUrl(network.httpProxy || env.http_proxy || env.HTTP_PROXY),
     httpsProxy: proxyUrl(network.httpsProxy || env.https_proxy || env.HTTPS_PROXY),
     noProxy: network.noProxy || env.no_proxy || env.NO_PROXY || '',
-    // Proxies commonly allow tunnels to port 443 only, so plain HTTP is forwarded.
+    // Proxies commonly allow tunnels to port 443 only, so a plain HTTP request is handed to the proxy instead.
     proxyTunnel: false,
     connect,
     proxyTls: connect,
@@ -35,6 +35,7 @@ export function createDispatcher(network: NetworkSettings): Dispatcher {
   });
 }
 
+/** Like curl and pip, takes `proxy:3128` for `http://proxy:3128`. */
 function proxyUrl(text: string | undefined): string {
   if (!text) return '';
   const url = text.includes('://') ? text : `http://${text}`;
@@ -43,7 +44,7 @@ function proxyUrl(text: string | undefined): string {
   return url;
 }
 
-function trust({ certificates = [], certificateFiles = [] }: NetworkSettings) {
+function trustedAuthorities({ certificates = [], certificateFiles = [] }: NetworkSettings) {
   const extra = [...certificates, ...certificateFiles.flatMap((path) => (path ? [readCertificates(path)] : []))];
   if (extra.length === 0) return {};
   // Naming any authority replaces all of Node's, those of NODE_EXTRA_CA_CERTS too.
