@@ -11,8 +11,11 @@ import type { ProjectFiles } from './program/files.js';
 import { PROGRAM_LANGUAGES } from './program/languages.js';
 import { isStackFile, type Program, readProgram } from './program/program.js';
 import { followProgram } from './usage/flow.js';
-import { type Hit, Ledger } from './usage/ledger.js';
+import { type Hit, hitAt } from './usage/hit.js';
+import { UsageRecorder } from './usage/recorder.js';
 import { SdkIndex } from './usage/sdk-index.js';
+import { SdkUse } from './usage/sdk-use.js';
+import { TrackedSites } from './usage/tracked-sites.js';
 import { UnanalysedFiles } from './usage/unanalysed.js';
 
 const MAX_SOURCE_LENGTH = 200;
@@ -30,8 +33,8 @@ export async function withUsagesIn({ report, trees }: Comparison, program: Progr
   const { label, conventions } = PROGRAM_LANGUAGES[language];
   const sdks = { before: await openSdk(language, trees.before), after: await openSdk(language, trees.after) };
   const sdk = new SdkIndex(sdks, report.package, conventions);
-  const ledger = new Ledger(report.findings, sdk, new UnanalysedFiles(report.unanalysed, sdks));
-  const { imports, gaps } = followProgram(program, sdk, ledger);
+  const recorder = new UsageRecorder(new UnanalysedFiles(report.unanalysed, sdks));
+  const { imports, gaps } = followProgram(program, new SdkUse(sdk, new TrackedSites(report.findings, sdk), recorder));
 
   const files = program.fileCount;
   const unanalysed = [...problemsFor(sdk.provider, program), ...gaps];
@@ -40,7 +43,7 @@ export async function withUsagesIn({ report, trees }: Comparison, program: Progr
       files === 0 ? `The project has no ${label} files` : `No file of the project imports ${sdk.importName}`;
     unanalysed.unshift({ file: WHOLE_PROJECT, reason });
   }
-  const anyUse = imports.map(({ file, line }): Hit => ({ file, line, certainty: 'possible', symbols: new Set() }));
+  const anyUse = imports.map((at) => hitAt(at, 'possible'));
   const quote = quoter(program);
   const usagesOf = (hits: Hit[]): Usage[] =>
     hits
@@ -58,17 +61,17 @@ export async function withUsagesIn({ report, trees }: Comparison, program: Progr
     ...report,
     findings: report.findings.map((finding) => ({
       ...finding,
-      usages: usagesOf([...ledger.hitsOf(finding), ...(concernsEveryUser(finding) ? anyUse : [])]),
+      usages: usagesOf([...recorder.hitsOf(finding), ...(concernsEveryUser(finding) ? anyUse : [])]),
     })),
-    // An empty list would read as "no use found".
+    // Where the package is never imported, `usages` is left out: an empty list would read as "no use found".
     unanalysed: report.unanalysed.map((entry) =>
-      imports.length > 0 ? { ...entry, usages: usagesOf(ledger.unanalysed.usesOf(entry) ?? anyUse) } : entry,
+      imports.length > 0 ? { ...entry, usages: usagesOf(recorder.unanalysed.usesOf(entry) ?? anyUse) } : entry,
     ),
     project: { files, unanalysed },
   };
 }
 
-/** A setting's default applies to every resource that has no explicit provider. */
+/** Whether importing the package is enough. A setting's default counts: it applies to each resource without a provider. */
 function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
   if (RULES[rule].area === 'packaging') return severity !== 'info';
   const changesDefault = hasEffect(rule, 'behaves') && concernOf(rule) === 'omit';

@@ -55,7 +55,7 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
     sourcesOf: ({ paths }) => scriptsAmong(paths),
     configsOf: ({ pathsAbove, paths }, sources) => nodeConfigsAmong([...pathsAbove, ...paths], sources),
     loadReader: async () => ({
-      readModule: (await import('./typescript/read.js')).readTypeScript,
+      readModule: (await import('./typescript/read.js')).readTypeScriptModule,
       readAliases: (await import('./typescript/aliases.js')).readNodeAliases,
     }),
     stemOf: scriptStem,
@@ -76,7 +76,7 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
     label: 'Python',
     sourcesOf: ({ paths }) => paths.filter((path) => path.endsWith('.py')),
     configsOf: () => [],
-    loadReader: async () => ({ readModule: (await import('./python/read.js')).readPython }),
+    loadReader: async () => ({ readModule: (await import('./python/read.js')).readPythonModule }),
     stemOf: pythonStem,
     resolveImport: resolvePythonImport,
     spellingsOf: (name) => ({ inSources: name.replaceAll('-', '_') }),

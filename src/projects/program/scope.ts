@@ -1,12 +1,12 @@
 // Binds names to variables while a file is being read. A finished `Module` holds no scope.
 import type { Name, Place, Variable } from './expression.js';
 
-export class Scope {
+export class VariableScope {
   readonly #variables = new Map<string, Variable>();
   /** The uses that wait for `bindNames`. All scopes of a file share one list. */
-  readonly #unbound: { use: { name: string; variable: Variable | undefined }; scope: Scope }[];
+  readonly #unbound: { use: { name: string; variable: Variable | undefined }; scope: VariableScope }[];
 
-  constructor(readonly parent?: Scope) {
+  constructor(readonly parent?: VariableScope) {
     this.#unbound = parent ? parent.#unbound : [];
   }
 

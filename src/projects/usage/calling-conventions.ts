@@ -3,7 +3,8 @@ import type { Declaration } from '../../sdk/model.js';
 import type { Place } from '../program/expression.js';
 import type { Conventions } from '../program/languages.js';
 import { checkObject, checkSlots, type Walk } from './inputs.js';
-import { type FlatSlot, OPTIONS, type SdkName, type Slot } from './values.js';
+import type { SdkName } from './sdk-index.js';
+import { type FlatSlot, OPTIONS, type Slot } from './values.js';
 
 export interface CallingConvention {
   /** A call that creates a resource or invokes a function. */
@@ -23,9 +24,9 @@ export const CALLING_CONVENTIONS: Record<Conventions['inputsAs'], CallingConvent
     mayBeOptions: ({ key }) => key !== '0' && key !== '1',
   },
   keywords: {
-    checkInputs({ owner }, args, at, walk) {
-      if (owner.kind === 'resource') checkResourceKeywords(owner, args, at, walk);
-      else checkFunctionKeywords(owner, args, at, walk);
+    checkInputs({ declaration }, args, at, walk) {
+      if (declaration.kind === 'resource') checkResourceKeywords(declaration, args, at, walk);
+      else checkFunctionKeywords(declaration, args, at, walk);
     },
     checkState: (resource, args, walk) => checkSlots(args.filter(isInputKeyword), resource, [], walk),
     mayBeOptions: ({ values }) => values.includes(OPTIONS),
@@ -33,11 +34,11 @@ export const CALLING_CONVENTIONS: Record<Conventions['inputsAs'], CallingConvent
 };
 
 /** `new Box(name, inputs)` or `getBox(inputs)`. A subclass may supply any input itself, so it may be given only some. */
-function checkInputObject({ owner, isSubclass }: SdkName, args: FlatSlot[], at: Place, walk: Walk): void {
-  const position = owner.kind === 'resource' ? '1' : '0';
+function checkInputObject({ declaration, isSubclass }: SdkName, args: FlatSlot[], at: Place, walk: Walk): void {
+  const position = declaration.kind === 'resource' ? '1' : '0';
   const candidates = args.filter((slot) => (slot.key === position || typeof slot.key !== 'string') && !isAbsent(slot));
-  for (const given of candidates) checkObject(given, owner, walk, isSubclass);
-  if (candidates.length === 0 && !isSubclass) checkSlots([], owner, [at], walk);
+  for (const given of candidates) checkObject(given, declaration, walk, isSubclass);
+  if (candidates.length === 0 && !isSubclass) checkSlots([], declaration, [at], walk);
 }
 
 function isAbsent({ values }: Slot): boolean {
@@ -49,7 +50,8 @@ function checkResourceKeywords(resource: Declaration, args: FlatSlot[], at: Plac
   // A resource may also have an input that is called `args`.
   const isBundle = ({ key, values }: Slot) =>
     key === 'args' &&
-    (!resource.input?.has(key) || values.some((value) => value.kind === 'sdk-object' && value.owner === resource));
+    (!resource.input?.has(key) ||
+      values.some((value) => value.kind === 'sdk-object' && value.declaration === resource));
   const keywords = args.filter((slot) => isInputKeyword(slot) && !isBundle(slot));
   // The second argument is the options where inputs follow as keywords, and otherwise may be all the inputs.
   const bundle = args.find((slot) => isBundle(slot) || (slot.key === '1' && !slot.values.includes(OPTIONS)));
@@ -59,13 +61,13 @@ function checkResourceKeywords(resource: Declaration, args: FlatSlot[], at: Plac
 
 /** `get_box(name="a")`, or by position: `get_box("a")`. */
 function checkFunctionKeywords(callee: Declaration, args: FlatSlot[], at: Place, walk: Walk): void {
-  const { ledger } = walk;
+  const { tracked, recorder } = walk;
   const named = args.map((slot) => {
     const property = typeof slot.key === 'string' ? callee.positional[Number(slot.key)] : undefined;
     if (property) {
-      ledger.note(ledger.on(callee, 'position', 'input', property), slot.at, 'certain');
+      recorder.note(tracked.on(callee, 'position', 'input', property), slot.at, 'certain');
     } else if (typeof slot.key !== 'string' && !slot.keywords) {
-      ledger.note(ledger.on(callee, 'position'), slot.at, 'possible');
+      recorder.note(tracked.on(callee, 'position'), slot.at, 'possible');
     }
     return property ? { ...slot, key: property } : slot;
   });

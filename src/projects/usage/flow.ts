@@ -1,5 +1,12 @@
-// Follows values through a whole program, without running it: every expression is evaluated to the set of things that
-// it may stand for, again and again until no set grows. The last pass notes what touches the SDK.
+// Finds the lines that touch the SDK, without running the program. This is a flow-insensitive, context-insensitive
+// points-to analysis: each variable and property has one set of the values that it may hold, whatever the order of the
+// statements and whichever call is running. Every expression is evaluated again and again, until no set grows.
+//
+// This file evaluates expressions. `values.ts` says what a value is, and `heap.ts` holds the sets. `calls.ts` passes
+// arguments to the program's own functions, `library.ts` models those of Pulumi and the languages, and `module-graph.ts`
+// follows imports. When a value of the SDK is read, called or given to unknown code, `sdk-use.ts` takes over: it learns
+// what the name means from `sdk-index.ts`, walks the arguments with `inputs.ts`, asks `tracked-sites.ts` which findings
+// that touches, and gives the line to `recorder.ts`. Only what the last pass records is kept.
 import { remember } from '../../support/collections.js';
 import {
   type Call,
@@ -15,15 +22,13 @@ import {
 import type { Program } from '../program/program.js';
 import { callMethod, invoke } from './calls.js';
 import { Heap } from './heap.js';
-import type { Ledger } from './ledger.js';
-import { Modules } from './modules.js';
-import type { SdkIndex } from './sdk-index.js';
-import { SdkUse } from './sdk-use.js';
+import { ModuleGraph } from './module-graph.js';
+import type { SdkUse } from './sdk-use.js';
 import { settingsOf } from './settings.js';
 import { Transformations } from './transformations.js';
 import {
+  type AbstractObject,
   ANYTHING,
-  type Bag,
   FOREIGN,
   flatten,
   gather,
@@ -38,11 +43,11 @@ import {
 
 const SOME_SCALAR = [SCALAR];
 
-/** Fills the ledger. Returns the lines that import the SDK, and the files that could not be followed in full. */
-export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
-  const use = new SdkUse(sdk, ledger);
-  const project: Modules = new Modules(program, sdk, (name) => heap.variable(name));
-  const heap: Heap = new Heap(use, project);
+/** Fills the recorder. Returns the lines that import the SDK, and the files that could not be followed in full. */
+export function followProgram(program: Program, use: SdkUse) {
+  const { sdk, recorder } = use;
+  const modules: ModuleGraph = new ModuleGraph(program, sdk, (name) => heap.variable(name));
+  const heap: Heap = new Heap(use, modules);
   const transformations = new Transformations(heap);
   const starImports = new Map(program.modules.map((module) => [module.file, module.starImports]));
   const constants = new Map<unknown, Values>();
@@ -67,7 +72,7 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
         return use.mention(heap.variable(expression) ?? undeclared(expression), expression.at);
       case 'import':
         return use.mention(
-          project.load(evaluate(expression.specifier), expression.at, expression.typesOnly),
+          modules.load(evaluate(expression.specifier), expression.at, expression.typesOnly),
           expression.at,
         );
       case 'member':
@@ -108,7 +113,8 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
     const values = evaluate(expression.value);
     const declared = evaluate(expression.declared);
     if (declared.length === 0) return values;
-    if (ledger.isOpen) expect(values, declared, expression.at, new Set());
+    if (recorder.isRecording) expect(values, declared, expression.at, new Set());
+    // An annotation settles what a value from another package is, so that it no longer makes a use less than certain.
     return union(
       gather(values, (value) => [value === FOREIGN ? UNKNOWN : value]),
       declared,
@@ -125,8 +131,8 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
     const subject = evaluate(isMethod ? callee.object : callee);
     const callbacks = args.entries.filter(({ value }) => value.kind === 'lambda');
     for (const { value } of callbacks) waiting.add(value);
-    const site = { heap, transformations, call: expression, args: build(args), resume };
-    const result = isMethod ? callMethod(subject, callee.key ?? '', callee.at, site) : invoke(subject, site);
+    const context = { heap, transformations, call: expression, args: build(args), resume };
+    const result = isMethod ? callMethod(subject, callee.key ?? '', callee.at, context) : invoke(subject, context);
     for (const { value } of callbacks) if (value.kind === 'lambda') resume(value);
     return result;
   }
@@ -138,20 +144,20 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
   /** A global, or a name that `from … import *` brought. */
   function undeclared({ name, at }: Name): Values {
     const star = at && starImports.get(at.file);
-    return union([project.foreign(name)], star ? heap.member(heap.variable(star) ?? NOTHING, name, at) : NOTHING);
+    return union([modules.foreign(name)], star ? heap.member(heap.variable(star) ?? NOTHING, name, at) : NOTHING);
   }
 
-  function build(literal: Literal): Bag {
-    const bag = heap.build(literal, evaluate);
-    transformations.findIn(bag);
-    if (literal.self) inherit(bag, literal.self);
-    return bag;
+  function build(literal: Literal): AbstractObject {
+    const object = heap.build(literal, evaluate);
+    transformations.findIn(object);
+    if (literal.self) inherit(object, literal.self);
+    return object;
   }
 
   /** The methods of a base class also run on the instances of its subclasses. */
-  function inherit(subclass: Bag, self: Name): void {
+  function inherit(subclass: AbstractObject, self: Name): void {
     for (const base of gather(subclass.slots, ({ key, values }) => (key === SPREAD ? values : NOTHING))) {
-      if (base.kind === 'bag' && base.self) heap.assign(base.self, evaluate(self));
+      if (base.kind === 'object' && base.self) heap.assign(base.self, evaluate(self));
     }
   }
 
@@ -161,7 +167,7 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
     for (const type of literals.length > 0 ? declared : []) {
       if (type.kind === 'sdk-object') {
         use.expect({ at, key: null, values: literals, inline: false, added: false }, type);
-      } else if (type.kind === 'bag' && type.role === 'shape' && !outer.has(type)) {
+      } else if (type.kind === 'object' && type.role === 'shape' && !outer.has(type)) {
         for (const slot of literals.flatMap((literal) => flatten(literal))) {
           const inner = slot.key === SPREAD ? NOTHING : heap.member([type], slot.key, slot.at);
           expect(slot.values, inner, slot.at, new Set([...outer, type]));
@@ -183,11 +189,11 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
 
   // Only the first pass reads all files: most of a repository has nothing to do with the package.
   pass(program.modules);
-  // Any later pass may be the one in which nothing grows, and then its notes stand.
+  // It is not known beforehand which pass will be the last, so each one records afresh.
   for (let settled = -1; settled !== heap.version; ) {
     settled = heap.version;
-    ledger.openAfresh();
-    pass(project.program());
+    recorder.restart();
+    pass(modules.connected());
   }
   for (const settings of program.settings) use.checkSettings(build(settingsOf(sdk.provider, settings)));
   // Other packages create resources too, which a transformation picks by their tokens.
@@ -195,6 +201,6 @@ export function followProgram(program: Program, sdk: SdkIndex, ledger: Ledger) {
     ...use.created,
     ...[...constants.keys()].flatMap((text) => sdk.resourceOf(String(text)) ?? []),
   ]);
-  const gaps = [...[...tooDeep].map((file) => ({ file, reason: TOO_DEEP })), ...project.gaps()];
-  return { imports: [...project.sdkImports.values()], gaps };
+  const gaps = [...[...tooDeep].map((file) => ({ file, reason: TOO_DEEP })), ...modules.gaps()];
+  return { imports: [...modules.sdkImports.values()], gaps };
 }

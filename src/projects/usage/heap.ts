@@ -12,24 +12,25 @@ import {
   SPREAD,
   type Variable,
 } from '../program/expression.js';
-import type { Modules } from './modules.js';
+import type { ModuleGraph } from './module-graph.js';
 import type { SdkUse } from './sdk-use.js';
 import {
+  type AbstractObject,
   ANYTHING,
-  type Bag,
-  FEW,
   FOREIGN,
   gather,
   isPosition,
   NOTHING,
   type Slot,
+  SMALL_SET,
   union,
   type Value,
   type Values,
 } from './values.js';
 
-/** Resource options, which use a resource without reading its outputs. */
+/** Resource options that refer to a resource without reading its outputs: `parent`, `dependsOn`, `deleted_with`. */
 const REFERENCES = /^(?:parent|depends_?on|providers?|(?:deleted|replace)_?with)$/i;
+/** ModuleGraph and globals with a member that `library.ts` or `calls.ts` knows by name: `pulumi.Output`, `Object`. */
 const WELL_KNOWN =
   /^(?:pulumi(?:\.Output|\.ResourceOptions|\.runtime|\.output)?|module|importlib|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
 
@@ -41,19 +42,22 @@ interface Holder {
 type SlotFacts = Pick<Slot, 'at' | 'key'> & Partial<Slot>;
 
 export class Heap {
-  /** Counts changes. */
+  /** Goes up whenever a set grows. The analysis ends after a pass that leaves it as it was. */
   version = 0;
   readonly #variables = new Map<Variable, Holder>();
-  readonly #literals = new Map<Literal, Bag>();
-  readonly #bags = new Map<object, Bag>();
+  readonly #literals = new Map<Literal, AbstractObject>();
+  readonly #madeObjects = new Map<object, AbstractObject>();
   /** The slots that no literal spells out, by the piece of the program that fills each. */
-  readonly #filled = new Map<Bag, Map<object, Slot>>();
-  /** A parameter may be given thousands of values, one by one, so a long list is its holder's own and grows in place. */
-  readonly #crowds = new Map<Holder, { list: Value[]; known: Set<Value> }>();
+  readonly #filled = new Map<AbstractObject, Map<object, Slot>>();
+  /**
+   * A parameter may be given thousands of values, one by one. Copying its list each time would be quadratic, so a large
+   * one grows in place, with a `Set` beside it to find repeats.
+   */
+  readonly #largeSets = new Map<Holder, { list: Value[]; known: Set<Value> }>();
 
   constructor(
     readonly use: SdkUse,
-    readonly modules: Modules,
+    readonly modules: ModuleGraph,
   ) {}
 
   /** Undefined for a name that the program does not declare. */
@@ -74,12 +78,12 @@ export class Heap {
   }
 
   #add(holder: Holder, values: Values): void {
-    const crowd = holder.values.length > FEW ? this.#crowds.get(holder) : undefined;
-    if (crowd) {
+    const largeSet = holder.values.length > SMALL_SET ? this.#largeSets.get(holder) : undefined;
+    if (largeSet) {
       for (const value of values) {
-        if (crowd.known.has(value)) continue;
-        crowd.known.add(value);
-        crowd.list.push(value);
+        if (largeSet.known.has(value)) continue;
+        largeSet.known.add(value);
+        largeSet.list.push(value);
         this.version++;
       }
       return;
@@ -88,42 +92,43 @@ export class Heap {
     if (all === holder.values) return;
     this.version++;
     holder.values = all;
-    if (all.length <= FEW) return;
+    if (all.length <= SMALL_SET) return;
     const list = [...all];
     holder.values = list;
-    this.#crowds.set(holder, { list, known: new Set(all) });
+    this.#largeSets.set(holder, { list, known: new Set(all) });
   }
 
-  /** `origin` is the piece of the program that creates it. */
-  bag(origin: object, at: Place, role: Bag['role'] = 'data'): Bag {
-    return remember(this.#bags, origin, () => ({ kind: 'bag', at, role, slots: [], self: undefined }));
+  /** The object that a call or a rest parameter creates. `origin` is any piece of the program that identifies it. */
+  objectFor(origin: object, at: Place, role: AbstractObject['role'] = 'data'): AbstractObject {
+    return remember(this.#madeObjects, origin, () => ({ kind: 'object', at, role, slots: [], self: undefined }));
   }
 
-  /** The bag of a literal, whose first slots are its entries. */
-  build(literal: Literal, evaluate: (expression: Expression) => Values): Bag {
+  /** The object of a literal, whose first slots are its entries. */
+  build(literal: Literal, evaluate: (expression: Expression) => Values): AbstractObject {
     const { at, role, self, entries } = literal;
-    const bag = remember(
+    const object = remember(
       this.#literals,
       literal,
-      (): Bag => ({ kind: 'bag', at, role, slots: entries.map(slotFor), self }),
+      (): AbstractObject => ({ kind: 'object', at, role, slots: entries.map(slotFor), self }),
     );
-    const { slots } = bag;
+    const { slots } = object;
     for (let index = 0; index < entries.length; index++) {
       const entry = entries[index];
       const slot = slots[index];
       if (!entry || !slot || (entry.value.kind === 'constant' && slot.values.length > 0)) continue;
       this.#add(slot, evaluate(entry.value));
     }
-    return bag;
+    return object;
   }
 
-  fill(bag: Bag, origin: object, facts: SlotFacts, values: Values): void {
-    const slots = remember(this.#filled, bag, () => new Map<object, Slot>());
+  /** Adds values to a slot that no literal spells out. Each `origin` has a slot of its own in the object. */
+  fill(object: AbstractObject, origin: object, facts: SlotFacts, values: Values): void {
+    const slots = remember(this.#filled, object, () => new Map<object, Slot>());
     let slot = slots.get(origin);
     if (!slot) {
       slot = emptySlot(facts);
       slots.set(origin, slot);
-      bag.slots.push(slot);
+      object.slots.push(slot);
     }
     this.#add(slot, values);
   }
@@ -131,7 +136,7 @@ export class Heap {
   /** A later change to an object: `target.key = values`. */
   store(targets: Values, origin: object, { at, key }: Pick<Slot, 'at' | 'key'>, values: Values): void {
     for (const target of targets) {
-      if (target.kind === 'bag' && target.role !== 'shape') {
+      if (target.kind === 'object' && target.role !== 'shape') {
         this.fill(target, origin, { at, key, added: true }, values);
       } else if (target.kind === 'sdk-object' && typeof key === 'string') {
         this.use.set(target, key, { at, key, values, inline: false, added: true });
@@ -143,12 +148,12 @@ export class Heap {
 
   /** A null key asks for any element. */
   member(values: Values, key: string | null, at: Place, seen?: Set<Value>): Values {
-    // A variable that also holds something of another package may not be the SDK's here.
+    // If the set also has a value from another package, this line may be reading that one and not the SDK's.
     const certainty: Certainty = values.includes(FOREIGN) ? 'possible' : 'certain';
     return gather(values, (value) => {
       switch (value.kind) {
-        case 'bag':
-          return seen?.has(value) ? NOTHING : this.#bagMember(value, key, at, seen);
+        case 'object':
+          return seen?.has(value) ? NOTHING : this.#objectMember(value, key, at, seen);
         case 'sdk-module':
         case 'sdk-name':
         case 'sdk-object':
@@ -168,22 +173,22 @@ export class Heap {
     });
   }
 
-  #bagMember(bag: Bag, key: string | null, at: Place, seen?: Set<Value>): Values {
-    if (bag.keepsReads) this.fill(bag, at, { at, key }, NOTHING);
-    return gather(bag.slots, (slot) => {
+  #objectMember(object: AbstractObject, key: string | null, at: Place, seen?: Set<Value>): Values {
+    if (object.keepsReads) this.fill(object, at, { at, key }, NOTHING);
+    return gather(object.slots, (slot) => {
       // A list that is spread or sliced moves its elements to other positions.
       if (slot.key === SPREAD)
-        return this.member(slot.values, isPosition(key) ? null : key, at, (seen ?? new Set()).add(bag));
+        return this.member(slot.values, isPosition(key) ? null : key, at, (seen ?? new Set()).add(object));
       return key === null || slot.key === null || slot.key === key ? slot.values : NOTHING;
     });
   }
 
   /** Notes that the values, and all that they hold, reach code that cannot be followed. */
   handOver(values: Values, at: Place, isExempt?: (value: Value) => boolean): void {
-    if (!this.use.ledger.isOpen) return;
+    if (!this.use.recorder.isRecording) return;
     const reached = new Set(values);
     for (const value of reached) {
-      if (value.kind === 'bag') {
+      if (value.kind === 'object') {
         for (const slot of value.slots) {
           if (typeof slot.key !== 'string' || !REFERENCES.test(slot.key))
             for (const held of slot.values) reached.add(held);

@@ -1,11 +1,9 @@
 // The functions and methods of Pulumi and of the two languages that programs pass values through.
-import { type Call, type Lambda, SPREAD } from '../program/expression.js';
-import type { Heap } from './heap.js';
+import { SPREAD } from '../program/expression.js';
+import type { CallModel, Invocation } from './call-context.js';
 import { configuration, qualifiedSettings } from './settings.js';
-import type { Transformations } from './transformations.js';
 import {
   argument,
-  type Bag,
   gather,
   isLiteral,
   isPosition,
@@ -18,48 +16,31 @@ import {
   type Values,
 } from './values.js';
 
-export interface CallSite {
-  heap: Heap;
-  transformations: Transformations;
-  call: Call;
-  args: Bag;
-  /** Runs a function that is written among the arguments, now that its parameters are known. */
-  resume(callback: Lambda): void;
-}
-
-interface Invocation extends CallSite {
-  /** A method's receiver, or a function's first argument. */
-  subject: Values;
-  /** Calls the first argument with one of its own. */
-  callBack(value: Values): Values;
-}
-
-export type Model = (invocation: Invocation) => Values;
-
-const same: Model = ({ subject }) => subject;
-const scalar: Model = () => [SCALAR];
-const allArguments: Model = ({ args }) => [args];
-const elements: Model = ({ heap, subject, call }) => heap.member(subject, null, call.at);
+const same: CallModel = ({ subject }) => subject;
+const scalar: CallModel = () => [SCALAR];
+const allArguments: CallModel = ({ args }) => [args];
+const elements: CallModel = ({ heap, subject, call }) => heap.member(subject, null, call.at);
 
 function listOf({ heap, call }: Invocation, values: Values): Values {
-  const list = heap.bag(call, call.at);
+  const list = heap.objectFor(call, call.at);
   heap.fill(list, call, { at: call.at, key: null }, values);
   return [list];
 }
 
-const copy: Model = (invocation) => listOf(invocation, elements(invocation));
+const copy: CallModel = (invocation) => listOf(invocation, elements(invocation));
 
-const pairs: Model = (invocation) => {
+/** `Object.entries(a)`, `enumerate(a)`: a list of pairs of a key and an element. */
+const pairs: CallModel = (invocation) => {
   const { heap, call } = invocation;
-  const pair = heap.bag(call.callee, call.at);
+  const pair = heap.objectFor(call.callee, call.at);
   heap.fill(pair, call.callee, { at: call.at, key: '0' }, [SCALAR]);
   heap.fill(pair, call, { at: call.at, key: '1' }, elements(invocation));
   return listOf(invocation, [pair]);
 };
 
-const zip: Model = (invocation) => {
+const zip: CallModel = (invocation) => {
   const { heap, call, args } = invocation;
-  const row = heap.bag(call.callee, call.at);
+  const row = heap.objectFor(call.callee, call.at);
   for (const slot of args.slots) {
     const { at, key, values } = slot;
     if (isPosition(key)) heap.fill(row, slot, { at, key }, heap.member(values, null, at));
@@ -68,15 +49,17 @@ const zip: Model = (invocation) => {
   return listOf(invocation, [row]);
 };
 
-const cast: Model = ({ heap, subject, args }) =>
+/** `typing.cast(Type, value)`. */
+const cast: CallModel = ({ heap, subject, args }) =>
   union(
     argument(args, '1'),
     gather(subject, (type) => heap.use.instanceOf(type)),
   );
 
-const visit: Model = (invocation) => invocation.callBack(elements(invocation));
+/** Calls the callback with the elements. */
+const visit: CallModel = (invocation) => invocation.callBack(elements(invocation));
 const visiting =
-  (result: Model): Model =>
+  (result: CallModel): CallModel =>
   (invocation) => {
     visit(invocation);
     return result(invocation);
@@ -85,10 +68,10 @@ const visiting =
 const everyArgument = ({ args }: Invocation) => gather(args.slots, ({ values }) => values);
 
 const isList = (value: Value) =>
-  value.kind === 'bag' && value.slots.every(({ key }) => typeof key !== 'string' || isPosition(key));
+  value.kind === 'object' && value.slots.every(({ key }) => typeof key !== 'string' || isPosition(key));
 
-/** Its receiver may be a string, too. */
-const concat: Model = (invocation) => {
+/** `list.concat(a, [b])`. The receiver may also be a string, and then so is the result. */
+const concat: CallModel = (invocation) => {
   const { heap, subject, call } = invocation;
   const added = gather(everyArgument(invocation), (value) =>
     isList(value) ? heap.member([value], null, call.at) : [value],
@@ -96,7 +79,7 @@ const concat: Model = (invocation) => {
   return union(listOf(invocation, union(elements(invocation), added)), subject.every(isList) ? NOTHING : [UNKNOWN]);
 };
 
-const append: Model = (invocation) => {
+const append: CallModel = (invocation) => {
   const { heap, subject, call } = invocation;
   heap.store(subject, call, { at: call.at, key: null }, everyArgument(invocation));
   return NOTHING;
@@ -112,28 +95,30 @@ function merge({ heap, args }: Invocation, target: Values, skipped?: string): Va
 }
 
 /** `dict(base, key=value)`. */
-const dictionary: Model = ({ heap, call, args }) => {
-  const bag = heap.bag(call, call.at);
+const dictionary: CallModel = ({ heap, call, args }) => {
+  const object = heap.objectFor(call, call.at);
   for (const slot of args.slots) {
     const { at, key, inline, values } = slot;
-    heap.fill(bag, slot, { at, inline, key: key === '0' ? SPREAD : key }, values);
+    heap.fill(object, slot, { at, inline, key: key === '0' ? SPREAD : key }, values);
   }
-  return [bag];
+  return [object];
 };
 
+/** The argument at the position, if it is written as a constant. */
 function keyIn({ call }: Invocation, position: number): string | null {
   const key = call.args.entries[position]?.value;
   return key?.kind === 'constant' ? String(key.value) : null;
 }
 
+/** `a.get(key, fallback)` or `getattr(a, key, fallback)`, by the position of the key. */
 const lookUp =
-  (position: number): Model =>
+  (position: number): CallModel =>
   (invocation) => {
     const { heap, subject, call, args } = invocation;
     return union(heap.member(subject, keyIn(invocation, position), call.at), argument(args, String(position + 1)));
   };
 
-const put: Model = (invocation) => {
+const put: CallModel = (invocation) => {
   const { heap, subject, call, args } = invocation;
   heap.store(subject, call, { at: call.at, key: keyIn(invocation, 0) }, argument(args, '1'));
   return lookUp(0)(invocation);
@@ -155,16 +140,16 @@ export function mergedOptions(a: Values, b: Values): Values {
   return both.includes(OPTIONS) ? [OPTIONS, ...both.filter(isLiteral)] : NOTHING;
 }
 
-const transform: Model = (invocation) => {
+const transform: CallModel = (invocation) => {
   invocation.transformations.add(everyArgument(invocation));
   return NOTHING;
 };
 
-const load: Model = ({ heap, subject, call, args }) =>
+const load: CallModel = ({ heap, subject, call, args }) =>
   heap.modules.load(union(subject, argument(args, 'name')), call.at);
 
 /** `__import__("a.b")` gives `a`, or `a.b` if it has a list of names. */
-const loadWithTop: Model = (invocation) => {
+const loadWithTop: CallModel = (invocation) => {
   const { heap, subject, call } = invocation;
   const tops = subject.map((name) =>
     name.kind === 'constant' ? { ...name, value: String(name.value).replace(/\..*/, '') } : name,
@@ -172,11 +157,11 @@ const loadWithTop: Model = (invocation) => {
   return union(heap.modules.load(tops, call.at), load(invocation));
 };
 
-function table(rows: [names: string, model: Model][]): ReadonlyMap<string, Model> {
+function table(rows: [names: string, model: CallModel][]): ReadonlyMap<string, CallModel> {
   return new Map(rows.flatMap(([names, model]) => names.split(' ').map((name) => [name, model] as const)));
 }
 
-export const FUNCTIONS = table([
+export const FUNCTION_MODELS = table([
   ['pulumi.output pulumi.secret pulumi.unsecret pulumi.all Promise.all Promise.resolve Object.freeze', same],
   ['pulumi.Output.from_input pulumi.Output.secret pulumi.Output.unsecret', same],
   ['structuredClone copy.copy copy.deepcopy', same],
@@ -206,7 +191,7 @@ export const FUNCTIONS = table([
   ['module.createRequire', ({ heap }) => [heap.modules.foreign('require')]],
 ]);
 
-export const METHODS = table([
+export const METHOD_MODELS = table([
   ['apply then', ({ subject, callBack }) => callBack(subject)],
   ['catch', ({ subject, callBack }) => union(subject, callBack(NOTHING))],
   ['isInstance', (invocation) => narrow(invocation, invocation.subject)],

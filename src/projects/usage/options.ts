@@ -4,11 +4,13 @@ import type { Side } from '../../report/report.js';
 import type { Declaration } from '../../sdk/model.js';
 import type { Type } from '../../sdk/types.js';
 import type { Place } from '../program/expression.js';
-import type { Ledger, Watch } from './ledger.js';
 import type { SdkIndex } from './sdk-index.js';
+import type { TrackedSite, TrackedSites } from './tracked-sites.js';
 import { flatten, hidesContent, isLiteral, type Slot } from './values.js';
 
+// ignoreChanges, replace_on_changes, hideDiffs, additionalSecretOutputs
 const PATH_LISTS = /^(?:(?:ignore|replace_?on)_?changes|hide_?diffs|additional_?secret_?outputs)$/i;
+// Each of `lids`, `0` and `"a.b"` in `lids[0]["a.b"]`
 const STEP = /"(?:\\.|[^"\\])*"|[^.[\]]+/g;
 
 interface PropertyPath {
@@ -36,28 +38,28 @@ function stepsOf(path: string): string[] {
   return (path.match(STEP) ?? []).map((step) => step.replace(/^"|"$/g, ''));
 }
 
-/** The watches on each property along a path. With `andBelow`, also those inside the last one. */
-export function watchesAlong(
+/** The sites on each property along a path. With `andBelow`, also those inside the last one. */
+export function sitesAlong(
   resource: Declaration,
   { side, steps }: Omit<PropertyPath, 'at'>,
-  { sdk, ledger }: { sdk: SdkIndex; ledger: Ledger },
+  { sdk, tracked }: { sdk: SdkIndex; tracked: TrackedSites },
   andBelow = false,
-): Watch[] {
-  const everything = (owner: Declaration) => ledger.below(owner, side).filter(({ act }) => act === 'use');
+): TrackedSite[] {
+  const everything = (declaration: Declaration) => tracked.below(declaration, side).filter(({ act }) => act === 'use');
 
-  function inOwner(owner: Declaration, [step, ...rest]: string[]): Watch[] {
-    if (step === undefined) return andBelow ? everything(owner) : [];
-    const property = sdk.property(owner, side, step);
-    const member = property === undefined ? undefined : sdk.members(owner, side).get(property);
-    return member ? [...ledger.on(owner, 'use', side, property), ...inType(member.type, rest)] : [];
+  function inDeclaration(declaration: Declaration, [step, ...rest]: string[]): TrackedSite[] {
+    if (step === undefined) return andBelow ? everything(declaration) : [];
+    const property = sdk.property(declaration, side, step);
+    const member = property === undefined ? undefined : sdk.members(declaration, side).get(property);
+    return member ? [...tracked.on(declaration, 'use', side, property), ...inType(member.type, rest)] : [];
   }
 
-  function inType(type: Type, rest: string[]): Watch[] {
+  function inType(type: Type, rest: string[]): TrackedSite[] {
     if (type.kind === 'union') return type.options.flatMap((option) => inType(option, rest));
     if (type.kind === 'list' || type.kind === 'map') return inType(type.of, rest.slice(1));
-    const owner = sdk.resolve(type, side);
-    return owner ? inOwner(owner, rest) : [];
+    const declaration = sdk.resolve(type, side);
+    return declaration ? inDeclaration(declaration, rest) : [];
   }
 
-  return steps ? inOwner(resource, steps) : everything(resource);
+  return steps ? inDeclaration(resource, steps) : everything(resource);
 }

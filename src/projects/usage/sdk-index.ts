@@ -8,19 +8,36 @@ import type { SdkPair } from '../../sdk/sdk.js';
 import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
 import type { Conventions } from '../program/languages.js';
-import type { SdkModule, SdkName } from './values.js';
 
+export interface SdkModule {
+  kind: 'sdk-module';
+  module: string;
+  /** Set within the namespaces of nested types. */
+  side: Side | null;
+}
+
+/** A resource class, a function, an enum, or a type for one side of a declaration. */
+export interface SdkName {
+  kind: 'sdk-name';
+  declaration: Declaration;
+  side: Side | null;
+  /** Set for a hand-written class, of which `declaration` is the generated base. */
+  isSubclass?: boolean;
+}
+
+/** `aws.types.input.s3`, `aws.s3.outputs`. */
 const SIDE_NAMESPACES = new Map<string, Side>([
   ['input', 'input'],
   ['_inputs', 'input'],
   ['output', 'output'],
   ['outputs', 'output'],
 ]);
+/** Steps of a path that lead to no other module: `types` in `aws.types.input`, `vars` in `aws/config/vars`. */
 const PASSED_THROUGH = /^(?:types|_?enums|index|default|vars)$/;
 const NO_MEMBERS: Members = new Map();
 
-/** `log_opts`, `logOpts` and `lambda_` without what tells the languages apart. */
-const plain = (name: string) => name.replaceAll('_', '').toLowerCase();
+/** A name without its case and underscores, so that `log_opts` equals `logOpts`, and `lambda_` equals `lambda`. */
+const bareName = (name: string) => name.replaceAll('_', '').toLowerCase();
 const lowerFirst = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
 
 export class SdkIndex {
@@ -34,7 +51,7 @@ export class SdkIndex {
   readonly #imported = new Map<string, SdkModule>();
   readonly #resolved: Record<Side, Map<Type, Declaration | undefined>> = { input: new Map(), output: new Map() };
   readonly #expanded = new Map<string, Type>();
-  readonly #namesakes = new Map<string, Map<string, SourceFile>>();
+  readonly #filesByName = new Map<string, Map<string, SourceFile>>();
   readonly #spellings = new Map<Members, Map<string, string>>();
 
   constructor(
@@ -77,32 +94,36 @@ export class SdkIndex {
   resourceOf(token: string): Declaration | undefined {
     const [provider, path = '', name] = token.split(':');
     if (provider !== this.provider || !name) return undefined;
-    return this.#owner(this.#moduleAt(path.split('/')).module, name);
+    return this.#find(this.#moduleAt(path.split('/')).module, name);
   }
 
   settings(): Declaration | undefined {
-    return this.#ownersIn(CONFIG).find(({ kind }) => kind === 'config');
+    return this.#declarationsIn(CONFIG).find(({ kind }) => kind === 'config');
   }
 
   /** Types of settings have an output side only, whichever way they are used. */
-  members(owner: Declaration, side: Side): Members {
-    return owner[side] ?? (owner.module === CONFIG ? (owner.input ?? owner.output) : null) ?? NO_MEMBERS;
+  members(declaration: Declaration, side: Side): Members {
+    return (
+      declaration[side] ??
+      (declaration.module === CONFIG ? (declaration.input ?? declaration.output) : null) ??
+      NO_MEMBERS
+    );
   }
 
   /** Pulumi's name for what the program calls `key`. */
-  property(owner: Declaration, side: Side, key: string): string | undefined {
-    const members = this.members(owner, side);
+  property(declaration: Declaration, side: Side, key: string): string | undefined {
+    const members = this.members(declaration, side);
     if (members.has(key)) return key;
     if (!this.conventions.respellsNames) return undefined;
     return remember(
       this.#spellings,
       members,
-      () => new Map([...members.keys()].map((name) => [plain(name), name])),
-    ).get(plain(key));
+      () => new Map([...members.keys()].map((name) => [bareName(name), name])),
+    ).get(bareName(key));
   }
 
   method({ name, methods }: Declaration, key: string): Declaration | undefined {
-    return methods.find((method) => plain(method.name) === plain(`${name}.${key}`));
+    return methods.find((method) => bareName(method.name) === bareName(`${name}.${key}`));
   }
 
   /** The type with its hand-written aliases replaced. */
@@ -110,7 +131,7 @@ export class SdkIndex {
     if (type.kind === 'list' || type.kind === 'map') return { ...type, of: this.expand(type.of) };
     if (type.kind === 'union') return { ...type, options: type.options.map((option) => this.expand(option)) };
     if (type.kind !== 'named' || type.module !== null) return type;
-    // Looking for one name reads every module.
+    // Kept, because looking for one alias reads every module.
     return remember(this.#expanded, type.name, () => this.sdks.before.expand(type));
   }
 
@@ -123,19 +144,17 @@ export class SdkIndex {
     return remember(this.#resolved[side], named, find);
   }
 
-  ownerOf({ module, owner, ownerKind }: Site, side: Side): Declaration | undefined {
-    if (owner === null) return undefined;
+  declarationOf({ module, owner: name, ownerKind }: Site, side: Side): Declaration | undefined {
+    if (name === null) return undefined;
     if (ownerKind === 'config') return this.settings();
-    return ownerKind === 'type'
-      ? this.resolve({ kind: 'named', module, name: owner }, side)
-      : this.#owner(module, owner);
+    return ownerKind === 'type' ? this.resolve({ kind: 'named', module, name }, side) : this.#find(module, name);
   }
 
   /** Whether the new release lacks a nested type or an enum. */
-  isLost(owner: Declaration): boolean {
-    if (owner.kind !== 'type' && owner.kind !== 'enum') return false;
-    const side = SIDES.find((candidate) => owner[candidate]) ?? 'input';
-    return !this.sdks.after.resolve({ kind: 'named', module: owner.module, name: owner.name }, side);
+  isLost(declaration: Declaration): boolean {
+    if (declaration.kind !== 'type' && declaration.kind !== 'enum') return false;
+    const side = SIDES.find((candidate) => declaration[candidate]) ?? 'input';
+    return !this.sdks.after.resolve({ kind: 'named', module: declaration.module, name: declaration.name }, side);
   }
 
   isLostModule({ module }: SdkModule): boolean {
@@ -151,6 +170,7 @@ export class SdkIndex {
   }
 
   #submodule(from: SdkModule, name: string): SdkModule | undefined {
+    // Python writes `lambda_` for a module whose name is a keyword.
     const module = posix.join(from.module, name.replace(/_$/, ''));
     if (name && module !== 'types' && this.#modules.before.has(module)) return this.#module(module, from.side);
     const side = SIDE_NAMESPACES.get(name);
@@ -158,47 +178,49 @@ export class SdkIndex {
     return PASSED_THROUGH.test(name) ? from : undefined;
   }
 
+  /** What the name means in the module: `Box`, or a type or form of it such as `BoxArgs` or `get_box_output`. */
   #declared({ module, side }: SdkModule, name: string): SdkName | undefined {
-    const found = (owner: Declaration | undefined, as: Side | null): SdkName | undefined =>
-      owner && { kind: 'sdk-name', owner, side: as };
+    const found = (declaration: Declaration | undefined, as: Side | null): SdkName | undefined =>
+      declaration && { kind: 'sdk-name', declaration, side: as };
     const nested = (as: Side, ...names: string[]) => {
       const types = names.map((candidate) => this.resolve({ kind: 'named', module, name: candidate }, as));
       return found(types.find(Boolean), as);
     };
+    // BoxInitArgs, LidArgsDict, BoxState, GetBoxResult, getBoxOutput, get_box_output
     const [, stem = name, suffix] =
       /^(.+?)((?:Init|Output)?Args(?:Dict)?|State|Result|Output|_output)$/.exec(name) ?? [];
     const typeName = name.replace(/Args(?:Dict)?$/, '');
     if (side) return side === 'input' ? nested(side, typeName, name) : nested(side, name, stem);
 
     const input = this.conventions.argsNamePrefersType && typeName !== name ? nested('input', typeName) : undefined;
-    const exact = input ?? found(this.#owner(module, name), null);
+    const exact = input ?? found(this.#find(module, name), null);
     if (exact || !suffix) return exact;
-    if (/output$/i.test(suffix)) return found(this.#owner(module, stem), null);
+    if (/output$/i.test(suffix)) return found(this.#find(module, stem), null);
     const candidates = new Set([typeName, stem, lowerFirst(stem.replace(/^Awaitable/, ''))]);
     candidates.delete(name);
     const holder = [...candidates].reduce<Declaration | undefined>(
-      (first, next) => first ?? this.#owner(module, next),
+      (first, next) => first ?? this.#find(module, next),
       undefined,
     );
     return found(holder, suffix.includes('Args') ? 'input' : 'output');
   }
 
   /** A resource, function or enum. The file that is named after it is tried first. */
-  #owner(module: string, name: string): Declaration | undefined {
+  #find(module: string, name: string): Declaration | undefined {
     const { before } = this.sdks;
-    const isIt = (owner: Declaration) =>
-      owner.kind !== 'other' &&
-      owner.name[0] === name[0] &&
-      (this.conventions.respellsNames ? plain(owner.name) === plain(name) : owner.name === name);
-    const namesake = this.#fileNamed(module, name);
-    const found = namesake && before.declarationsIn(namesake).find(isIt);
+    const isWanted = (declaration: Declaration) =>
+      declaration.kind !== 'other' &&
+      declaration.name[0] === name[0] &&
+      (this.conventions.respellsNames ? bareName(declaration.name) === bareName(name) : declaration.name === name);
+    const namedFile = this.#fileNamed(module, name);
+    const found = namedFile && before.declarationsIn(namedFile).find(isWanted);
     if (found) return found;
-    // Arguments and results are declared beside their owner, and no owner is named like them.
+    // No resource or function has a name such as `BoxArgs` or `getBoxOutput`, so other files need not be searched.
     if (/(?:Args|Dict|_output|^get.*Output)$/.test(name)) return undefined;
     const heads = this.conventions.declaringWords.map((word) => `${word} ${name}`);
     return this.#filesWith(module, heads)
       .flatMap((file) => before.declarationsIn(file))
-      .find(isIt);
+      .find(isWanted);
   }
 
   /** A hand-written class that extends a generated resource. The model does not hold these, so its head is read here. */
@@ -206,13 +228,15 @@ export class SdkIndex {
     if (!this.conventions.followsSubclasses || !/^[A-Z]\w*$/.test(name) || seen.includes(name)) return null;
     for (const { path } of this.#filesWith(module, [`class ${name}`])) {
       const text = this.sdks.before.tree.read(path)?.toString() ?? '';
+      // class Fancy<E> extends lambda.Function
       const head = new RegExp(`class ${name}(?:<.*>)? extends (?:(\\w+)\\.)?(\\w+)`).exec(text);
       const [, qualifier, written] = head ?? [];
       if (!written) continue;
+      // import { Function as LambdaFunction }
       const base = new RegExp(`(\\w+) as ${written}\\b`).exec(text)?.[1] ?? written;
       const home = qualifier && this.#modules.before.has(qualifier) ? qualifier : module;
-      const owner = this.#owner(home, base) ?? this.#subclass(home, base, [...seen, name])?.owner;
-      if (owner?.kind === 'resource') return { kind: 'sdk-name', owner, side: null, isSubclass: true };
+      const declaration = this.#find(home, base) ?? this.#subclass(home, base, [...seen, name])?.declaration;
+      if (declaration?.kind === 'resource') return { kind: 'sdk-name', declaration, side: null, isSubclass: true };
     }
     return null;
   }
@@ -232,12 +256,12 @@ export class SdkIndex {
   #fileNamed(module: string, name: string) {
     const byName = () => {
       const files = this.sdks.before.filesOf(module).filter(({ holds }) => holds === 'owners');
-      return new Map(files.reverse().map((file) => [plain(posix.basename(file.path).replace(/\..*/, '')), file]));
+      return new Map(files.reverse().map((file) => [bareName(posix.basename(file.path).replace(/\..*/, '')), file]));
     };
-    return remember(this.#namesakes, module, byName).get(plain(name));
+    return remember(this.#filesByName, module, byName).get(bareName(name));
   }
 
-  #ownersIn(module: string): Declaration[] {
+  #declarationsIn(module: string): Declaration[] {
     const { before } = this.sdks;
     return before.filesOf(module).flatMap((file) => (file.holds === 'owners' ? before.declarationsIn(file) : []));
   }

@@ -8,12 +8,13 @@ import { remember } from '../../support/collections.js';
 import type { Place } from '../program/expression.js';
 import { CALLING_CONVENTIONS, type CallingConvention } from './calling-conventions.js';
 import { checkObject, checkProperty, checkSlots, type Walk } from './inputs.js';
-import type { Ledger, Watch } from './ledger.js';
-import { pathsIn, watchesAlong } from './options.js';
-import type { SdkIndex } from './sdk-index.js';
+import { pathsIn, sitesAlong } from './options.js';
+import type { UsageRecorder } from './recorder.js';
+import type { SdkIndex, SdkModule, SdkName } from './sdk-index.js';
+import type { TrackedSite, TrackedSites } from './tracked-sites.js';
 import {
+  type AbstractObject,
   ANYTHING,
-  type Bag,
   type FlatSlot,
   flatten,
   gather,
@@ -21,8 +22,6 @@ import {
   NOTHING,
   NOWHERE,
   SCALAR,
-  type SdkModule,
-  type SdkName,
   type SdkObject,
   type Slot,
   UNKNOWN,
@@ -43,29 +42,31 @@ export class SdkUse {
 
   constructor(
     readonly sdk: SdkIndex,
-    readonly ledger: Ledger,
+    readonly tracked: TrackedSites,
+    readonly recorder: UsageRecorder,
   ) {
     this.#convention = CALLING_CONVENTIONS[sdk.conventions.inputsAs];
   }
 
-  object({ owner, side, form }: Pick<SdkObject, 'owner' | 'side' | 'form'>): SdkObject {
-    const objects = remember(this.#objects, owner, () => new Map<string, SdkObject>());
-    return remember(objects, `${side} ${form}`, () => ({ kind: 'sdk-object', owner, side, form }));
+  sdkObject({ declaration, side, form }: Pick<SdkObject, 'declaration' | 'side' | 'form'>): SdkObject {
+    const objects = remember(this.#objects, declaration, () => new Map<string, SdkObject>());
+    return remember(objects, `${side} ${form}`, () => ({ kind: 'sdk-object', declaration, side, form }));
   }
 
   settings(): SdkObject | undefined {
-    const owner = this.sdk.settings();
-    return owner && this.object({ owner, side: 'input' });
+    const declaration = this.sdk.settings();
+    return declaration && this.sdkObject({ declaration, side: 'input' });
   }
 
   /** A value of the class or type, which may be the program's own. */
   instanceOf(type: Value, partial = false): Value[] {
-    if (type.kind === 'bag') return [type];
-    if ((type.kind !== 'sdk-name' && type.kind !== 'sdk-object') || type.owner.kind === 'enum') return [];
+    if (type.kind === 'object') return [type];
+    if ((type.kind !== 'sdk-name' && type.kind !== 'sdk-object') || type.declaration.kind === 'enum') return [];
     const form = partial || (type.kind === 'sdk-object' && type.form === 'partial') ? 'partial' : undefined;
-    return [this.object({ owner: type.owner, side: type.side ?? 'output', form })];
+    return [this.sdkObject({ declaration: type.declaration, side: type.side ?? 'output', form })];
   }
 
+  /** A copy that remembers the call, so that what a function reads from its parameter also counts for the caller's line. */
   passedAt(object: SdkObject, at: Place): SdkObject {
     if (object.passed) return object;
     const copies = remember(this.#passed, object, () => new Map<Place, SdkObject>());
@@ -74,40 +75,40 @@ export class SdkUse {
 
   /** Notes a line on which the values appear, and returns them. */
   mention(values: Values, at: Place | undefined): Values {
-    if (at && this.ledger.isOpen) for (const value of values) this.#mention(value, at);
+    if (at && this.recorder.isRecording) for (const value of values) this.#mention(value, at);
     return values;
   }
 
   #mention(value: Value, at: Place): void {
-    const { ledger } = this;
+    const { tracked, recorder } = this;
     if (value.kind === 'derived') {
-      if (!isRemoval(value.watch)) ledger.note([value.watch], at, 'possible');
+      if (!isRemoval(value.site)) recorder.note([value.site], at, 'possible');
     } else if (value.kind === 'sdk-name') {
-      ledger.note(ledger.on(value.owner, 'name'), at, 'certain');
-      if (value.side === 'input') ledger.note(ledger.onArgsClass(value.owner), at, 'certain');
-      ledger.unanalysed.noteOwner(value.owner, at);
-      ledger.note(ledger.holdersOfLost(value.owner), at, 'possible');
+      recorder.note(tracked.on(value.declaration, 'name'), at, 'certain');
+      if (value.side === 'input') recorder.note(tracked.onArgsClass(value.declaration), at, 'certain');
+      recorder.unanalysed.noteDeclaration(value.declaration, at);
+      recorder.note(tracked.holdersOfLost(value.declaration), at, 'possible');
     } else if (value.kind === 'sdk-module' && this.sdk.isLostModule(value)) {
-      ledger.note(ledger.inModule(value.module), at, 'possible');
+      recorder.note(tracked.inModule(value.module), at, 'possible');
     }
   }
 
-  /** What comes from something removed has no type, so the compiler rejects the callbacks that are given it. */
-  callBackWith(values: Values, at: Place): void {
-    for (const value of values) if (value.kind === 'derived') this.ledger.note([value.watch], at, 'possible');
+  /** Notes a callback on a value from a changed site: in `box.oldId.apply((id) => …)`, the compiler rejects `id` too. */
+  noteCallback(values: Values, at: Place): void {
+    for (const value of values) if (value.kind === 'derived') this.recorder.note([value.site], at, 'possible');
   }
 
   /** Notes that code which cannot be followed may do anything with the value. */
   handOver(value: Value, at: Place): void {
-    const { ledger } = this;
+    const { tracked, recorder } = this;
     if (value.kind === 'sdk-module') {
-      ledger.note(ledger.inModule(value.module), at, 'possible');
-      ledger.unanalysed.noteExport(value.module, null, at);
+      recorder.note(tracked.inModule(value.module), at, 'possible');
+      recorder.unanalysed.noteExport(value.module, null, at);
     }
     if (value.kind !== 'sdk-name' && !(value.kind === 'sdk-object' && value.side === 'output')) return;
     const sides = value.side ? [value.side] : SIDES;
-    const methods = value.owner.methods.flatMap((method) => ledger.on(method, 'name'));
-    ledger.note([...sides.flatMap((side) => ledger.below(value.owner, side)), ...methods], at, 'possible');
+    const methods = value.declaration.methods.flatMap((method) => tracked.on(method, 'name'));
+    recorder.note([...sides.flatMap((side) => tracked.below(value.declaration, side)), ...methods], at, 'possible');
   }
 
   member(value: SdkModule | SdkName | SdkObject, key: string | null, at: Place, certainty: Certainty): Values {
@@ -118,122 +119,127 @@ export class SdkUse {
     if (value.kind === 'sdk-object') return this.#read(value, key, at, certainty);
     if (value.kind === 'sdk-name') return this.#staticMember(value, key, at);
     const settings = value.module === CONFIG && !value.side ? this.settings() : undefined;
-    if (settings && this.sdk.property(settings.owner, 'input', key)) {
+    if (settings && this.sdk.property(settings.declaration, 'input', key)) {
       return this.#read(settings, key, at, certainty);
     }
     const found = this.sdk.memberOf(value, key);
     const isHandWritten = found?.kind !== 'sdk-name' || found.isSubclass;
-    if (isHandWritten && this.ledger.isOpen) this.ledger.unanalysed.noteExport(value.module, key, at);
+    if (isHandWritten && this.recorder.isRecording) this.recorder.unanalysed.noteExport(value.module, key, at);
     return [found ?? UNKNOWN];
   }
 
   /** `object.key = value`. */
-  set({ owner, side }: SdkObject, key: string, given: Slot): void {
-    const property = this.sdk.property(owner, side, key);
-    if (property && this.ledger.isOpen) checkProperty(given, owner, property, this.#walk(side));
+  set({ declaration, side }: SdkObject, key: string, given: Slot): void {
+    const property = this.sdk.property(declaration, side, key);
+    if (property && this.recorder.isRecording) checkProperty(given, declaration, property, this.#walk(side));
   }
 
   /** Checks a value against the SDK type that the program declares for it. */
-  expect(given: Slot, { owner, side, form }: SdkObject): void {
-    checkObject(given, owner, this.#walk(side, true), form === 'partial');
+  expect(given: Slot, { declaration, side, form }: SdkObject): void {
+    checkObject(given, declaration, this.#walk(side, true), form === 'partial');
   }
 
-  checkSettings(settings: Bag): void {
-    const owner = this.sdk.settings();
-    if (owner) checkSlots(flatten(settings), owner, [], this.#walk('input'));
+  checkSettings(settings: AbstractObject): void {
+    const declaration = this.sdk.settings();
+    if (declaration) checkSlots(flatten(settings), declaration, [], this.#walk('input'));
   }
 
-  call(callee: SdkName, args: Bag): Values {
-    const { owner, side } = callee;
-    if (owner.kind === 'enum') return ANYTHING;
-    if (this.ledger.isOpen) {
+  call(callee: SdkName, args: AbstractObject): Values {
+    const { declaration, side } = callee;
+    if (declaration.kind === 'enum') return ANYTHING;
+    if (this.recorder.isRecording) {
       const slots = flatten(args);
-      if (side) checkSlots(slots, owner, [args.at], this.#walk(side));
+      if (side) checkSlots(slots, declaration, [args.at], this.#walk(side));
       else this.#convention.checkInputs(callee, slots, args.at, this.#walk('input'));
-      if (!side && owner.kind === 'resource') this.#checkOptions(owner, slots);
+      if (!side && declaration.kind === 'resource') this.#checkOptions(declaration, slots);
     }
-    if (side === 'input') return [this.object({ owner, side, form: 'built' })];
-    return union([this.object({ owner, side: 'output' })], this.#derived(this.ledger.on(owner, 'name')));
+    if (side === 'input') return [this.sdkObject({ declaration, side, form: 'built' })];
+    return union(
+      [this.sdkObject({ declaration, side: 'output' })],
+      this.#derived(this.tracked.on(declaration, 'name')),
+    );
   }
 
   /** `Resource.get(name, id, state)`. A state's properties are the resource's inputs and outputs, all optional. */
-  lookUp({ owner }: SdkName, args: Bag): Values {
-    if (this.ledger.isOpen) {
+  lookUp({ declaration }: SdkName, args: AbstractObject): Values {
+    if (this.recorder.isRecording) {
       const slots = flatten(args);
-      this.#checkOptions(owner, slots);
-      for (const side of SIDES) this.#convention.checkState(owner, slots, this.#walk(side));
+      this.#checkOptions(declaration, slots);
+      for (const side of SIDES) this.#convention.checkState(declaration, slots, this.#walk(side));
     }
-    return [this.object({ owner, side: 'output' })];
+    return [this.sdkObject({ declaration, side: 'output' })];
   }
 
   #checkOptions(resource: Declaration, slots: FlatSlot[]): void {
     this.created.add(resource);
     for (const { values } of slots.filter(this.#convention.mayBeOptions)) {
       for (const path of pathsIn(values.filter(isLiteral).flatMap((options) => flatten(options)))) {
-        this.ledger.note(watchesAlong(resource, path, this), path.at, path.steps ? 'certain' : 'possible');
+        this.recorder.note(sitesAlong(resource, path, this), path.at, path.steps ? 'certain' : 'possible');
       }
     }
   }
 
   #staticMember(value: SdkName, key: string, at: Place): Values {
-    const constant = value.owner.constants.get(key);
+    const constant = value.declaration.constants.get(key);
     if (!constant) return ANYTHING;
-    this.ledger.note(this.ledger.on(value.owner, 'use', undefined, String(constant.value)), at, 'certain');
+    this.recorder.note(this.tracked.on(value.declaration, 'use', undefined, String(constant.value)), at, 'certain');
     return [remember(this.#made, constant, () => ({ kind: 'constant', value: constant.value }))];
   }
 
-  #read({ owner, side, passed }: SdkObject, key: string, at: Place, certainty: Certainty): Values {
-    const { sdk, ledger } = this;
-    const method = side === 'output' ? sdk.method(owner, key) : undefined;
-    if (method) return [remember(this.#made, method, () => ({ kind: 'sdk-name', owner: method, side: null }))];
-    const property = sdk.property(owner, side, key);
-    const member = property === undefined ? undefined : sdk.members(owner, side).get(property);
+  #read({ declaration, side, passed }: SdkObject, key: string, at: Place, certainty: Certainty): Values {
+    const { sdk, tracked, recorder } = this;
+    const method = side === 'output' ? sdk.method(declaration, key) : undefined;
+    if (method) return [remember(this.#made, method, () => ({ kind: 'sdk-name', declaration: method, side: null }))];
+    const property = sdk.property(declaration, side, key);
+    const member = property === undefined ? undefined : sdk.members(declaration, side).get(property);
     if (!member) {
       if (side === 'input') return NOTHING;
       if (key === 'id' || key === 'urn') return [SCALAR];
-      if (ledger.isOpen) ledger.unanalysed.noteMixin(owner, key, at);
+      if (recorder.isRecording) recorder.unanalysed.noteMixin(declaration, key, at);
       return ANYTHING;
     }
-    if (ledger.isOpen) ledger.unanalysed.noteType(sdk.expand(member.type), at);
+    if (recorder.isRecording) recorder.unanalysed.noteType(sdk.expand(member.type), at);
 
-    const watches = ledger.on(owner, 'use', side, property);
-    ledger.note(watches, at, certainty);
-    if (passed) ledger.note(watches, passed.at, 'possible');
+    const sites = tracked.on(declaration, 'use', side, property);
+    recorder.note(sites, at, certainty);
+    if (passed) recorder.note(sites, passed.at, 'possible');
     // The program may compare an enum with the value that is gone.
-    const held = ledger.isOpen ? sdk.resolve(member.type, side) : undefined;
-    if (held?.kind === 'enum') ledger.note(ledger.on(held, 'use'), at, 'possible');
+    const held = recorder.isRecording ? sdk.resolve(member.type, side) : undefined;
+    if (held?.kind === 'enum') recorder.note(tracked.on(held, 'use'), at, 'possible');
     return remember(this.#held[side], member, () => [
       ...this.#typed(member.type, side),
-      ...this.#derived(watches),
-      isPlain(member) ? SCALAR : UNKNOWN,
+      ...this.#derived(sites),
+      isAlwaysScalar(member) ? SCALAR : UNKNOWN,
     ]);
   }
 
-  #derived(watches: Watch[]): Value[] {
-    return watches
-      .filter((watch) => concernOf(watch.finding.rule, watch.site.side) === 'value' || isRemoval(watch))
-      .map((watch) => remember(this.#made, watch, () => ({ kind: 'derived', watch })));
+  #derived(sites: TrackedSite[]): Value[] {
+    return sites
+      .filter((site) => concernOf(site.finding.rule, site.side) === 'value' || isRemoval(site))
+      .map((site) => remember(this.#made, site, () => ({ kind: 'derived', site })));
   }
 
+  /** The values that a property of the type holds, as far as they lead to more of the SDK. */
   #typed(type: Type, side: Side): Values {
     if (type.kind === 'union') return gather(type.options, (option) => this.#typed(option, side));
     if (type.kind === 'list' || type.kind === 'map') {
       const slot = { at: NOWHERE, key: null, values: this.#typed(type.of, side), inline: false, added: false };
-      return [{ kind: 'bag', at: NOWHERE, role: 'shape', slots: [slot] }];
+      return [{ kind: 'object', at: NOWHERE, role: 'shape', slots: [slot] }];
     }
-    const owner = this.sdk.resolve(type, side);
-    return owner?.kind === 'type' ? [this.object({ owner, side })] : NOTHING;
+    const declaration = this.sdk.resolve(type, side);
+    return declaration?.kind === 'type' ? [this.sdkObject({ declaration, side })] : NOTHING;
   }
 
   #walk(side: Side, writtenOnly = false): Walk {
-    return { sdk: this.sdk, ledger: this.ledger, side, through: [], inside: [], writtenOnly };
+    const { sdk, tracked, recorder } = this;
+    return { sdk, tracked, recorder, side, through: [], inside: [], writtenOnly };
   }
 }
 
-function isPlain({ optional, type }: Member): boolean {
+function isAlwaysScalar({ optional, type }: Member): boolean {
   return !optional && /^(?:string|integer|number|boolean)$/.test(type.kind);
 }
 
-function isRemoval({ finding }: Watch): boolean {
+function isRemoval({ finding }: TrackedSite): boolean {
   return hasEffect(finding.rule, 'removes');
 }

@@ -1,6 +1,6 @@
 // A provider's settings, where a program names them in strings.
 import type { Literal, Place } from '../program/expression.js';
-import type { CallSite, Model } from './library.js';
+import type { CallContext, CallModel } from './call-context.js';
 import {
   ANYTHING,
   argument,
@@ -28,21 +28,22 @@ export function settingsOf(provider: string, all: Literal): Literal {
 }
 
 /** `new pulumi.Config("aws")`. */
-export const configuration: Model = ({ heap: { use }, args }) => {
+export const configuration: CallModel = ({ heap: { use }, args }) => {
   const names = union(argument(args, '0'), argument(args, 'name'));
-  const isProviders = names.some((name) => name.kind === 'constant' && name.value === use.sdk.provider);
-  return [(isProviders && use.settings()) || FOREIGN];
+  const namesProvider = names.some((name) => name.kind === 'constant' && name.value === use.sdk.provider);
+  return [(namesProvider && use.settings()) || FOREIGN];
 };
 
 /** `config.require("region")` and its like. */
-export function readSetting(settings: SdkObject, method: string, { heap, call, args }: CallSite): Values {
+export function callSettingGetter(settings: SdkObject, method: string, { heap, call, args }: CallContext): Values {
   const { at, values } = slotAt(args, '0') ?? slotAt(args, 'key') ?? { at: call.at, values: NOTHING };
   const read = gather(values, (key) => {
     if (key.kind === 'constant') return heap.member([settings], String(key.value), at);
-    heap.use.ledger.note(heap.use.ledger.on(settings.owner, 'use'), at, 'possible');
+    heap.use.recorder.note(heap.use.tracked.on(settings.declaration, 'use'), at, 'possible');
     return NOTHING;
   });
-  // The method decides the type of the result, whatever the SDK declares.
+  // The method decides the type of the result, whatever the SDK declares: `requireNumber` gives a scalar,
+  // while `requireObject` may give anything and `get` nothing.
   return union(
     read.filter(({ kind }) => kind !== 'derived'),
     [/^require(?!.*object)/i.test(method) ? SCALAR : UNKNOWN],
@@ -50,7 +51,7 @@ export function readSetting(settings: SdkObject, method: string, { heap, call, a
 }
 
 /** `stack.setConfig("aws:region", …)`, or an object with such keys. */
-export const qualifiedSettings: Model = ({ heap, call, args }) => {
+export const qualifiedSettings: CallModel = ({ heap, call, args }) => {
   const { use } = heap;
   const prefix = `${use.sdk.provider}:`;
   const names = union(argument(args, '0'), argument(args, 'key')).flatMap((value): { at: Place; key: unknown }[] => {

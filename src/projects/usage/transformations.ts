@@ -3,15 +3,16 @@
 import type { Declaration } from '../../sdk/model.js';
 import { type Lambda, type Place, SPREAD } from '../program/expression.js';
 import type { Heap } from './heap.js';
-import type { Watch } from './ledger.js';
-import { pathsIn, watchesAlong } from './options.js';
-import { type Bag, flatten, gather, isLiteral, NOTHING, NOWHERE, type Slot, type Values } from './values.js';
+import { pathsIn, sitesAlong } from './options.js';
+import type { TrackedSite } from './tracked-sites.js';
+import { type AbstractObject, flatten, gather, isLiteral, NOTHING, NOWHERE, type Slot, type Values } from './values.js';
 
 export class Transformations {
   readonly #functions = new Set<Lambda>();
-  readonly #props: Bag = { kind: 'bag', at: NOWHERE, role: 'class', slots: [], keepsReads: true };
-  readonly #opts: Bag = { kind: 'bag', at: NOWHERE, role: 'class', slots: [] };
-  readonly #argument: Bag = { kind: 'bag', at: NOWHERE, role: 'class', slots: [] };
+  // One `{ props, opts }` is given to every transformation, and collects what they do with it.
+  readonly #props: AbstractObject = { kind: 'object', at: NOWHERE, role: 'class', slots: [], keepsReads: true };
+  readonly #opts: AbstractObject = { kind: 'object', at: NOWHERE, role: 'class', slots: [] };
+  readonly #argument: AbstractObject = { kind: 'object', at: NOWHERE, role: 'class', slots: [] };
 
   constructor(private readonly heap: Heap) {
     heap.fill(this.#argument, this.#props, { at: NOWHERE, key: 'props' }, [this.#props]);
@@ -27,7 +28,7 @@ export class Transformations {
   }
 
   /** Adds those that an object lists, as a resource's options do. */
-  findIn({ slots }: Bag): void {
+  findIn({ slots }: AbstractObject): void {
     for (const { key, values } of slots) {
       if (key === 'transformations' || key === 'transforms') this.add(gather(slotsOf(values), ({ values }) => values));
     }
@@ -41,20 +42,20 @@ export class Transformations {
     // Python's result class takes them by position too.
     const returned = (...keys: string[]) => slotsOf(gather(keys, (key) => heap.member(results, key, NOWHERE)));
     const props = [...flatten(this.#props), ...returned('props', '0')];
-    // A computed list is nearly always the resource's own, passed on.
+    // A computed list of paths is left out: it is nearly always the resource's own list, which was checked there.
     const paths = pathsIn([...flatten(this.#opts), ...returned('opts', '1')]).filter(({ steps }) => steps);
-    const note = (watches: Watch[], at: Place) => heap.use.ledger.note(watches, at, 'possible');
+    const note = (sites: TrackedSite[], at: Place) => heap.use.recorder.note(sites, at, 'possible');
 
     for (const resource of resourcesInSight()) {
-      for (const path of paths) note(watchesAlong(resource, path, heap.use), path.at);
+      for (const path of paths) note(sitesAlong(resource, path, heap.use), path.at);
       for (const { at, key } of props) {
         if (key === SPREAD) continue;
-        note(watchesAlong(resource, { side: 'input', steps: key === null ? null : [key] }, heap.use, true), at);
+        note(sitesAlong(resource, { side: 'input', steps: key === null ? null : [key] }, heap.use, true), at);
       }
     }
   }
 }
 
 function slotsOf(values: Values): Slot[] {
-  return values.filter(isLiteral).flatMap((bag) => flatten(bag));
+  return values.filter(isLiteral).flatMap((object) => flatten(object));
 }

@@ -7,16 +7,16 @@ import { leavesOf, type Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
 import { ifReadable } from '../../syntax/unreadable.js';
 import type { Place } from '../program/expression.js';
-import type { Hit } from './ledger.js';
+import { type Hit, hitAt } from './hit.js';
 
 interface UnreadDeclaration {
   entry: Unanalysed;
-  owner: Declaration;
+  declaration: Declaration;
 }
 
 export class UnanalysedFiles {
   readonly #declarations: UnreadDeclaration[];
-  /** By question. A major release has thousands of declarations, and a program asks the same few things. */
+  /** The files that answer each question. A major release has thousands of declarations, and programs repeat themselves. */
   readonly #answers = new Map<string, Unanalysed[]>();
   readonly #uses = new Map<Unanalysed, Map<string, Hit>>();
 
@@ -32,13 +32,13 @@ export class UnanalysedFiles {
       // A file that no longer parses may break every import of the package.
       const current = after.file(old.path);
       if (current && !ifReadable(() => after.reader.declarations(current))) return [];
-      return before.declarationsIn(old).map((owner) => ({ entry, owner }));
+      return before.declarationsIn(old).map((declaration) => ({ entry, declaration }));
     });
   }
 
   /** Undefined where it is not known what the file declares, so that any use of the package may depend on it. */
   usesOf(entry: Unanalysed): Hit[] | undefined {
-    const isKnown = this.#declarations.some((declaration) => declaration.entry === entry);
+    const isKnown = this.#declarations.some((known) => known.entry === entry);
     return isKnown ? [...(this.#uses.get(entry)?.values() ?? [])] : undefined;
   }
 
@@ -46,18 +46,18 @@ export class UnanalysedFiles {
     this.#uses.clear();
   }
 
-  noteOwner({ file, name }: Declaration, at: Place): void {
-    this.#note(`file ${file}`, name, at, (owner) => owner.file === file);
+  noteDeclaration({ file, name }: Declaration, at: Place): void {
+    this.#note(`file ${file}`, name, at, (declaration) => declaration.file === file);
   }
 
   /** An export that the model has no place for; with a null name, any export. */
   noteExport(module: string, name: string | null, at: Place): void {
-    const isWithin = (owner: Declaration) => module === '' || `${owner.module}/`.startsWith(`${module}/`);
+    const isWithin = (declaration: Declaration) => module === '' || `${declaration.module}/`.startsWith(`${module}/`);
     this.#note(
       `export ${module} ${name}`,
       name,
       at,
-      (owner) => isWithin(owner) && (name === null || `${owner.name}.`.startsWith(`${name}.`)),
+      (declaration) => isWithin(declaration) && (name === null || `${declaration.name}.`.startsWith(`${name}.`)),
     );
   }
 
@@ -67,11 +67,11 @@ export class UnanalysedFiles {
       `mixin ${module} ${name}`,
       `${name}.${key}`,
       at,
-      (owner) => owner.module === module && owner.name.endsWith(`.${name}`),
+      (declaration) => declaration.module === module && declaration.name.endsWith(`.${name}`),
     );
   }
 
-  /** A property's type, which may be hand-written. What an alias stands for has been compared, so give it expanded. */
+  /** A property's type, which may be hand-written. Expand its aliases first: they were compared, so are no gap. */
   noteType(type: Type, at: Place): void {
     for (const { leaf } of this.#declarations.length > 0 ? leavesOf(type) : []) {
       if (leaf.kind === 'named' && leaf.module === null)
@@ -79,16 +79,14 @@ export class UnanalysedFiles {
     }
   }
 
-  #note(question: string, name: string | null, at: Place, matches: (owner: Declaration) => boolean): void {
+  #note(question: string, name: string | null, at: Place, matches: (declaration: Declaration) => boolean): void {
     if (this.#declarations.length === 0) return;
-    const find = () => [...new Set(this.#declarations.filter(({ owner }) => matches(owner)).map(({ entry }) => entry))];
+    const find = () => [
+      ...new Set(this.#declarations.filter(({ declaration }) => matches(declaration)).map(({ entry }) => entry)),
+    ];
     for (const entry of remember(this.#answers, question, find)) {
       const uses = remember(this.#uses, entry, () => new Map<string, Hit>());
-      const use = remember(
-        uses,
-        `${at.line} ${at.file}`,
-        (): Hit => ({ file: at.file, line: at.line, certainty: 'possible', symbols: new Set() }),
-      );
+      const use = remember(uses, `${at.line} ${at.file}`, () => hitAt(at, 'possible'));
       if (name) use.symbols.add(name);
     }
   }

@@ -3,72 +3,58 @@
 import type { Side } from '../../report/report.js';
 import type { Declaration } from '../../sdk/model.js';
 import { type Lambda, type Literal, type LiteralEntry, type Place, SPREAD } from '../program/expression.js';
-import type { Watch } from './ledger.js';
+import type { SdkModule, SdkName } from './sdk-index.js';
+import type { TrackedSite } from './tracked-sites.js';
 
 export type Value =
   | { kind: 'unknown' | 'scalar' }
   | { kind: 'constant'; value: string | number | boolean | null }
-  /** From another package, or a global. Has a dotted name only where it may be one of the well-known functions. */
+  /** From another package, or a global. It keeps a dotted name only while that may lead to a function in `library.ts`. */
   | { kind: 'foreign'; name: string }
   /** A file or folder of the project, as an import gives it. */
   | { kind: 'module'; stem: string }
   | Lambda
-  | Bag
+  | AbstractObject
   | SdkModule
   | SdkName
   | SdkObject
-  /** Comes from something that is retyped or removed, so code far from the site may break. */
-  | { kind: 'derived'; watch: Watch };
+  /** Marks a value that was read from a retyped or removed site. Any line that the value reaches may break. */
+  | { kind: 'derived'; site: TrackedSite };
 
-/** Each value once. Most hold one or two values, for which a `Set` is slow. */
+/** A set of values, compared by identity. It is a list because most have one or two members, for which a `Set` is slow. */
 export type Values = readonly Value[];
 
-/** The one value that stands for everything that a `Literal` creates. */
-export interface Bag extends Pick<Literal, 'at' | 'role' | 'self'> {
-  kind: 'bag';
+/** Stands for every object that one place in the program creates, however often that place runs. */
+export interface AbstractObject extends Pick<Literal, 'at' | 'role' | 'self'> {
+  kind: 'object';
   slots: Slot[];
-  /** Whether reading a property leaves an empty slot, which tells later who asked. */
+  /** Whether reading a property adds an empty slot, as a record of the line and the key. Transformations need this. */
   keepsReads?: boolean;
 }
 
+/** A property or an element of an object. */
 export interface Slot extends Omit<LiteralEntry, 'value'> {
   values: Values;
-  /** Whether the value is written out right there. */
+  /** Whether the value is a literal written at this very place, as opposed to a variable or a call. */
   inline: boolean;
   /** Whether a later statement adds it, which may not run. */
   added: boolean;
 }
 
-export interface SdkModule {
-  kind: 'sdk-module';
-  module: string;
-  /** Set within the namespaces of nested types. */
-  side: Side | null;
-}
-
-/** A resource class, a function, an enum, or a type for one side of an owner. */
-export interface SdkName {
-  kind: 'sdk-name';
-  owner: Declaration;
-  side: Side | null;
-  /** Set for a hand-written class, of which `owner` is the generated base. */
-  isSubclass?: boolean;
-}
-
 /** A resource, a result, or a value of a nested or arguments type. */
 export interface SdkObject {
   kind: 'sdk-object';
-  owner: Declaration;
+  declaration: Declaration;
   side: Side;
-  /** `built` by an `Args` class, whose arguments were looked at there; `partial` as in `Partial<Args>`. */
+  /** `built`: made by an `Args` class, whose arguments were checked at that call. `partial`: as in `Partial<Args>`. */
   form?: 'built' | 'partial';
-  /** Inside a function: the call that passed it, and what it is outside. */
+  /** Set on the copy that a function's parameter receives: the call that passed it, and the original. */
   passed?: { at: Place; object: SdkObject };
 }
 
 export const UNKNOWN: Value = { kind: 'unknown' };
 export const SCALAR: Value = { kind: 'scalar' };
-/** Comes with the bag that `pulumi.ResourceOptions` builds, and tells it from a resource's inputs. */
+/** A mark beside the object that `pulumi.ResourceOptions` builds, which tells that object from a resource's inputs. */
 export const OPTIONS: Value = { kind: 'scalar' };
 export const FOREIGN: Value = { kind: 'foreign', name: '' };
 export const NOTHING: Values = [];
@@ -77,21 +63,22 @@ export const ANYTHING: Values = [UNKNOWN];
 export const NOWHERE: Place = { file: '', line: 0 };
 
 /** Up to this many values, searching a list is faster than building a set. */
-export const FEW = 32;
+export const SMALL_SET = 32;
 
-/** Is `held` itself where `more` adds nothing. */
+/** Returns `held` itself where `more` adds nothing, so that callers can test for growth with `===`. */
 export function union(held: Values, more: Values): Values {
   if (more.length === 0 || more === held) return held;
   if (held.length === 0) return more;
   let all = held;
-  if (more.length > FEW) all = [...new Set([...held, ...more])];
+  if (more.length > SMALL_SET) all = [...new Set([...held, ...more])];
   else for (const value of more) if (!all.includes(value)) all = all.concat(value);
   return all.length > held.length ? all : held;
 }
 
+/** The union of each item's values. */
 export function gather<Item>(items: readonly Item[], valuesOf: (item: Item) => Values): Values {
   if (items.length === 1 && items[0]) return valuesOf(items[0]);
-  if (items.length > FEW) return [...new Set(items.flatMap(valuesOf))];
+  if (items.length > SMALL_SET) return [...new Set(items.flatMap(valuesOf))];
   let all = NOTHING;
   for (const item of items) all = union(all, valuesOf(item));
   return all;
@@ -99,32 +86,34 @@ export function gather<Item>(items: readonly Item[], valuesOf: (item: Item) => V
 
 export const isPosition = (key: Slot['key']): boolean => typeof key === 'string' && /^\d+$/.test(key);
 
-export const slotAt = ({ slots }: Bag, key: string): Slot | undefined => slots.find((slot) => slot.key === key);
+export const slotAt = ({ slots }: AbstractObject, key: string): Slot | undefined =>
+  slots.find((slot) => slot.key === key);
 
-export const argument = (args: Bag, key: string): Values => slotAt(args, key)?.values ?? NOTHING;
+export const argument = (args: AbstractObject, key: string): Values => slotAt(args, key)?.values ?? NOTHING;
 
-/** A slot of a bag, or of one that is spread into it by way of `spreads`. */
+/** A slot of an object, or of one that is spread into it. */
 export interface FlatSlot extends Slot {
+  /** The spreads that brought it, outermost first. */
   spreads?: Place[];
 }
 
-/** The bag's slots with its spreads opened. A spread that remains holds what cannot be opened. */
-export function flatten(bag: Bag, seen?: Set<Bag>): FlatSlot[] {
-  if (!bag.slots.some(({ key }) => key === SPREAD)) return bag.slots;
+/** The object's slots with its spreads opened. A spread that remains holds what cannot be opened. */
+export function flatten(object: AbstractObject, seen?: Set<AbstractObject>): FlatSlot[] {
+  if (!object.slots.some(({ key }) => key === SPREAD)) return object.slots;
   const slots: FlatSlot[] = [];
-  for (const slot of bag.slots) {
-    if (slot.key === SPREAD) slots.push(...openSpread(slot, (seen ?? new Set<Bag>()).add(bag)));
+  for (const slot of object.slots) {
+    if (slot.key === SPREAD) slots.push(...openSpread(slot, (seen ?? new Set<AbstractObject>()).add(object)));
     else slots.push(slot);
   }
   return slots;
 }
 
-function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
-  const values = spread.values.filter((value) => !isDeclaration(value));
+function openSpread(spread: Slot, seen: Set<AbstractObject>): FlatSlot[] {
+  const values = spread.values.filter((value) => !isDescription(value));
   const isOneOfSeveral = spread.added || values.length > 1;
   const opened = values
     .filter(isLiteral)
-    .flatMap((bag) => (seen.has(bag) ? [] : flatten(bag, seen)))
+    .flatMap((object) => (seen.has(object) ? [] : flatten(object, seen)))
     .filter(({ key }) => typeof key !== 'string' || !spread.without?.includes(key))
     .map(
       (slot): FlatSlot => ({
@@ -139,24 +128,25 @@ function openSpread(spread: Slot, seen: Set<Bag>): FlatSlot[] {
 }
 
 /** An object or a list that the program writes out. */
-export function isLiteral(value: Value): value is Bag & { role: 'data' } {
-  return value.kind === 'bag' && value.role === 'data';
+export function isLiteral(value: Value): value is AbstractObject & { role: 'data' } {
+  return value.kind === 'object' && value.role === 'data';
 }
 
 /** Whether there may be more to the values than the program writes out. */
 export function hidesContent(values: Values): boolean {
-  const real = values.filter((value) => !isDeclaration(value));
+  const real = values.filter((value) => !isDescription(value));
   return real.length === 0 || real.some(isOpaque);
 }
 
-/** Says what type a value has, and comes with the value itself. */
-function isDeclaration(value: Value): boolean {
+/** Whether it only describes another value in its set, as an annotation or a `derived` mark does. */
+function isDescription(value: Value): boolean {
   if (value.kind === 'sdk-object') return value.side === 'input' && value.form !== 'built';
-  return value.kind === 'derived' || (value.kind === 'bag' && value.role === 'shape');
+  return value.kind === 'derived' || (value.kind === 'object' && value.role === 'shape');
 }
 
+/** Whether the value may have properties that no literal spells out. */
 function isOpaque(value: Value): boolean {
   if (value.kind === 'constant' || value.kind === 'scalar') return false;
   if (value.kind === 'sdk-object') return value.form !== 'built';
-  return value.kind !== 'bag' || value.role === 'class';
+  return value.kind !== 'object' || value.role === 'class';
 }

@@ -30,7 +30,7 @@ type FunctionDef = PythonNode<'FunctionDef'>;
 
 const STAR = '*';
 
-export function readPython(file: string, text: string): Module {
+export function readPythonModule(file: string, text: string): Module {
   const { body: statements, error } = parsePython(text);
   const placeAt = placesIn(file, text);
   const names = new PythonScope();

@@ -1,6 +1,6 @@
 // Python's names, while a file is being read.
 import { assign, type Expression, either, type Name, type Place } from '../expression.js';
-import { Scope } from '../scope.js';
+import { VariableScope } from '../scope.js';
 
 export interface PythonContext {
   names: PythonScope;
@@ -19,7 +19,7 @@ export function innerContext({ names, at }: PythonContext): PythonContext {
  * Inner functions and other files see the plain name, which holds all of them.
  */
 export class PythonScope {
-  readonly scope: Scope;
+  readonly scope: VariableScope;
   /** Names declared `global` or `nonlocal`. */
   readonly borrowed = new Set<string>();
   readonly #latest = new Map<string, Name>();
@@ -27,7 +27,7 @@ export class PythonScope {
   #replaced = new Map<string, Name | undefined>();
 
   constructor(outer?: PythonScope) {
-    this.scope = new Scope(outer?.scope);
+    this.scope = new VariableScope(outer?.scope);
   }
 
   names(): string[] {

@@ -1,10 +1,10 @@
 // What the readers of code, of types and of modules share.
 import type { Node } from 'oxc-parser';
 import type { Expression, Place } from '../expression.js';
-import type { Scope } from '../scope.js';
+import type { VariableScope } from '../scope.js';
 
 export interface ScriptContext {
-  scope: Scope;
+  scope: VariableScope;
   at(node: Node): Place;
 }
 

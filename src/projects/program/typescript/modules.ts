@@ -2,7 +2,7 @@
 import type { Node } from 'oxc-parser';
 import { nameOf } from '../../../syntax/typescript/syntax.js';
 import { after, assign, type Expression, effects, literal, member } from '../expression.js';
-import { Scope } from '../scope.js';
+import { VariableScope } from '../scope.js';
 import type { NodeReader, ScriptContext } from './context.js';
 import { DATA_FILE } from './resolve.js';
 import { childrenOf } from './tree.js';
@@ -49,7 +49,7 @@ export function readModuleStatement(node: Node, context: ScriptContext, read: No
     case 'TSExportAssignment':
       return assign(exports, read(node.expression, context));
     case 'TSModuleDeclaration': {
-      const inner = { at, scope: new Scope(scope) };
+      const inner = { at, scope: new VariableScope(scope) };
       const namespace = assign(inner.scope.declare('exports'), literal(at(node), []));
       return effects(assign(scope.declare(nameOf(node.id)), namespace), read(node.body, inner));
     }

@@ -24,17 +24,17 @@ import {
   spread,
   subscript,
 } from '../expression.js';
-import { Scope } from '../scope.js';
+import { VariableScope } from '../scope.js';
 import type { ScriptContext } from './context.js';
 import { readImport, readModuleStatement } from './modules.js';
 import { childrenOf, parseTypeScript } from './tree.js';
 import { readType } from './types.js';
 
-export function readTypeScript(file: string, text: string): Module {
-  const outer = new Scope();
+export function readTypeScriptModule(file: string, text: string): Module {
+  const outer = new VariableScope();
   const exports = outer.declare('exports');
   const placeAt = placesIn(file, text);
-  const context = { scope: new Scope(outer), at: ({ start }: Node) => placeAt(start) };
+  const context = { scope: new VariableScope(outer), at: ({ start }: Node) => placeAt(start) };
   const { body, problem } = parseTypeScript(file, text);
   const statements = body.map((node) => read(node, context));
   outer.bindNames();
@@ -159,11 +159,11 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
 }
 
 function nested(context: ScriptContext): ScriptContext {
-  return { scope: new Scope(context.scope), at: context.at };
+  return { scope: new VariableScope(context.scope), at: context.at };
 }
 
 /** A `var` outlives its block. */
-function functionScope(scope: Scope): Scope {
+function functionScope(scope: VariableScope): VariableScope {
   const { parent } = scope;
   return parent?.parent && scope.lookUp(RESULT) === parent.lookUp(RESULT) ? functionScope(parent) : scope;
 }

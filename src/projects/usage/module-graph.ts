@@ -19,12 +19,13 @@ const GAPS = {
 const PULUMI_MODULE = /^pulumi\.(?:resource|config|output(?=\.))(?!\w)/;
 
 interface Importable {
+  /** The module as a value whose members are its files. */
   value: Value;
   /** The files with this stem; none for a folder without an index. */
   files: Module[];
 }
 
-export class Modules {
+export class ModuleGraph {
   /** The lines that import the SDK. */
   readonly sdkImports = new Map<string, Place>();
   /** The files that import the SDK or Pulumi itself. */
@@ -52,6 +53,7 @@ export class Modules {
     }
   }
 
+  /** An import is evaluated in every pass, and the last decides whether it is a gap. */
   load(specifiers: Values, at: Place, typesOnly = false): Values {
     this.#gaps.delete(at);
     const values = gather(specifiers.length > 0 ? specifiers : ANYTHING, (specifier) =>
@@ -80,6 +82,7 @@ export class Modules {
 
   #package(specifier: string, at: Place): Values {
     const module = this.sdk.imported(specifier);
+    // @pulumi/pulumi, @pulumi/pulumi/runtime, pulumi.resource
     const isPulumi = /^(?:@pulumi\/)?pulumi(?:[./]|$)/.test(specifier);
     if (module) this.sdkImports.set(`${at.line} ${at.file}`, at);
     if (module || isPulumi) this.#roots.add(at.file);
@@ -107,8 +110,11 @@ export class Modules {
     return key === null ? NOTHING : this.#imported(this.#language.stemOf(posix.join(stem, key)), importer);
   }
 
-  /** The modules that can exchange values with one that uses Pulumi, by the imports seen so far. Each follows its imports. */
-  program(): Module[] {
+  /**
+   * The modules that can exchange values with one that uses Pulumi, by the imports seen so far. Each comes after those
+   * that it imports, which saves passes.
+   */
+  connected(): Module[] {
     const reached = reach(this.#roots, this.#imports, this.#importers);
     const ordered: Module[] = [];
     const visit = (file: string) => {
@@ -136,6 +142,7 @@ export class Modules {
   }
 }
 
+/** The files that `start` leads to, through any mixture of the given links. */
 function reach(start: Set<string>, ...ways: Map<string, Set<string>>[]): Set<string> {
   const reached = new Set(start);
   for (const file of reached) for (const links of ways) for (const other of links.get(file) ?? []) reached.add(other);
