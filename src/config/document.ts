@@ -13,7 +13,9 @@ export interface ConfigDocument {
 /** `${NAME}`, or `${NAME:-default}`. */
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
-export function readDocument(file: string, source: string, env: NodeJS.ProcessEnv): ConfigDocument {
+export function readDocument(file: string, text: string, env: NodeJS.ProcessEnv): ConfigDocument {
+  // YAML ends a line at a lone CR too. The library does not, so a first comment would swallow the whole file.
+  const source = text.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   // The failsafe schema reads every scalar as a string, so 4.10 stays 4.10.
   const document = parseDocument(source, { schema: 'failsafe', merge: true, lineCounter, prettyErrors: false });

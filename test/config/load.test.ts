@@ -49,6 +49,8 @@ const UNTIDY =
 test.each([
   ['UTF-8', UNTIDY],
   ['a BOM and CRLF', `\ufeff${UNTIDY.replaceAll('\n', '\r\n')}`],
+  ['lone CRs', UNTIDY.replaceAll('\n', '\r')],
+  ['big-endian UTF-16', Buffer.from(`\ufeff${UNTIDY}`, 'utf16le').swap16()],
   ['UTF-16', Buffer.from(`\ufeff${UNTIDY.replaceAll('\n', '\r\n')}`, 'utf16le')],
 ])('letter case, stray spaces and single strings are fine, in %s', (_, content) => {
   expect(load(content).subscriptions).toMatchObject([
