@@ -13,10 +13,22 @@ const PAGES = readdirSync(join(PROJECT_ROOT, 'docs'))
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
-test('every command and flag is documented', () => {
-  const { commands } = createProgram();
-  const words = commands.flatMap((command) => [command.name(), ...command.options.map(({ long }) => long)]);
-  expect(words.filter((word) => !read('docs/commands.md').includes(word))).toEqual([]);
+test('every command has a section, which shows each of its flags as code', () => {
+  const program = createProgram();
+  const [introduction, ...sections] = read('docs/commands.md').split(/^## /m);
+  // A heading may name several: "## status, retry".
+  const sectionOf = (name) => sections.find((text) => text.split('\n')[0].split(/\W+/).includes(name));
+  const flagsIn = (text) => (text.match(/```.*?```|`.*?`/gs) ?? []).join(' ').match(/--[\w-]+/g) ?? [];
+  const undocumented = (command, text) =>
+    command.options
+      .filter(({ long }) => long !== '--version' && !flagsIn(text).includes(long))
+      .map(({ long }) => `${command.name()} ${long}`);
+
+  expect(program.commands.map((command) => command.name()).filter((name) => !sectionOf(name))).toEqual([]);
+  expect([
+    ...undocumented(program, introduction),
+    ...program.commands.flatMap((command) => undocumented(command, sectionOf(command.name()))),
+  ]).toEqual([]);
 });
 
 test('every config key is documented', () => {

@@ -61,17 +61,28 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
       RUNS,
     ));
 
-  test('a file cut short anywhere never crashes the analysis', () =>
-    fc.assert(
+  test('a file cut short anywhere never crashes the analysis, and a lost property never reads as no change', async () => {
+    let cutsThatLoseAProperty = 0;
+    await fc.assert(
       fc.asyncProperty(schema, fc.nat(), fc.nat(), async (api, pick, length) => {
         const files = generate(registry, api);
         const path = Object.keys(files)[pick % Object.keys(files).length];
         const cut = files[path].slice(0, length % (files[path].length + 1));
-        const { unanalysed } = await analyse(registry, files, { ...files, [path]: cut });
-        expect(unanalysed.length).toBeLessThanOrEqual(1);
+        const { findings, unanalysed } = await analyse(registry, files, { ...files, [path]: cut });
+        // `box.js` and `box.d.ts` are read together, and either may be named.
+        const stemOf = (file) => file.split('.')[0];
+        expect([[], [stemOf(path)]]).toContainEqual(unanalysed.map(({ file }) => stemOf(file)));
+
+        // A .js file declares no properties, and `name` is a word in every file.
+        const isLost = (name) => name.test(files[path]) && !name.test(cut);
+        if (path.endsWith('.js') || ![/\bmax_?size\b/i, /\btags\b/, /\blid\b/].some(isLost)) return;
+        cutsThatLoseAProperty++;
+        expect([...unanalysed, ...findings.filter(({ severity }) => severity !== 'info')]).not.toEqual([]);
       }),
-      RUNS,
-    ));
+      { ...RUNS, numRuns: 200 },
+    );
+    expect(cutsThatLoseAProperty).toBeGreaterThan(20);
+  });
 });
 
 test('both languages give the same findings, apart from positional arguments', () =>
