@@ -1,28 +1,52 @@
+// Where things may live in src/. Biome's noImportCycles, in `npm run lint`, checks that no files import in a circle.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PROJECT_ROOT } from './support/releases.js';
 
+/** A folder imports only from those before it. */
+const LAYERS = [
+  'support',
+  'ecosystems',
+  'report',
+  'archives',
+  'syntax',
+  'sdk',
+  'compare',
+  'projects',
+  'registries',
+  'alerts',
+  'render',
+  'channels',
+  'config',
+  'store',
+  'queue',
+  'subscriptions',
+  'pipeline',
+  'service',
+  'web',
+  'cli',
+];
+
 const SOURCE = join(PROJECT_ROOT, 'src');
+const FILES = readdirSync(SOURCE, { recursive: true })
+  .filter((path) => path.endsWith('.ts'))
+  .map((path) => ({ path, text: readFileSync(join(SOURCE, path), 'utf8') }));
 
-/** The order is the one that the architecture page gives. */
-const layers = [...readFileSync(join(PROJECT_ROOT, 'docs/architecture.md'), 'utf8').matchAll(/^\| `(\w+)\/` /gm)].map(
-  ([, name]) => name,
-);
+const folderOf = (path) => path.split('/')[0];
 
-test('the architecture page lists every folder', () => {
-  expect(readdirSync(SOURCE).sort()).toEqual(layers.toSorted());
+test('every folder is a layer', () => {
+  expect([...new Set(FILES.map(({ path }) => folderOf(path)))].sort()).toEqual(LAYERS.toSorted());
 });
 
-test('a folder imports only from those above it', () => {
-  const depthOf = (path) => layers.indexOf(path.split('/')[0]);
-  const upwards = readdirSync(SOURCE, { recursive: true })
-    .filter((file) => file.endsWith('.ts'))
-    .flatMap((file) =>
-      [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)]
-        .map(([, target]) => join(dirname(file), target))
-        .filter((target) => depthOf(target) > depthOf(file))
-        .map((target) => `${file} → ${target}`),
-    );
+test('a folder imports only from those before it', () => {
+  const depthOf = (path) => LAYERS.indexOf(folderOf(path));
+  const upwards = FILES.flatMap(({ path, text }) =>
+    // Matches from '../a.js', import '../a.js' and import('../a.js').
+    [...text.matchAll(/(?:from |import |import\()'(\.[^']+)'/g)]
+      .map(([, target]) => join(dirname(path), target))
+      .filter((target) => depthOf(target) > depthOf(path))
+      .map((target) => `${path} → ${target}`),
+  );
   expect(upwards).toEqual([]);
 });
