@@ -1,6 +1,6 @@
 // The package as a user installs it: away from the checkout, with none of the development tools.
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -24,6 +24,13 @@ function copyOfSources() {
   const generated = ['.git', '.cache', 'data', 'dist', 'node_modules'].map((name) => join(PROJECT_ROOT, name));
   cpSync(PROJECT_ROOT, folder, { recursive: true, filter: (path) => !generated.includes(path) });
   return folder;
+}
+
+async function gitUrlOfSources() {
+  const sources = copyOfSources();
+  const git = ['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const args of [['init'], ['add', '.'], ['commit', '--message', 'Test']]) await run(sources, [...git, ...args]);
+  return `git+${pathToFileURL(sources)}`;
 }
 
 /** Offers the checkout's SQLite binary to better-sqlite3's installer as a prebuilt one, to save compiling it again. */
@@ -61,10 +68,20 @@ test('installed globally from `npm pack`, it compares and alerts', PATIENCE, asy
   await expectItWorks(join(prefix, 'bin/provider-watch'), join(prefix, 'lib/node_modules/provider-watch'));
 });
 
-test('installed into a project from a git URL, it compares and alerts', PATIENCE, async () => {
-  const [sources, project] = [copyOfSources(), scratchFolder({ 'package.json': '{}' })];
-  const git = ['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const args of [['init'], ['add', '.'], ['commit', '--message', 'Test']]) await run(sources, [...git, ...args]);
-  await run(project, ['npm', 'install', `git+${pathToFileURL(sources)}`], npmSettings());
-  await expectItWorks(join(project, 'node_modules/.bin/provider-watch'), join(project, 'node_modules/provider-watch'));
+test('installed globally from a git URL, it compares and alerts', PATIENCE, async () => {
+  const prefix = scratchFolder();
+  await run(prefix, ['npm', 'install', '--global', '--prefix', prefix, await gitUrlOfSources()], npmSettings());
+  await expectItWorks(join(prefix, 'bin/provider-watch'), join(prefix, 'lib/node_modules/provider-watch'));
+});
+
+// npx installs it just as `npm install` would into a project, so this covers that too.
+test('run by npx from a git URL, it compares and alerts', PATIENCE, async () => {
+  // npx installs inside npm's cache. This one is thrown away, but shares the user's downloads.
+  const cache = scratchFolder();
+  symlinkSync(join((await run(cache, ['npm', 'config', 'get', 'cache'])).trim(), '_cacache'), join(cache, '_cacache'));
+  const npx = ['npx', '--yes', '--cache', cache, await gitUrlOfSources(), '--help'];
+  expect(await run(scratchFolder(), npx, npmSettings())).toContain('Usage: provider-watch');
+
+  const modules = join(cache, '_npx', readdirSync(join(cache, '_npx'))[0], 'node_modules');
+  await expectItWorks(join(modules, '.bin/provider-watch'), join(modules, 'provider-watch'));
 });
