@@ -1,6 +1,6 @@
-// Measures what --project adds to `diff` on a project of 500 files that all use the provider.
-// Usage: npm run build && npx tsx bench/impact-speed.ts
-import { execFileSync } from 'node:child_process';
+// Measures the CPU time that --project adds to `diff` on a project of 500 files that all use the provider.
+// Usage: npm run build && npx tsx bench/impact-speed.ts [MAIN.js of another build]
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,10 +13,19 @@ const FILES = 500;
 const PROBES_PER_FILE = 9;
 const RUNS = 9;
 
+const main = process.argv[2] ?? MAIN;
+const PRINT_CPU_AT_EXIT =
+  'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.cpuUsage())))';
+
+/** CPU time, of all threads, depends less on what else the machine is doing than elapsed time does. */
 function seconds(args) {
-  const start = performance.now();
-  execFileSync(process.execPath, [MAIN, 'diff', ...args], { stdio: 'ignore' });
-  return (performance.now() - start) / 1000;
+  const { status, stderr } = spawnSync(process.execPath, ['--import', PRINT_CPU_AT_EXIT, main, 'diff', ...args], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+  });
+  if (status !== 0) throw new Error(stderr);
+  const { user, system } = JSON.parse(stderr);
+  return (user + system) / 1e6;
 }
 
 for (const [name, fetch] of [

@@ -12,7 +12,6 @@ const PAIRS = [
   '@pulumi/github 5.26.0 6.7.3',
   '@pulumi/hcloud 1.19.1 1.32.0',
   '@pulumi/cloudflare 4.15.0 5.0.0',
-
   '@pulumi/awsx 2.22.0 3.0.0',
   'pulumi-docker 4.5.5 4.6.0',
   'pulumi-tls 4.11.4 5.0.1',

@@ -30,7 +30,7 @@ import {
 
 /** Resource options that refer to a resource without reading its outputs: `parent`, `dependsOn`, `deleted_with`. */
 const REFERENCES = /^(?:parent|depends_?on|providers?|(?:deleted|replace)_?with)$/i;
-/** ModuleGraph and globals with a member that `library.ts` or `calls.ts` knows by name: `pulumi.Output`, `Object`. */
+/** Modules and globals with a member that `library.ts` or `calls.ts` knows by name: `pulumi.Output`, `Object`. */
 const WELL_KNOWN =
   /^(?:pulumi(?:\.Output|\.ResourceOptions|\.runtime|\.output)?|module|importlib|console|JSON|json|Object|Array|Promise|copy|asyncio|typing)$/;
 
@@ -99,8 +99,14 @@ export class Heap {
   }
 
   /** The object that a call or a rest parameter creates. `origin` is any piece of the program that identifies it. */
-  objectFor(origin: object, at: Place, role: AbstractObject['role'] = 'data'): AbstractObject {
-    return remember(this.#madeObjects, origin, () => ({ kind: 'object', at, role, slots: [], self: undefined }));
+  objectFor(origin: object, at: Place): AbstractObject {
+    return remember(this.#madeObjects, origin, () => ({
+      kind: 'object',
+      at,
+      role: 'data',
+      slots: [],
+      self: undefined,
+    }));
   }
 
   /** The object of a literal, whose first slots are its entries. */

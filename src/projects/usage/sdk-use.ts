@@ -37,6 +37,7 @@ export class SdkUse {
   // Values are compared by identity, so each is made once.
   readonly #objects = new Map<Declaration, Map<string, SdkObject>>();
   readonly #passed = new Map<SdkObject, Map<Place, SdkObject>>();
+  /** By the enum constant, method or site that each stands for. */
   readonly #made = new Map<object, Value>();
   readonly #held: Record<Side, Map<Member, Values>> = { input: new Map(), output: new Map() };
 
@@ -203,7 +204,7 @@ export class SdkUse {
     const sites = tracked.on(declaration, 'use', side, property);
     recorder.note(sites, at, certainty);
     if (passed) recorder.note(sites, passed.at, 'possible');
-    // The program may compare an enum with the value that is gone.
+    // The program may compare an enum's value with a constant that the new release lacks.
     const held = recorder.isRecording ? sdk.resolve(member.type, side) : undefined;
     if (held?.kind === 'enum') recorder.note(tracked.on(held, 'use'), at, 'possible');
     return remember(this.#held[side], member, () => [

@@ -41,7 +41,7 @@ export class TrackedSites {
 
   /** The sites on the declaration itself. A side or a property that is left out stands for any. */
   on(declaration: Declaration, act: Act, side?: Side, property?: string): TrackedSite[] {
-    // The types of settings are declared as outputs, and reported as inputs.
+    // The SDK declares the types of settings as outputs, while the report has them as inputs.
     const reported = declaration.module === CONFIG && side ? 'input' : side;
     return remember(this.#byDeclaration, declaration, () => this.#byKey.get(keyOf(declaration)) ?? []).filter(
       (site) =>
