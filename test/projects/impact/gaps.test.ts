@@ -33,12 +33,34 @@ test('installed, compiled and ignored files are skipped', () => {
   expect(sources('infra/bin', 'typescript')).toEqual(['index.js']);
 });
 
+test('a link that cannot be followed is a gap, unless it leads to nothing and is not named like code', async () => {
+  const folder = scratchFolder({ 'a.ts': IMPORT });
+  symlinkSync('circle', join(folder, 'circle'));
+  symlinkSync('gone', join(folder, 'b.ts'));
+  symlinkSync('gone', join(folder, 'notes.txt'));
+  const { project } = await withUsages(await compare(...releases('npm')), listProject(folder));
+  expect(project.unanalysed).toEqual([
+    { file: 'circle', reason: 'Could not be read (ELOOP)' },
+    { file: 'b.ts', reason: 'Could not be read (ENOENT)' },
+  ]);
+});
+
+test("in Python, index.py is a module like any other, and not its folder's", async () => {
+  const { findings } = await reportOn('pypi', {
+    'lib/__init__.py': 'box = object()',
+    'lib/index.py': 'import pulumi_demo\nbox = pulumi_demo.Box("a")',
+    'main.py': 'import lib\nfrom lib import index\nlib.box.old_id\nindex.box.old_id',
+  });
+  expect(placesIn(findings)).toEqual(['main.py:4']);
+});
+
 test('a provider means the package that the project imports', () => {
   const refs = [
     { registry: 'npm', name: '@pulumi/aws' },
     { registry: 'pypi', name: 'pulumi-aws' },
   ];
   const choice = (files) => packageUsedBy(listProject(scratchFolder(files)), refs).registry;
+  expect(choice({ 'main.go': '' })).toBe('npm');
   expect(choice({ 'a.py': '' })).toBe('pypi');
   expect(choice({ 'a.py': 'import pulumi_awsx', 'a.ts': 'import "@pulumi/aws"' })).toBe('npm');
   expect(choice({ 'a.py': 'import pulumi_aws', 'a.ts': 'import "@pulumi/aws-native"' })).toBe('pypi');
