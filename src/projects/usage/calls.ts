@@ -122,13 +122,11 @@ function enter(callee: Lambda, { heap, args, resume }: CallContext, passedAt?: P
 
   for (const slot of flatten(args)) {
     const targets = receivers(slot);
-    for (const { target } of targets)
-      heap.assign(
-        target,
-        gather(slot.values, (value) => [passed(value)]),
-      );
+    const given = targets.length > 0 ? gather(slot.values, (value) => [passed(value)]) : NOTHING;
+    for (const { target } of targets) heap.assign(target, given);
     if (slot.key === SPREAD) heap.handOver(slot.values, slot.at);
     if ((targets.length > 0 && slot.key !== null) || slot.key === SPREAD) continue;
+    // What no parameter takes, or has an unknown key, goes into the rest parameters.
     const facts = { at: slot.at, key: isPosition(slot.key) ? null : slot.key, added: true };
     for (const target of rests) heap.fill(heap.objectFor(target, args.at), slot.at, facts, slot.values);
   }
@@ -137,5 +135,6 @@ function enter(callee: Lambda, { heap, args, resume }: CallContext, passedAt?: P
   resume(callee);
   const returned = heap.variable(result) ?? NOTHING;
   if (!passedAt) return returned;
+  // An object that comes back out is the caller's own again.
   return gather(returned, (value) => [(value.kind === 'sdk-object' && value.passed?.object) || value]);
 }

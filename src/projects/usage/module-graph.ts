@@ -97,7 +97,7 @@ export class ModuleGraph {
 
   /** The first import that could not be followed in each file that runs with one that uses Pulumi. */
   gaps(): Unanalysed[] {
-    // An application that only shares a file with the program is left out.
+    // Up to every entry point, then down to all that it runs. An application that only shares a file is not reached.
     const files = reach(reach(this.#roots, this.#importers), this.#imports);
     return [...this.#gaps]
       .sort(([a], [b]) => a.file.localeCompare(b.file, 'en') || a.line - b.line)

@@ -14,8 +14,8 @@ const indent = (text) => text.replaceAll('\n', '\n    ');
 const block = (open, items, close) =>
   items.length > 0 ? `${open}\n    ${indent(items.join(',\n'))},\n${close}` : open + close;
 
-/** `owners` are resources and functions of `sdk`. The programs know the package as `sdk`. */
-export function probesFor(sdk, registry, owners) {
+/** `declarations` are resources and functions of `sdk`. The programs know the package as `sdk`. */
+export function probesFor(sdk, registry, declarations) {
   const python = registry === 'pypi';
   const nameOf = (name) => (python ? snake(name) : name);
   const qualified = (module, name) => ['sdk', ...module.split('/').filter(Boolean).map(nameOf), name].join('.');
@@ -24,10 +24,10 @@ export function probesFor(sdk, registry, owners) {
   const held = (type, side) => (elementOf(type).kind === 'named' ? sdk.resolve(elementOf(type), side) : undefined);
   const probes = [];
 
-  /** Each property as a list of steps from the owner, entering each nested type once. */
-  function* paths(owner, side, seen = new Set(), above = []) {
-    for (const [property, member] of owner[side] ?? []) {
-      const path = [...above, { owner, property, member }];
+  /** Each property as a list of steps from the declaration, entering each nested type once. */
+  function* paths(declaration, side, seen = new Set(), above = []) {
+    for (const [property, member] of declaration[side] ?? []) {
+      const path = [...above, { declaration, property, member }];
       yield path;
       const inner = held(member.type, side);
       if (inner?.kind === 'type' && !seen.has(inner) && path.length < MAX_DEPTH)
@@ -36,11 +36,11 @@ export function probesFor(sdk, registry, owners) {
   }
 
   /** The required properties and the first of the path, as pairs of name and code. */
-  function entries(owner, [step, ...rest], probe, depth = 0) {
-    const given = [...(owner.input ?? [])].filter(
+  function entries(declaration, [step, ...rest], probe, depth = 0) {
+    const given = [...(declaration.input ?? [])].filter(
       ([name, { optional }]) => name === step?.property || optional === false,
     );
-    probe.touched.push({ owner, side: 'input', given: given.map(([name]) => name) });
+    probe.touched.push({ declaration, side: 'input', given: given.map(([name]) => name) });
     return given.map(([name, { type }]) => [
       nameOf(name),
       value(type, name === step?.property ? rest : [], probe, depth),
@@ -54,17 +54,17 @@ export function probesFor(sdk, registry, owners) {
     if (type.kind === 'literal') return JSON.stringify(type.value);
     const plain = { string: '"text"', integer: '1', number: '1.5', any: '1', boolean: python ? 'True' : 'true' };
     if (type.kind !== 'named') return plain[type.kind];
-    const owner = depth < 2 * MAX_DEPTH && sdk.resolve(type, 'input');
-    if (!owner) return 'anything';
-    if (owner.kind === 'enum') {
-      const constants = [...owner.constants];
+    const declaration = depth < 2 * MAX_DEPTH && sdk.resolve(type, 'input');
+    if (!declaration) return 'anything';
+    if (declaration.kind === 'enum') {
+      const constants = [...declaration.constants];
       const [name, { value }] = constants[probe.style % constants.length];
-      probe.touched.push({ owner, side: null, given: [String(value)] });
-      return python ? qualified(owner.module, `${owner.name}.${name}`) : JSON.stringify(value);
+      probe.touched.push({ declaration, side: null, given: [String(value)] });
+      return python ? qualified(declaration.module, `${declaration.name}.${name}`) : JSON.stringify(value);
     }
-    const pairs = entries(owner, path, probe, depth + 1);
+    const pairs = entries(declaration, path, probe, depth + 1);
     return python && probe.style % 4 !== 3
-      ? keywords(qualified(owner.module, `${owner.name}Args`), pairs)
+      ? keywords(qualified(declaration.module, `${declaration.name}Args`), pairs)
       : object(pairs);
   }
 
@@ -77,26 +77,27 @@ export function probesFor(sdk, registry, owners) {
   const keywords = (callee, pairs, first = []) =>
     block(`${callee}(`, [...first, ...pairs.map((pair) => pair.join('='))], ')');
 
-  function callOf(owner, pairs, { id, style }, lifted = style % 2 === 1) {
-    const isResource = owner.kind === 'resource';
-    const callee = qualified(owner.module, isResource ? owner.name : nameOf(owner.name));
-    const form = !isResource && lifted && hasOutputForm(owner) ? callee + (python ? '_output' : 'Output') : callee;
+  function callOf(declaration, pairs, { id, style }, lifted = style % 2 === 1) {
+    const isResource = declaration.kind === 'resource';
+    const callee = qualified(declaration.module, isResource ? declaration.name : nameOf(declaration.name));
+    const form =
+      !isResource && lifted && hasOutputForm(declaration) ? callee + (python ? '_output' : 'Output') : callee;
     if (!python) {
       const start = isResource ? `new ${callee}("name", ` : `${form}(`;
-      if (!isResource && !owner.input?.size) return ['', `${form}()`];
-      const declaration = `const args${id} = ${object(pairs)};\n`;
+      if (!isResource && !declaration.input?.size) return ['', `${form}()`];
+      const setUp = `const args${id} = ${object(pairs)};\n`;
       const literal = object(pairs);
       return [
         ['', `${start}${literal})`],
-        [declaration, `${start}args${id})`],
-        [declaration, `${start}{\n    ...args${id},\n})`],
+        [setUp, `${start}args${id})`],
+        [setUp, `${start}{\n    ...args${id},\n})`],
       ][style % 3];
     }
     if (isResource) return ['', keywords(callee, pairs, ['"name"'])];
-    const position = owner.positional.findIndex((name) => nameOf(name) === pairs.at(-1)?.[0]);
+    const position = declaration.positional.findIndex((name) => nameOf(name) === pairs.at(-1)?.[0]);
     if (style % 3 !== 0 || position < 0) return ['', keywords(form, pairs)];
-    const passed = owner.positional.slice(0, position + 1);
-    probes.at(-1).touched.push({ owner, side: 'input', given: passed, positional: true });
+    const passed = declaration.positional.slice(0, position + 1);
+    probes.at(-1).touched.push({ declaration, side: 'input', given: passed, positional: true });
     return [
       '',
       keywords(
@@ -107,8 +108,10 @@ export function probesFor(sdk, registry, owners) {
     ];
   }
 
-  const hasOutputForm = (owner) =>
-    sdk.tree.read(owner.file).includes(python ? `${snake(owner.name)}_output(` : `${owner.name}Output(`);
+  const hasOutputForm = (declaration) =>
+    sdk.tree
+      .read(declaration.file)
+      .includes(python ? `${snake(declaration.name)}_output(` : `${declaration.name}Output(`);
 
   /** A type that only a value of the old type fits. */
   function witness(type) {
@@ -136,18 +139,19 @@ export function probesFor(sdk, registry, owners) {
     return [...steps, `${declare}check: ${declared} = step${path.length - 1}`].join('\n');
   }
 
-  function readProbe(owner, path, probe) {
+  function readProbe(declaration, path, probe) {
     const { id, style } = probe;
     const first = nameOf(path[0].property);
-    for (const step of path) probe.touched.push({ owner: step.owner, side: 'output', given: [step.property] });
-    const [setUp, call] = callOf(owner, entries(owner, [], probe), probe, false);
+    for (const step of path)
+      probe.touched.push({ declaration: step.declaration, side: 'output', given: [step.property] });
+    const [setUp, call] = callOf(declaration, entries(declaration, [], probe), probe, false);
     if (python) {
-      const from = owner.kind === 'resource' ? `(await it${id}.${first}.future())` : `it${id}.${first}`;
-      return `async def read${id}():\n    ${indent(`it${id} = ${call}\n${reading(path, from, owner.kind === 'resource')}`)}`;
+      const from = declaration.kind === 'resource' ? `(await it${id}.${first}.future())` : `it${id}.${first}`;
+      return `async def read${id}():\n    ${indent(`it${id} = ${call}\n${reading(path, from, declaration.kind === 'resource')}`)}`;
     }
     const start = `${setUp}const it${id} = ${call};\n`;
     const body = (from) => `{\n    ${indent(reading(path, from))}\n}`;
-    if (owner.kind === 'resource') {
+    if (declaration.kind === 'resource') {
       if (style % 2) return `${start}it${id}.${first}.apply((value) => ${body('value')});`;
       return `${start}const { ${first}: part${id} } = it${id};\npulumi.all([1, part${id}]).apply(([, value]) => ${body('value')});`;
     }
@@ -161,21 +165,21 @@ export function probesFor(sdk, registry, owners) {
     probe.code = write(probe);
   }
 
-  for (const owner of owners) {
-    for (const path of [[], ...paths(owner, 'input')])
-      add((probe) => callOf(owner, entries(owner, path, probe), probe).join('') + (python ? '' : ';'));
-    for (const path of paths(owner, 'output')) add((probe) => readProbe(owner, path, probe));
+  for (const declaration of declarations) {
+    for (const path of [[], ...paths(declaration, 'input')])
+      add((probe) => callOf(declaration, entries(declaration, path, probe), probe).join('') + (python ? '' : ';'));
+    for (const path of paths(declaration, 'output')) add((probe) => readProbe(declaration, path, probe));
     // The same names on another provider's resource.
-    const names = [...(owner.input?.keys() ?? [])].map(nameOf);
+    const names = [...(declaration.input?.keys() ?? [])].map(nameOf);
     add(({ id }) => {
       const pairs = names.map((name) => [name, '1']);
-      const callee = `other.${owner.name}`;
+      const callee = `other.${declaration.name}`;
       const made = python
         ? `it${id} = ${keywords(callee, pairs, ['"name"'])}`
         : `const it${id} = new ${callee}("name", ${object(pairs)});`;
       return [
         made,
-        ...[...(owner.output?.keys() ?? [])].map((name) => `it${id}.${nameOf(name)}${python ? '' : ';'}`),
+        ...[...(declaration.output?.keys() ?? [])].map((name) => `it${id}.${nameOf(name)}${python ? '' : ';'}`),
       ].join('\n');
     });
   }

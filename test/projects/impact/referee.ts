@@ -125,10 +125,10 @@ const placeOf = ({ file, line }) => `${file}:${line}`;
 
 export async function probesOf({ report, trees }) {
   const sdk = await openSdk(ECOSYSTEMS[report.package.registry].language, trees.before);
-  const owners = sdk.reader.files
+  const declarations = sdk.reader.files
     .flatMap((file) => (file.holds === 'owners' ? sdk.declarationsIn(file) : []))
     .filter(({ kind }) => kind === 'resource' || kind === 'function');
-  return probesFor(sdk, report.package.registry, owners);
+  return probesFor(sdk, report.package.registry, declarations);
 }
 
 export function layOut(probes, { registry, name }, perFile = 40) {
@@ -146,7 +146,7 @@ export function layOut(probes, { registry, name }, perFile = 40) {
   return { files, probeAt };
 }
 
-/** Whether a probe names a changed owner, uses a changed property, or leaves out one that it then must mind. */
+/** Whether a probe names a changed declaration, uses a changed property, or leaves out one that it then must mind. */
 function touchTest(findings) {
   const sites = new Map();
   for (const { rule, severity, sites: all } of findings) {
@@ -157,8 +157,8 @@ function touchTest(findings) {
     }
   }
   return ({ touched }) =>
-    touched.some(({ owner, side, given, positional }) =>
-      sites.get(`${owner.module} ${owner.kind} ${owner.name}`)?.some((site) => {
+    touched.some(({ declaration, side, given, positional }) =>
+      sites.get(`${declaration.module} ${declaration.kind} ${declaration.name}`)?.some((site) => {
         if (site.property === null) return true;
         if (site.side !== side || (site.rule === 'parameter-moved' && !positional)) return false;
         return given.includes(site.property) || (side === 'input' && /required|added|default/.test(site.rule));
