@@ -49,7 +49,7 @@ type Unreadable = 'unreadable';
 
 /** Gives the search for a type's holders, which climbs from the type so that little else is parsed. */
 export function holderFinder(sdk: Sdk): (type: TypeName, side: Side) => Holding {
-  const inDeclarations = sourceFinder(sdk, 'owners');
+  const inDeclarations = sourceFinder(sdk, 'declarations');
   const referencesTo = {
     input: referenceFinder(sdk, 'input', inDeclarations),
     output: referenceFinder(sdk, 'output', inDeclarations),

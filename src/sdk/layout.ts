@@ -1,7 +1,9 @@
-/** The folder, with its final slash, of the shallowest path that matches: where the generator's output starts. */
-export function rootOf(paths: readonly string[], landmark: RegExp): string | null {
+/** Where the generator's output starts: the shallowest folder, with its final slash, that has a file of this name. */
+export function rootOf(paths: readonly string[], landmark: string): string | null {
+  const ending = `/${landmark}`;
+  const isLandmark = (path: string) => (path === landmark || path.endsWith(ending)) && !path.includes('node_modules/');
   const depth = (path: string) => path.split('/').length;
-  const [shallowest] = paths.filter((path) => landmark.test(path)).sort((a, b) => depth(a) - depth(b));
+  const [shallowest] = paths.filter(isLandmark).sort((a, b) => depth(a) - depth(b));
   return shallowest === undefined ? null : shallowest.slice(0, shallowest.lastIndexOf('/') + 1);
 }
 

@@ -1,12 +1,11 @@
 // What a Pulumi SDK offers, in Pulumi's own names. Both languages are read into this, and only this is judged.
 import type { OwnerKind, Side } from '../report/report.js';
-import type { Rule } from '../report/rules.js';
 import type { LineFinder } from '../support/text.js';
 import type { Type } from './types.js';
 
 export const SIDES: readonly Side[] = ['input', 'output'];
 
-/** The module, and the owner, of a provider's stack settings. */
+/** The name of the module of a provider's stack settings, and of the declaration that has them as its inputs. */
 export const CONFIG = 'config';
 
 /** A property's declared type. */
@@ -48,15 +47,23 @@ export interface Behaviour {
   secrets: Record<Side, Set<string>>;
   /** Property paths, such as `triggers[*]`. */
   replaceOnChanges: string[];
+  /** Null where the facts are stated in the file of the declaration. */
+  lines: BehaviourLines | null;
 }
 
-/** One part of a behaviour, named by the rule that watches it. */
-export interface Fact {
-  rule: Rule;
-  side?: Side;
-  property?: string;
+/** Where a file of code states a behaviour. */
+export interface BehaviourLines {
+  file: string;
+  /** Stands for whatever is no longer stated: where a resource registers itself, or else where its code starts. */
+  fallback: number;
+  token?: number;
+  secretOutputs?: number;
+  replaceOnChanges?: number;
+  /** Where each input gets its default and becomes a secret. */
+  inputs: Map<string, number>;
 }
 
+/** A resource, function, nested type or enum, or the provider's settings. A report calls it a site's `owner`. */
 export interface Declaration {
   /** `other` is a hand-written export that is no part of Pulumi's model. */
   kind: OwnerKind | 'other';
@@ -85,19 +92,20 @@ export interface Declaration {
   positional: string[];
   /** An enum's constants, under the language's names for them. */
   constants: ReadonlyMap<string, EnumConstant>;
-  /** Declarations that the model has no place for. Where one changes or goes, the effect is unknown. */
+  /** What a resource's class extends, and whether it has a constructor of its own. */
+  inheritance: { base: string; hasConstructor: boolean } | null;
+  /** The source of its parts that the model has no place for. Where one changes or goes, the effect is unknown. */
   unread: string[];
   /** Null where there is no code to read it from. */
   behaviour(): Behaviour | null;
-  /** Where this is equal in two releases, no behaviour changed, and it need not be read. Null proves nothing. */
-  code(): string | null;
-  /** Null where the behaviour is stated in the file of the declaration. */
-  placeOf(fact: Fact): { file: string; line: number } | null;
+  /** A shortcut's: where it is equal in two releases, so is the behaviour. Undefined proves nothing. */
+  behaviourFingerprint(): string | undefined;
 }
 
-// Shared, as a major release makes tens of thousands of owners.
+// Shared, as a major release makes tens of thousands of declarations.
 const NO_CONSTANTS: Declaration['constants'] = new Map();
-const unknown = () => null;
+const noBehaviour = () => null;
+const noFingerprint = () => undefined;
 
 export function createDeclaration(
   facts: Pick<Declaration, 'kind' | 'module' | 'name' | 'file' | 'offset' | 'lineAt'> & Partial<Declaration>,
@@ -113,22 +121,27 @@ export function createDeclaration(
     companion: null,
     positional: [],
     constants: NO_CONSTANTS,
+    inheritance: null,
     unread: [],
-    behaviour: unknown,
-    code: unknown,
-    placeOf: unknown,
+    behaviour: noBehaviour,
+    behaviourFingerprint: noFingerprint,
     ...facts,
   };
 }
 
-/** What makes two releases' owners the same one. Hand-written files may repeat a name within a module. */
-export function declarationKey({ kind, module, name, file }: Declaration): string {
+/** What makes two releases' declarations the same one. Hand-written files may repeat a name within a module. */
+export function declarationKey({
+  kind,
+  module,
+  name,
+  file,
+}: Pick<Declaration, 'kind' | 'module' | 'name' | 'file'>): string {
   return `${kind} ${kind === 'other' ? file : module} ${name}`;
 }
 
 export function emptyBehaviour(): Behaviour {
   const secrets = { input: new Set<string>(), output: new Set<string>() };
-  return { token: null, aliases: [], defaults: new Map(), secrets, replaceOnChanges: [] };
+  return { token: null, aliases: [], defaults: new Map(), secrets, replaceOnChanges: [], lines: null };
 }
 
 /** Where a default comes from: an environment variable, a literal, or code that neither describes. */

@@ -9,7 +9,7 @@ export interface SourceFile {
   /** Null for a file that holds the nested types of every module. */
   module: string | null;
   /** A side means that side's nested types. */
-  holds: Side | 'enums' | 'owners';
+  holds: Side | 'enums' | 'declarations';
 }
 
 /** A nested type that has been located but not parsed. A release can have 200,000. */
@@ -41,8 +41,7 @@ export interface Reader {
   declaredIn(path: string): string | null;
   /** The paths that the modules named by an index may have. Empty for any other file. */
   indexedBy(path: string): string[];
-  /** With `namesOnly`, the owners may come without their members and constants. */
-  declarations(file: SourceFile, namesOnly?: boolean): Declaration[];
+  declarations(file: SourceFile): Declaration[];
   nestedTypes(file: SourceFile, side: Side): NestedTypeSpan[];
   /** What a hand-written name stands for. */
   alias?(name: string): Type | undefined;

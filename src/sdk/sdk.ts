@@ -34,7 +34,7 @@ export class Sdk {
   readonly #byPath: Map<string, SourceFile>;
   readonly #byModule: Map<string | null, SourceFile[]>;
   readonly #typeFiles = new Map<string, SourceFile[]>();
-  readonly #owners = new Map<SourceFile, Declaration[]>();
+  readonly #declarations = new Map<SourceFile, Declaration[]>();
   readonly #nested = new Map<SourceFile, NestedTypes>();
   readonly #parsed = new Map<NestedTypeSpan, Declaration | undefined>();
 
@@ -56,7 +56,7 @@ export class Sdk {
   }
 
   declarationsIn(file: SourceFile): Declaration[] {
-    return remember(this.#owners, file, () => ifReadable(() => this.reader.declarations(file)) ?? []);
+    return remember(this.#declarations, file, () => ifReadable(() => this.reader.declarations(file)) ?? []);
   }
 
   nestedTypesIn(file: SourceFile, side: Side): NestedTypes {
@@ -68,16 +68,16 @@ export class Sdk {
     const known = this.#nested.get(file);
     if (known?.size) return known;
     const types: NestedTypes = new Map();
-    for (const declaration of this.reader.nestedTypes(file, side)) {
-      const key = typeKey(declaration);
-      if (declaration.wrapped || !types.has(key)) types.set(key, declaration);
+    for (const span of this.reader.nestedTypes(file, side)) {
+      const key = typeKey(span);
+      if (span.wrapped || !types.has(key)) types.set(key, span);
     }
     if (file.module === null) this.#nested.set(file, types);
     return types;
   }
 
-  parse(declaration: NestedTypeSpan): Declaration | undefined {
-    return remember(this.#parsed, declaration, () => ifReadable(() => declaration.read()));
+  parse(span: NestedTypeSpan): Declaration | undefined {
+    return remember(this.#parsed, span, () => ifReadable(() => span.read()));
   }
 
   /** The nested type or enum that a property on this side holds. */
@@ -85,11 +85,11 @@ export class Sdk {
     const { module } = type;
     if (module === null) return undefined;
     const files = remember(this.#typeFiles, module, () =>
-      this.filesOf(module).filter(({ holds }) => holds !== 'owners'),
+      this.filesOf(module).filter(({ holds }) => holds !== 'declarations'),
     );
     for (const file of files) {
-      const declaration = file.holds === side && this.nestedTypesIn(file, side).get(typeKey(type));
-      if (declaration) return this.parse(declaration);
+      const span = file.holds === side && this.nestedTypesIn(file, side).get(typeKey(type));
+      if (span) return this.parse(span);
       const enumeration = file.holds === 'enums' && this.declarationsIn(file).find(({ name }) => name === type.name);
       if (enumeration) return enumeration;
     }

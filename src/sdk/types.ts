@@ -13,16 +13,22 @@ export interface TypeName {
   name: string;
 }
 
+/** Where the source gives no type. It admits anything, but there is nothing to compare it with. */
+interface UnstatedType {
+  kind: 'any';
+  isUnstated: true;
+}
+
 export type Type =
   | { kind: Primitive }
+  | UnstatedType
   | { kind: 'literal'; value: string | number | boolean }
   | { kind: 'list' | 'map'; of: Type }
   | { kind: 'union'; options: Type[] }
   | NamedType;
 
 export const ANY: Type = { kind: 'any' };
-/** Stands where the source gives no type. Told from `ANY` by identity, as there is nothing to compare. */
-export const UNSTATED: Type = { kind: 'any' };
+export const UNSTATED: Type = { kind: 'any', isUnstated: true };
 
 export function foreignType(name: string): Type {
   return { kind: 'named', module: null, name };

@@ -1,12 +1,13 @@
 import type { TreePair } from '../../archives/tree.js';
 import { ECOSYSTEMS, type RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Finding, Unanalysed } from '../../report/report.js';
+import { type Declaration, SIDES } from '../../sdk/model.js';
 import { openSdk } from '../../sdk/sdk.js';
 import type { Change } from './change.js';
 import { createDiffer } from './differ.js';
 import { FindingCollector } from './findings.js';
 import { narrowedIndexes } from './indexes.js';
-import { pairOwners } from './pairing.js';
+import { pairDeclarations } from './pairing.js';
 
 export interface ApiAnalysis {
   /** Worst first. */
@@ -22,13 +23,14 @@ export async function analyseApi(registry: RegistryName, trees: TreePair): Promi
   const collector = new FindingCollector(trees);
   const unjudged: Unanalysed[] = [];
 
-  const unreadable = pairOwners(sdks, trees.changed, (pair) => {
+  const unreadable = pairDeclarations(sdks, trees.changed, (pair) => {
     for (const change of diff(pair)) {
-      if (change.undecided) unjudged.push({ file: trees.after.archivePath(change.owner.file), reason: doubt(change) });
+      if (change.undecided)
+        unjudged.push({ file: trees.after.archivePath(change.declaration.file), reason: doubt(change) });
       else collector.add(change);
     }
     const { before, after } = pair;
-    if (before && after && !before.unread.every((text) => after.unread.includes(text))) {
+    if (before && after && hasUnknownChange(before, after)) {
       const reason = `The hand-written declaration of ${after.name} changed`;
       unjudged.push({ file: trees.after.archivePath(after.file), reason });
     } else if (before?.companion && after && !after.companion) {
@@ -44,6 +46,16 @@ export async function analyseApi(registry: RegistryName, trees: TreePair): Promi
   return { findings: collector.findings(), unanalysed: [...oneForEachFile.values()] };
 }
 
-function doubt({ owner, property, before, after }: Change): string {
-  return `${owner.name}.${property} went from ${before} to ${after}, which names a type declared elsewhere`;
+/** Whether something that the model does not hold has changed or gone. */
+function hasUnknownChange(before: Declaration, after: Declaration): boolean {
+  const lostSide = SIDES.some((side) => before[side] && !after[side]);
+  const lostConstructor = before.inheritance?.hasConstructor === true && !after.inheritance?.hasConstructor;
+  if (lostSide || lostConstructor || before.inheritance?.base !== after.inheritance?.base) return true;
+  // A new method breaks no caller, but a type that newly extends another may require more.
+  if (before.kind === 'type' && before.unread.length !== after.unread.length) return true;
+  return !before.unread.every((text) => after.unread.includes(text));
+}
+
+function doubt({ declaration, property, before, after }: Change): string {
+  return `${declaration.name}.${property} went from ${before} to ${after}, which names a type declared elsewhere`;
 }

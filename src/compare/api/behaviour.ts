@@ -1,43 +1,52 @@
 // The rules for what changes in an SDK's code while its signatures stay still.
 import type { Side } from '../../report/report.js';
 import { type Behaviour, type Declaration, SIDES } from '../../sdk/model.js';
+import { hasSameBehaviour } from '../../sdk/shortcuts/unchanged.js';
 import type { Change } from './change.js';
 
-export function diffBehaviour(oldOwner: Declaration, owner: Declaration): Change[] {
-  const code = oldOwner.code();
-  if (code !== null && code === owner.code()) return [];
-  const [before, after] = [oldOwner.behaviour(), owner.behaviour()];
+export function diffBehaviour(oldDeclaration: Declaration, declaration: Declaration): Change[] {
+  if (hasSameBehaviour(oldDeclaration, declaration)) return [];
+  const [before, after] = [oldDeclaration.behaviour(), declaration.behaviour()];
   if (!before || !after) return [];
-  const changes = tokenChange(before, after, owner);
+  const { lines } = after;
+  const changes: Change[] = [];
 
-  // A property that comes or goes is a finding already, and brings its behaviour with it.
-  const report = (rule: Change['rule'], side: Side, property: string, from: string, to: string) => {
-    const member = owner[side]?.get(property);
-    if (from === to || !member || !oldOwner[side]?.has(property)) return;
-    changes.push({ rule, before: from, after: to, owner, side, property, offset: member.offset });
+  const report = (change: Omit<Change, 'declaration'>, line: number | undefined) => {
+    changes.push({ ...change, declaration, place: lines && { file: lines.file, line: line ?? lines.fallback } });
   };
 
+  const compare = (
+    rule: Change['rule'],
+    { side, property, line }: { side: Side; property: string; line: number | undefined },
+    valueIn: (behaviour: Behaviour) => string,
+  ) => {
+    const member = declaration[side]?.get(property);
+    // A property that comes or goes is a finding already, and brings its behaviour with it.
+    if (valueIn(before) === valueIn(after) || !member || !oldDeclaration[side]?.has(property)) return;
+    report({ rule, before: valueIn(before), after: valueIn(after), side, property, offset: member.offset }, line);
+  };
+
+  // The token is part of a resource's identity in the stack, and only an alias carries the old one over.
+  if (before.token && after.token && before.token !== after.token && !after.aliases.includes(before.token)) {
+    report({ rule: 'token-changed', before: before.token, after: after.token }, lines?.token);
+  }
   for (const property of new Set([...before.defaults.keys(), ...after.defaults.keys()])) {
     const defaultIn = ({ defaults }: Behaviour) => defaults.get(property) ?? 'none';
-    report('default-changed', 'input', property, defaultIn(before), defaultIn(after));
+    compare('default-changed', { side: 'input', property, line: lines?.inputs.get(property) }, defaultIn);
   }
   for (const side of SIDES) {
     for (const property of new Set([...before.secrets[side], ...after.secrets[side]])) {
       const secrecyIn = ({ secrets }: Behaviour) => (secrets[side].has(property) ? 'secret' : 'plain');
-      report('secret-changed', side, property, secrecyIn(before), secrecyIn(after));
+      const line = side === 'input' ? lines?.inputs.get(property) : lines?.secretOutputs;
+      compare('secret-changed', { side, property, line }, secrecyIn);
     }
   }
   for (const path of new Set([...before.replaceOnChanges, ...after.replaceOnChanges])) {
     const effectIn = ({ replaceOnChanges }: Behaviour) => (replaceOnChanges.includes(path) ? 'replace' : 'update');
+    // `triggers` in `triggers[*]`.
     const property = path.replace(/[.[].*/, '');
-    const side = owner.input?.has(property) ? 'input' : 'output';
-    report('replace-on-changes-changed', side, property, effectIn(before), effectIn(after));
+    const side = declaration.input?.has(property) ? 'input' : 'output';
+    compare('replace-on-changes-changed', { side, property, line: lines?.replaceOnChanges }, effectIn);
   }
-  return changes.map((change) => ({ ...change, place: owner.placeOf(change) }));
-}
-
-/** The token is part of a resource's identity in the stack, and only an alias carries the old one over. */
-function tokenChange({ token: before }: Behaviour, { token: after, aliases }: Behaviour, owner: Declaration): Change[] {
-  if (before === null || after === null || before === after || aliases.includes(before)) return [];
-  return [{ rule: 'token-changed', before, after, owner }];
+  return changes;
 }

@@ -14,13 +14,13 @@ export interface Change {
   /** The severity depends on a type that is declared elsewhere, so this is no finding but a gap in the analysis. */
   undecided?: boolean;
   /** From the old release where the change is a removal, otherwise from the new. */
-  owner: Declaration;
+  declaration: Declaration;
   removed?: boolean;
   side?: Side;
   property?: string;
-  /** A member's; the owner's own by default. */
+  /** A member's; the declaration's own by default. */
   offset?: number;
-  /** In place of the owner's file and the offset. */
+  /** In place of the declaration's file and the offset. */
   place?: { file: string; line: number } | null;
   paths?: Site['paths'];
   holders?: Site['holders'];

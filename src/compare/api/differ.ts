@@ -16,22 +16,22 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
   const holdingOf = holderFinder(sdks.before);
 
   function diff({ before, after }: Pair<Declaration>): Change[] {
-    if (before && after) return before.kind === 'type' ? diffNestedType(before, after) : diffOwner(before, after);
+    if (before && after) return before.kind === 'type' ? diffNestedType(before, after) : diffWhole(before, after);
     // Settings come and go one by one, whether or not a config module is left to hold them.
-    if (before?.kind === 'config') return diffOwner(before, { ...before, input: new Map() });
-    if (after?.kind === 'config') return diffOwner({ ...after, input: new Map() }, after);
+    if (before?.kind === 'config') return diffWhole(before, { ...before, input: new Map() });
+    if (after?.kind === 'config') return diffWhole({ ...after, input: new Map() }, after);
     if (before) return removal(before);
     return after?.kind === 'resource' || after?.kind === 'function'
-      ? [{ rule: `${after.kind}-added`, owner: after }]
+      ? [{ rule: `${after.kind}-added`, declaration: after }]
       : [];
   }
 
-  function diffOwner(before: Declaration, after: Declaration): Change[] {
+  function diffWhole(before: Declaration, after: Declaration): Change[] {
     const methodNames = new Set([...before.methods, ...after.methods].map(({ name }) => name));
     const method = ({ methods }: Declaration, name: string) => methods.find((candidate) => candidate.name === name);
     return [
       ...deprecation(before, after),
-      ...judgeName(before, after).map((judgement) => ({ ...judgement, owner: after })),
+      ...judgeName(before, after).map((judgement) => ({ ...judgement, declaration: after })),
       ...lostArgsClass(before, after),
       ...SIDES.flatMap((side) => diffMembers(before, after, side, sdks)),
       ...diffBehaviour(before, after),
@@ -59,7 +59,7 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
           hidesOptional && change.rule === 'property-added' ? { ...change, severity: 'info' } : change,
       )
       .filter((change) => side === 'input' || !isMarkedOn('input', sdks.before, change))
-      .map((change) => (change.owner.name === before.name ? withWays(change, ways) : change));
+      .map((change) => (change.declaration.name === before.name ? withWays(change, ways) : change));
   }
 
   /** Older Python SDKs mark a deprecation on the input side only, even where programs only read the type. */
@@ -73,12 +73,12 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
 }
 
 /** Whether the change is a deprecation that the type's declaration for that side shows too. */
-function isMarkedOn(side: Side, sdk: Sdk, { rule, owner: { module, name }, property = '' }: Change): boolean {
+function isMarkedOn(side: Side, sdk: Sdk, { rule, declaration: { module, name }, property = '' }: Change): boolean {
   if (rule !== 'deprecated') return false;
   return typeof sdk.resolve({ kind: 'named', module, name }, side)?.[side]?.get(property)?.deprecation === 'string';
 }
 
-/** Inner blocks aside, which a result need not promise. */
+/** Whether an input type requires all its properties, apart from inner blocks, which even a result may lack. */
 function requiresAll({ input }: Declaration): boolean {
   const isBlock = (type: Type) => leavesOf(type).every(({ leaf }) => leaf.kind === 'named');
   return input !== null && [...input.values()].every(({ optional, type }) => optional === false || isBlock(type));
@@ -93,24 +93,24 @@ function withWays(change: Change, { paths, holders }: Ways): Change {
   return { ...change, paths: paths.map((path) => `${path}.${change.property}`), holders };
 }
 
-function removal(owner: Declaration): Change[] {
-  const site = { owner, removed: true, note: owner.deprecation };
-  if (owner.kind === 'resource' || owner.kind === 'function') {
-    return [{ rule: `${owner.kind}-removed`, ...site }];
+function removal(declaration: Declaration): Change[] {
+  const site = { declaration, removed: true, note: declaration.deprecation };
+  if (declaration.kind === 'resource' || declaration.kind === 'function') {
+    return [{ rule: `${declaration.kind}-removed`, ...site }];
   }
-  return owner.kind === 'other' ? [] : [{ rule: 'type-removed', ...site }];
+  return declaration.kind === 'other' ? [] : [{ rule: 'type-removed', ...site }];
 }
 
 function deprecation(before: Declaration, after: Declaration): Change[] {
   if (before.deprecation !== null || after.deprecation === null) return [];
-  return [{ rule: 'deprecated', owner: after, note: after.deprecation }];
+  return [{ rule: 'deprecated', declaration: after, note: after.deprecation }];
 }
 
 /** `XArgs` becomes `XInitArgs` when a nested type takes its name, and the reverse when that type goes. */
 function lostArgsClass(before: Declaration, after: Declaration): Change[] {
   if (!before.argsClass || before.argsClass.name === after.argsClass?.name) return [];
-  const owner: Declaration = { ...before, kind: 'type', ...before.argsClass };
-  return [{ rule: 'type-removed', owner, removed: true }];
+  const declaration: Declaration = { ...before, kind: 'type', ...before.argsClass };
+  return [{ rule: 'type-removed', declaration, removed: true }];
 }
 
 function movedParameters(before: Declaration, after: Declaration): Change[] {
@@ -119,17 +119,17 @@ function movedParameters(before: Declaration, after: Declaration): Change[] {
     .filter((property, position) => known.has(property) && before.positional[position] !== property)
     .map((property) => {
       const offset = after.input?.get(property)?.offset;
-      return { rule: 'parameter-moved', owner: after, side: 'input', property, offset };
+      return { rule: 'parameter-moved', declaration: after, side: 'input', property, offset };
     });
 }
 
 /** A site is named by the value, which both languages share. A constant that is renamed is gone for its users. */
 function diffConstants(before: Declaration, after: Declaration): Change[] {
   if (before.kind !== 'enum') return [];
-  const onlyIn = (owner: Declaration, other: Declaration) =>
-    [...owner.constants]
+  const onlyIn = (declaration: Declaration, other: Declaration) =>
+    [...declaration.constants]
       .filter(([name, { value }]) => other.constants.get(name)?.value !== value)
-      .map(([, { value, offset }]) => ({ owner, property: String(value), offset }));
+      .map(([, { value, offset }]) => ({ declaration, property: String(value), offset }));
   const newNames = new Map([...after.constants].reverse().map(([name, { value }]) => [String(value), name]));
   return [
     ...onlyIn(before, after).map((site): Change => {

@@ -32,12 +32,12 @@ export class FindingCollector {
   constructor(private readonly trees: TreePair) {}
 
   add(change: Change): void {
-    const { rule, before = null, after = null, shape, owner, side, property } = change;
+    const { rule, before = null, after = null, shape, declaration, side, property } = change;
     const severity = change.severity ?? severityOf(rule, side);
     const key = `${rule} ${severity} ${dependsOnSide(rule) && side} ${before}\n${after}`;
     const create = (): Cause => ({ rule, severity, before, after, side, shape, count: 0, sites: new Map() });
     const cause = remember(this.#causes, key, create);
-    const id = `${owner.module} ${owner.name} ${owner.kind} ${property} ${side}`;
+    const id = `${declaration.module} ${declaration.name} ${declaration.kind} ${property} ${side}`;
     if (cause.sites.has(id)) return;
     cause.count++;
     if (!isSampled(rule) || cause.sites.size < SAMPLE_SIZE) cause.sites.set(id, this.#siteOf(change));
@@ -56,18 +56,28 @@ export class FindingCollector {
     return kept;
   }
 
-  #siteOf({ owner, removed, side, property, offset = owner.offset, place, paths = [], holders, note }: Change): Site {
+  #siteOf({
+    declaration,
+    removed,
+    side,
+    property,
+    offset = declaration.offset,
+    place,
+    paths = [],
+    holders,
+    note,
+  }: Change): Site {
     return {
-      module: owner.module,
-      owner: this.#kept(owner.name),
-      ownerKind: owner.kind === 'other' ? null : owner.kind,
+      module: declaration.module,
+      owner: this.#kept(declaration.name),
+      ownerKind: declaration.kind === 'other' ? null : declaration.kind,
       side: side ?? null,
       property: property === undefined ? null : this.#kept(property),
       paths,
       ...(holders && { holders }),
       note: note || null,
-      file: this.trees[removed ? 'before' : 'after'].archivePath(place?.file ?? owner.file),
-      line: place?.line ?? owner.lineAt(offset),
+      file: this.trees[removed ? 'before' : 'after'].archivePath(place?.file ?? declaration.file),
+      line: place?.line ?? declaration.lineAt(offset),
     };
   }
 }

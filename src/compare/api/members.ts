@@ -2,7 +2,7 @@
 import type { Side } from '../../report/report.js';
 import type { Declaration, Member } from '../../sdk/model.js';
 import type { SdkPair } from '../../sdk/sdk.js';
-import { formatType, isSameType, leavesOf, type Type, UNSTATED } from '../../sdk/types.js';
+import { formatType, isSameType, leavesOf, type Type } from '../../sdk/types.js';
 import type { Change } from './change.js';
 import { hingesOnForeignType, judgeTypeChange } from './compatibility.js';
 
@@ -17,7 +17,7 @@ export function diffMembers(before: Declaration, after: Declaration, side: Side,
   const changes: Change[] = [];
   for (const [property, { offset, deprecation: note }] of oldMembers) {
     if (newMembers.has(property)) continue;
-    const site = { owner: before, removed: true, side, property, offset, note };
+    const site = { declaration: before, removed: true, side, property, offset, note };
     changes.push({ rule: 'property-removed', ...site });
   }
   for (const [property, member] of newMembers) {
@@ -25,7 +25,7 @@ export function diffMembers(before: Declaration, after: Declaration, side: Side,
     if (old && isUnchanged(old, member)) continue;
     const judgements = old ? judgeMember(old, member, after, side, sdks) : [judgeAddition(member)];
     for (const judgement of judgements) {
-      changes.push({ owner: after, side, property, offset: member.offset, ...judgement });
+      changes.push({ declaration: after, side, property, offset: member.offset, ...judgement });
     }
     if (old && judgements.some(({ rule, severity }) => rule === 'type-changed' && severity === 'info')) {
       changes.push(...lostNames(old.type, side, sdks));
@@ -57,7 +57,7 @@ function judgeAddition({ optional }: Member): Judgement {
   return { rule: 'property-added', severity: optional === false ? undefined : 'info' };
 }
 
-function judgeMember(before: Member, after: Member, owner: Declaration, side: Side, sdks: SdkPair): Judgement[] {
+function judgeMember(before: Member, after: Member, declaration: Declaration, side: Side, sdks: SdkPair): Judgement[] {
   const judgements = judgeName(before, after);
   if (before.deprecation === null && after.deprecation !== null) {
     judgements.push({ rule: 'deprecated', note: after.deprecation });
@@ -68,7 +68,7 @@ function judgeMember(before: Member, after: Member, owner: Declaration, side: Si
   if (before.optional === false && after.optional === true) {
     judgements.push({ rule: 'became-optional' });
   }
-  if (before.type === UNSTATED || after.type === UNSTATED) return judgements;
+  if ('isUnstated' in before.type || 'isUnstated' in after.type) return judgements;
   if (!isSameType(before.type, after.type)) {
     const qualified = formatType(before.type) === formatType(after.type);
     const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };
@@ -78,7 +78,8 @@ function judgeMember(before: Member, after: Member, owner: Declaration, side: Si
     if (severity) judgements.push({ rule: 'type-changed', severity, ...types, shape, undecided });
   } else if (wrapperOf(before) !== wrapperOf(after)) {
     // A nested type has a plain and a wrapped form as its holders require, so only a resource's own properties tell.
-    if (owner.kind === 'resource' && after.type.kind !== 'any') judgements.push(judgeWrapping(before, after, side));
+    if (declaration.kind === 'resource' && after.type.kind !== 'any')
+      judgements.push(judgeWrapping(before, after, side));
   } else if (before.optional === after.optional) {
     judgements.push(...respellings(before, after));
   }
@@ -119,7 +120,7 @@ function respellings({ spelling: oldForms }: Member, member: Member): Judgement[
 /** A type that gave way to a compatible one still breaks the code that names it. */
 function lostNames(type: Type, side: Side, { before, after }: SdkPair): Change[] {
   return leavesOf(type).flatMap(({ leaf }): Change[] => {
-    const owner = leaf.kind === 'named' && !after.resolve(leaf, side) && before.resolve(leaf, side);
-    return owner ? [{ rule: 'type-removed', owner, removed: true }] : [];
+    const declaration = leaf.kind === 'named' && !after.resolve(leaf, side) && before.resolve(leaf, side);
+    return declaration ? [{ rule: 'type-removed', declaration, removed: true }] : [];
   });
 }

@@ -4,9 +4,10 @@ import { type Declaration, declarationKey, SIDES } from '../../sdk/model.js';
 import type { NestedTypeSpan, SourceFile } from '../../sdk/reader.js';
 import type { SdkPair } from '../../sdk/sdk.js';
 import { type NestedTypes, type Sdk, stemOf } from '../../sdk/sdk.js';
+import { isSameSpan } from '../../sdk/shortcuts/unchanged.js';
+import { asDeclaration, type DeclarationStub, declarationReloader, stubOf } from '../../sdk/stubs.js';
 import { copyString } from '../../support/text.js';
 import { isUnreadable } from '../../syntax/unreadable.js';
-import { rereader, stubOf } from './stubs.js';
 
 type Release = keyof SdkPair;
 
@@ -30,10 +31,10 @@ class Matcher<T> {
 }
 
 /**
- * Calls `compare` with each owner that may have changed, and returns the files that could not be read.
+ * Calls `compare` with each declaration that may have changed, and returns the files that could not be read.
  * A nested type that comes or goes with its holder is left out.
  */
-export function pairOwners(
+export function pairDeclarations(
   sdks: SdkPair,
   changed: ReadonlySet<string>,
   compare: (pair: Pair<Declaration>) => void,
@@ -52,9 +53,9 @@ export function pairOwners(
     }
   };
 
-  const inFull = { before: rereader(sdks.before), after: rereader(sdks.after) };
-  const owners = new Matcher<Declaration>((before, after) =>
-    guarded(after.file, () => compare({ before: inFull.before(before), after: inFull.after(after) })),
+  const reload = { before: declarationReloader(sdks.before), after: declarationReloader(sdks.after) };
+  const declarations = new Matcher<Declaration | DeclarationStub>((before, after) =>
+    guarded(after.file, () => compare({ before: reload.before(before), after: reload.after(after) })),
   );
   const compareTypes = (before: NestedTypeSpan, after: NestedTypeSpan) =>
     guarded(after.path, () => compare({ before: before.read(), after: after.read() }));
@@ -65,30 +66,31 @@ export function pairOwners(
     for (const [key, type] of after) {
       const old = before.get(key);
       if (!old) nested[side].add('after', key, type);
-      else if (old.text !== type.text || old.code !== type.code) compareTypes(old, type);
+      else if (!isSameSpan(old, type)) compareTypes(old, type);
     }
   }
 
   // Both versions are read before either is used: half of a file would look like removals.
   function pairFile(path: string): void {
     const [oldFile, newFile] = [sdks.before.file(path), sdks.after.file(path)];
-    const [before, after] = [contentsOf(sdks.before, oldFile, !newFile), contentsOf(sdks.after, newFile)];
+    const [before, after] = [contentsOf(sdks.before, oldFile), contentsOf(sdks.after, newFile)];
     if (![before, after].some(isModelled) && !sdks.after.reader.generated) {
       skip(path, 'Declares no Pulumi resource, function or type');
     }
     for (const side of SIDES) pairTypes(side, before[side] ?? NO_TYPES, after[side] ?? NO_TYPES);
-    const isLoneFile = !oldFile || !newFile;
-    for (const owner of before.owners) owners.add('before', declarationKey(owner), isLoneFile ? stubOf(owner) : owner);
-    for (const owner of after.owners) owners.add('after', declarationKey(owner), isLoneFile ? stubOf(owner) : owner);
+    const add = (release: Release, declaration: Declaration) =>
+      declarations.add(release, declarationKey(declaration), oldFile && newFile ? declaration : stubOf(declaration));
+    for (const declaration of before.declarations) add('before', declaration);
+    for (const declaration of after.declarations) add('after', declaration);
   }
 
   for (const path of changedSources(sdks, changed, skip)) guarded(path, () => pairFile(path));
 
   const isExplained = mentionTest(sdks.before, changed);
-  for (const before of owners.unmatched.before.values()) {
-    if (before.kind !== 'enum' || !isExplained(before.name)) compare({ before });
+  for (const before of declarations.unmatched.before.values()) {
+    if (before.kind !== 'enum' || !isExplained(before.name)) compare({ before: asDeclaration(before) });
   }
-  for (const after of owners.unmatched.after.values()) compare({ after });
+  for (const after of declarations.unmatched.after.values()) compare({ after: asDeclaration(after) });
   for (const side of SIDES) {
     for (const type of nested[side].unmatched.before.values()) {
       if (!isExplained(type.name)) guarded(type.path, () => compare({ before: type.read() }));
@@ -97,19 +99,19 @@ export function pairOwners(
   return unanalysed;
 }
 
-type Contents = { owners: Declaration[] } & Partial<Record<Side, NestedTypes>>;
+type Contents = { declarations: Declaration[] } & Partial<Record<Side, NestedTypes>>;
 
 const NO_TYPES: NestedTypes = new Map();
 
-function contentsOf(sdk: Sdk, file: SourceFile | undefined, namesOnly = false): Contents {
-  if (!file) return { owners: [] };
+function contentsOf(sdk: Sdk, file: SourceFile | undefined): Contents {
+  if (!file) return { declarations: [] };
   const { holds } = file;
-  if (holds === 'input' || holds === 'output') return { owners: [], [holds]: sdk.locateNestedTypes(file, holds) };
-  return { owners: sdk.reader.declarations(file, namesOnly) };
+  if (holds === 'input' || holds === 'output') return { declarations: [], [holds]: sdk.locateNestedTypes(file, holds) };
+  return { declarations: sdk.reader.declarations(file) };
 }
 
-function isModelled({ owners, input, output }: Contents): boolean {
-  return Boolean(input?.size || output?.size) || owners.some(({ kind }) => kind !== 'other');
+function isModelled({ declarations, input, output }: Contents): boolean {
+  return Boolean(input?.size || output?.size) || declarations.some(({ kind }) => kind !== 'other');
 }
 
 function changedSources(
@@ -129,7 +131,10 @@ function changedSources(
   return [...sources].sort();
 }
 
-/** Whatever referred to a type that is gone must have changed as well, and that change is the finding. */
+/**
+ * Gives the test of whether a changed file of the old release mentions a type. Whatever referred to a type that is gone
+ * must have changed as well, and that change is the finding, so the type's own removal is not reported.
+ */
 function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string) => boolean {
   const mentioned = new Set<string>();
   const unsearched = sdk.reader.files.filter(({ path }) => changed.has(path));

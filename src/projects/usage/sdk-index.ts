@@ -244,7 +244,7 @@ export class SdkIndex {
   #filesWith(module: string, texts: string[]): SourceFile[] {
     const { before } = this.sdks;
     return before.filesOf(module).filter(({ path, holds }) => {
-      const bytes = holds === 'owners' || holds === 'enums' ? before.tree.read(path) : undefined;
+      const bytes = holds === 'declarations' || holds === 'enums' ? before.tree.read(path) : undefined;
       return texts.some((text) => bytes?.includes(text));
     });
   }
@@ -255,7 +255,7 @@ export class SdkIndex {
 
   #fileNamed(module: string, name: string) {
     const byName = () => {
-      const files = this.sdks.before.filesOf(module).filter(({ holds }) => holds === 'owners');
+      const files = this.sdks.before.filesOf(module).filter(({ holds }) => holds === 'declarations');
       return new Map(files.reverse().map((file) => [bareName(posix.basename(file.path).replace(/\..*/, '')), file]));
     };
     return remember(this.#filesByName, module, byName).get(bareName(name));
@@ -263,7 +263,7 @@ export class SdkIndex {
 
   #declarationsIn(module: string): Declaration[] {
     const { before } = this.sdks;
-    return before.filesOf(module).flatMap((file) => (file.holds === 'owners' ? before.declarationsIn(file) : []));
+    return before.filesOf(module).flatMap((file) => (file.holds === 'declarations' ? before.declarationsIn(file) : []));
   }
 }
 

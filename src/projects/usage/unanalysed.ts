@@ -28,7 +28,7 @@ export class UnanalysedFiles {
     }
     this.#declarations = entries.flatMap((entry) => {
       const old = files.get(entry.file);
-      if (old?.holds !== 'owners' || !before.reader.generated) return [];
+      if (old?.holds !== 'declarations' || !before.reader.generated) return [];
       // A file that no longer parses may break every import of the package.
       const current = after.file(old.path);
       if (current && !ifReadable(() => after.reader.declarations(current))) return [];

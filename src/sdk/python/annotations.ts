@@ -74,8 +74,8 @@ function alternativeForm(reference: string, union: string[]): 'XDict' | 'outputs
   if (union.length === 1) return null;
   if (reference.endsWith('Dict') && union.includes(reference.slice(0, -'Dict'.length))) return 'XDict';
   const name = (dotted: string) => formatType(readReference(dotted, ''));
-  const isInputTwin = (other: string) => !OUTPUT_REFERENCE.test(other) && name(other) === name(reference);
-  return OUTPUT_REFERENCE.test(reference) && union.some(isInputTwin) ? 'outputs.X' : null;
+  const isInputForm = (other: string) => !OUTPUT_REFERENCE.test(other) && name(other) === name(reference);
+  return OUTPUT_REFERENCE.test(reference) && union.some(isInputForm) ? 'outputs.X' : null;
 }
 
 /** Parts `Optional[Input[Union[A, B]]]` into the form `Optional[Input[T]]` and the options A and B. */

@@ -55,12 +55,12 @@ export function inputsOf(
   return members;
 }
 
-/** `twin` is a class with the same properties, which may show deprecations that this one does not. */
-export function outputsOf(type: PythonClass, module: string, twin?: PythonClass): Members {
+/** A resource's `stateClass` has the same properties, and may show deprecations that the resource does not. */
+export function outputsOf(type: PythonClass, module: string, stateClass?: PythonClass): Members {
   const members: Members = new Map();
   for (const [name, getter] of type.getters) {
     const { type: declared, spelling, optionals } = readAnnotation(returnAnnotation(getter), module);
-    const deprecation = deprecationOf(type, name) ?? twin?.facts.deprecations.get(name) ?? null;
+    const deprecation = deprecationOf(type, name) ?? stateClass?.facts.deprecations.get(name) ?? null;
     const [optional, offset] = [optionals > 0, getter.start];
     members.set(type.wireName(name), { type: declared, spelling, optional, deprecation, offset, identifier: name });
   }
@@ -74,6 +74,7 @@ export function behaviourOf({ facts }: PythonClass, wireName: (pythonName: strin
     token,
     aliases,
     replaceOnChanges,
+    lines: null,
     defaults: new Map([...defaults].map(([name, value]) => [wireName(name), value])),
     secrets: { input: new Set([...secrets.input].map(wireName)), output: secrets.output },
   };

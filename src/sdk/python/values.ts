@@ -11,9 +11,9 @@ import {
 } from '../model.js';
 import { type Primitive, UNSTATED } from '../types.js';
 import { alternatives, defaultOf } from './bodies.js';
+import type { FileScope } from './declarations.js';
 import { definitionsIn } from './definitions.js';
 import { parseExpression, stringsIn } from './expressions.js';
-import type { FileScope } from './owners.js';
 
 /** Lists and objects are read with plain `get` too, so Python shows them as strings. */
 const ACCESSOR_TYPES: Record<string, Primitive> = {

@@ -1,41 +1,48 @@
 import type { PackageTree } from '../../archives/tree.js';
-import { parse } from '../../syntax/typescript/syntax.js';
-import { undecoded } from '../../syntax/undecoded.js';
+import { parse, sourceOf, walk } from '../../syntax/typescript/syntax.js';
 import { ifReadable } from '../../syntax/unreadable.js';
+import { once } from '../once.js';
 import type { SourceFile } from '../reader.js';
-import type { Type } from '../types.js';
+import { formatType, isSameType, type Type } from '../types.js';
 import { readMember } from './annotations.js';
+import { hasNoAliases } from './shortcuts/generated.js';
 
-/** The only braces allowed are those of a map. */
-const ALIAS = /export (?:declare )?type (\w+) = (?!import\(|\(?typeof )([^;{}]*(?:\{\s*\[[^{}]*\}[^;{}]*)?);/g;
+/** `import("./bucket").Bucket` and `(typeof Tier)[keyof typeof Tier]` only give a declaration another home. */
+const FORWARDING = /^(?:import\(|\(?typeof )/;
 
 /**
  * Looks up what a hand-written alias such as `type ARN = string` stands for. Imports are not followed, so a name
  * that the package defines in two ways has no answer.
  */
 export function aliasFinder(tree: PackageTree, files: SourceFile[]): (name: string) => Type | undefined {
-  let definitions: Map<string, string | null> | undefined;
+  const meanings = once(() => {
+    const byName = new Map<string, Type | 'ambiguous'>();
+    for (const { path, holds } of files) {
+      const bytes = holds === 'declarations' ? tree.read(path) : undefined;
+      if (!bytes || hasNoAliases(bytes)) continue;
+      for (const [name, type] of ifReadable(() => aliasesIn(bytes.toString())) ?? []) {
+        const other = byName.get(name) ?? type;
+        byName.set(name, other !== 'ambiguous' && isSameType(other, type) ? type : 'ambiguous');
+      }
+    }
+    return byName;
+  });
   return (name) => {
-    definitions ??= collectAliases(tree, files);
-    const definition = definitions.get(name);
-    return definition ? ifReadable(() => readAlias(`type T = ${definition}`)) : undefined;
+    const meaning = meanings().get(name);
+    return meaning === 'ambiguous' ? undefined : meaning;
   };
 }
 
-function collectAliases(tree: PackageTree, files: SourceFile[]): Map<string, string | null> {
-  const definitions = new Map<string, string | null>();
-  for (const { path, holds } of files) {
-    if (holds !== 'owners') continue;
-    for (const [, name = '', definition = ''] of undecoded(tree.read(path)).raw.matchAll(ALIAS)) {
-      const isAmbiguous = definitions.has(name) && definitions.get(name) !== definition;
-      definitions.set(name, isAmbiguous ? null : definition);
-    }
-  }
-  return definitions;
-}
-
-function readAlias(text: string): Type | undefined {
-  const [node] = parse(text, 'dts').body;
-  if (node?.type !== 'TSTypeAliasDeclaration') return undefined;
-  return readMember(node, node.typeAnnotation, 'input', { text, inputName: (name) => name }).type;
+function aliasesIn(text: string): [name: string, meaning: Type][] {
+  const aliases: [string, Type][] = [];
+  walk(parse(text, 'dts'), (node) => {
+    const alias = node.type === 'ExportNamedDeclaration' ? node.declaration : null;
+    if (alias?.type !== 'TSTypeAliasDeclaration' || alias.typeParameters) return undefined;
+    if (FORWARDING.test(sourceOf(alias.typeAnnotation, text))) return 'skip';
+    const { type } = readMember(alias, alias.typeAnnotation, 'input', { text, inputName: (name) => name });
+    // The model has no type for `{ name: string }`, so the alias's own name says more.
+    if (!formatType(type).includes('{')) aliases.push([alias.id.name, type]);
+    return 'skip';
+  });
+  return aliases;
 }

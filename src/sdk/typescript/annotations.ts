@@ -10,15 +10,14 @@ export interface Scope {
   text: string;
   /** Pulumi's name for the input type that is declared under this one. */
   inputName(declared: string): string;
-  /** Whether properties and constants may be left unread. */
-  namesOnly?: boolean;
 }
 
 const WRAPPERS = new Set(['Input', 'Output']);
 const LISTS = new Set(['Array', 'ReadonlyArray']);
+/** `input`, `core.v1` and `PodSpec` in `inputs.core.v1.PodSpec`. */
 const OWN_TYPE = /^(?:types\.)?(input|output|enum)s?\.(?:(.+)\.)?(\w+)$/;
 
-/** The properties of an interface or a class. `start` is where the first one's comments may begin. */
+/** The properties in the body of an interface or a class. */
 export function readMembers(body: { start: number; body: Node[] }, side: Side, scope: Scope): Members {
   const members: Members = new Map();
   let previousEnd = body.start;
@@ -113,14 +112,10 @@ function readBare(node: TSType, scope: Scope, spelling: string[]): Type {
   return foreignType(sourceOf(node, scope.text));
 }
 
-/** References come in runs to one module. */
-let lastModule = { path: '', name: '' };
-
 export function readReference(name: string, scope: Scope): Type {
   const [, namespace, path = '', declared] = OWN_TYPE.exec(name) ?? [];
   if (declared) {
-    if (path !== lastModule.path) lastModule = { path, name: moduleName(path.split('.')) };
-    const module = lastModule.name;
+    const module = moduleName(path.split('.'));
     return { kind: 'named', module, name: namespace === 'input' ? scope.inputName(declared) : declared };
   }
   return name === 'pulumi.ID' || name === 'pulumi.URN' ? { kind: 'string' } : foreignType(lastPart(name));

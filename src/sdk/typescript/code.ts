@@ -1,74 +1,128 @@
 // Tokens, aliases, defaults and secrets, which only the compiled JavaScript shows.
 import type { Class, Node } from 'oxc-parser';
+import type { LineFinder } from '../../support/text.js';
 import { lastPart, nameOf, parse, sourceOf, walk } from '../../syntax/typescript/syntax.js';
-import { type Behaviour, CONFIG, type DefaultSource, emptyBehaviour, formatDefault } from '../model.js';
+import {
+  type Behaviour,
+  type BehaviourLines,
+  CONFIG,
+  type DefaultSource,
+  emptyBehaviour,
+  formatDefault,
+} from '../model.js';
+
+/** A file of JavaScript, or a span of one. */
+export interface Code {
+  file: string;
+  text: string;
+  lineAt: LineFinder;
+}
+
+type LocatedBehaviour = Behaviour & { lines: BehaviourLines };
+
+/** `size` in `resourceInputs["size"]`, as `nameOf` spells it. */
+const INPUT = /^(?:resourceInputs|inputs)\.(.+)/;
+/** A lookup assigns each input too, from its state: `state?.size` or `(state ? state.size : undefined)`. */
+const FROM_STATE = /^\(?state\b/;
+/** `host` in `__config.get("host")`. */
+const SETTING = /__config\.\w+\("([^"]+)"\)/;
+
+/** `bucket.js` for `bucket.d.ts`. */
+export function compiledPath(declarationsPath: string): string {
+  return declarationsPath.replace(/\.d\.([cm]?)ts$/, '.$1js');
+}
 
 /** By class name. */
-export function readResourceCode(text: string): Map<string, Behaviour> {
-  const behaviours = new Map<string, Behaviour>();
-  walk(parse(text, 'js'), (node) => {
+export function readResourceCode(code: Code): Map<string, Behaviour> {
+  const behaviours = new Map<string, LocatedBehaviour>();
+  walk(parse(code.text, 'js'), (node) => {
     if ((node.type === 'ClassDeclaration' || node.type === 'ClassExpression') && node.id) {
-      behaviours.set(node.id.name, readClass(node, text));
+      behaviours.set(node.id.name, readClass(node, code));
       return 'skip';
     }
     if (node.type === 'AssignmentExpression') {
       const [className = '', field] = nameOf(node.left).split('.');
       const behaviour = behaviours.get(className);
-      if (behaviour && field === '__pulumiType') behaviour.token = stringIn(node.right);
+      if (behaviour && field === '__pulumiType') noteToken(behaviour, node.right, code);
     }
     return undefined;
   });
   return behaviours;
 }
 
-function readClass({ body }: Class, text: string): Behaviour {
-  const behaviour = emptyBehaviour();
+function startingAt(offset: number, { file, lineAt }: Code): LocatedBehaviour {
+  return { ...emptyBehaviour(), lines: { file, fallback: lineAt(offset), inputs: new Map() } };
+}
+
+function readClass({ start, body }: Class, code: Code): LocatedBehaviour {
+  const behaviour = startingAt(start, code);
   for (const element of body.body) {
     if (element.type === 'PropertyDefinition' && nameOf(element.key) === '__pulumiType') {
-      behaviour.token = stringIn(element.value);
+      if (element.value) noteToken(behaviour, element.value, code);
     } else if (element.type === 'MethodDefinition' && element.kind === 'constructor') {
-      walk(element.value, (node) => noteConstructorFact(node, behaviour, text));
+      walk(element.value, (node) => noteConstructorFact(node, behaviour, code));
     }
   }
   return behaviour;
 }
 
-function noteConstructorFact(node: Node, behaviour: Behaviour, text: string): undefined {
+function noteToken(behaviour: LocatedBehaviour, value: Node, { lineAt }: Code): void {
+  behaviour.token = stringIn(value);
+  behaviour.lines.token = lineAt(value.start);
+}
+
+function noteConstructorFact(node: Node, behaviour: LocatedBehaviour, { text, lineAt }: Code): undefined {
+  const { lines } = behaviour;
   if (node.type === 'CallExpression' && node.callee.type === 'Super') {
     behaviour.token ??= stringIn(node.arguments[0]);
+    lines.fallback = lineAt(node.start);
   } else if (node.type === 'AssignmentExpression') {
-    const input = /^(?:resourceInputs|inputs)\.(.+)/.exec(nameOf(node.left))?.[1];
+    const input = INPUT.exec(nameOf(node.left))?.[1];
     if (input === undefined) return;
+    const value = text.slice(node.right.start, node.right.end);
     noteDefault(behaviour, input, node.right, text);
-    if (text.slice(node.start, node.end).includes('pulumi.secret(')) behaviour.secrets.input.add(input);
+    if (value.includes('pulumi.secret(')) behaviour.secrets.input.add(input);
+    if (!lines.inputs.has(input) && !FROM_STATE.test(value)) lines.inputs.set(input, lineAt(node.start));
   } else if (node.type === 'Property' && node.value.type === 'ArrayExpression') {
     const option = nameOf(node.key);
     const strings: string[] = [];
     walk(node.value, (part) => void strings.push(...stringsIn([part])));
-    if (option === 'aliases') behaviour.aliases.push(...strings);
-    if (option === 'replaceOnChanges') behaviour.replaceOnChanges.push(...strings);
-    if (option === 'additionalSecretOutputs') behaviour.secrets.output = new Set(strings);
+    if (option === 'aliases') {
+      behaviour.aliases.push(...strings);
+    } else if (option === 'replaceOnChanges') {
+      behaviour.replaceOnChanges.push(...strings);
+      lines.replaceOnChanges = lineAt(node.start);
+    } else if (option === 'additionalSecretOutputs') {
+      behaviour.secrets.output = new Set(strings);
+      lines.secretOutputs = lineAt(node.start);
+    }
   }
 }
 
 /** The defaults of settings, under the name `config`. */
-export function readConfigCode(text: string): Map<string, Behaviour> {
-  const behaviour = emptyBehaviour();
+export function readConfigCode(code: Code): Map<string, Behaviour> {
+  const { text, lineAt } = code;
+  const behaviour = startingAt(0, code);
   walk(parse(text, 'js'), (node) => {
     const isRead = node.type === 'ReturnStatement' || node.type === 'AssignmentExpression';
-    const setting = isRead && /__config\.\w+\("([^"]+)"\)/.exec(text.slice(node.start, node.end))?.[1];
+    const setting = isRead && SETTING.exec(text.slice(node.start, node.end))?.[1];
     if (!setting) return undefined;
     noteDefault(behaviour, setting, node, text);
+    behaviour.lines.inputs.set(setting, lineAt(node.start));
     return 'skip';
   });
   return new Map([[CONFIG, behaviour]]);
 }
 
-/** The defaults that a nested type's `…ProvideDefaults` function gives it. */
-export function readNestedCode(text: string): Behaviour {
-  const behaviour = emptyBehaviour();
+/** The defaults that a nested type's `…ProvideDefaults` function gives it. The text is empty if it has none. */
+export function readNestedCode(code: Code): Behaviour {
+  const { text, lineAt } = code;
+  const behaviour = startingAt(0, code);
+  if (text === '') return behaviour;
   walk(parse(text, 'js'), (node) => {
-    if (node.type === 'Property') noteDefault(behaviour, nameOf(node.key), node, text);
+    if (node.type !== 'Property') return undefined;
+    noteDefault(behaviour, nameOf(node.key), node, text);
+    behaviour.lines.inputs.set(nameOf(node.key), lineAt(node.start));
     return undefined;
   });
   return behaviour;

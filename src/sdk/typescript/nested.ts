@@ -1,83 +1,78 @@
-// types/input.d.ts and types/output.d.ts hold every module's nested types, in up to 50 MB. They are cut into
-// interfaces without parsing, so that only those that differ need be parsed.
+// types/input.d.ts and types/output.d.ts hold every module's nested types, in up to 50 MB, and types/input.js has a
+// function for each that has defaults. All are located first, so that only those that differ need be parsed.
 import type { Node } from 'oxc-parser';
+import type { PackageTree } from '../../archives/tree.js';
 import type { Side } from '../../report/report.js';
-import { moduleName, nameOf, parse, sourceOf } from '../../syntax/typescript/syntax.js';
-import { UnreadableSource } from '../../syntax/unreadable.js';
-import type { Members } from '../model.js';
+import { remember } from '../../support/collections.js';
+import { lineFinder } from '../../support/text.js';
+import { moduleName, nameOf, parse, sourceOf, walk } from '../../syntax/typescript/syntax.js';
+import { undecoded } from '../../syntax/undecoded.js';
+import { ifReadable, UnreadableSource } from '../../syntax/unreadable.js';
+import { type Behaviour, createDeclaration, type Members } from '../model.js';
+import type { NestedTypeSpan } from '../reader.js';
 import { readMembers, type Scope } from './annotations.js';
+import { compiledPath, readNestedCode } from './code.js';
+import { defaultsByLayout } from './shortcuts/default-spans.js';
+import { readGeneratedInterface } from './shortcuts/generated.js';
+import { argsInterfacesIn, interfacesByLayout, type Span } from './shortcuts/interface-spans.js';
 
-interface InterfaceSpan {
-  module: string;
-  name: string;
-  start: number;
-  end: number;
-}
+export function nestedTypesIn(
+  tree: PackageTree,
+  path: string,
+  side: Side,
+  inputName: Scope['inputName'],
+): NestedTypeSpan[] {
+  const { raw, lineAt: lineInFile, excerpt } = undecoded(tree.read(path));
+  const defaults = side === 'input' ? defaultsIn(tree, compiledPath(path)) : undefined;
 
-const MAX_NAME = 1000;
-const MAX_NAMESPACES = 20;
-
-/** One thing that the generator writes between interfaces, or the opening of an interface. */
-const GENERATED =
-  /\s*(?:(?:export )?(?:declare )?(?:(interface|namespace) (\w+) \{|function \w+ProvideDefaults\([^;\n]*;)|(\})|\/\*[\s\S]*?\*\/|\/\/.*|import [^;\n]*;|export \{\};|$)/y;
-
-export function locateInterfaces(text: string): InterfaceSpan[] {
-  return locateByLayout(text) ?? locateByParsing(parse(text, 'dts').body, [], text);
-}
-
-/** Relies on each interface closing at its own indentation. Null for a file that holds anything unexpected. */
-function locateByLayout(text: string): InterfaceSpan[] | null {
-  const spans: InterfaceSpan[] = [];
-  const namespaces: string[] = [];
-  let [module, indentation] = ['', '\n'];
-  GENERATED.lastIndex = 0;
-  while (GENERATED.lastIndex < text.length) {
-    const match = GENERATED.exec(text);
-    if (!match) return null;
-    const [, keyword, name = '', closing] = match;
-    if (keyword === 'interface') {
-      const opened = GENERATED.lastIndex;
-      // Braces are rare and line breaks are not, so this is several times faster than a search for the whole closer.
-      let closed = text.indexOf('}', opened);
-      while (closed !== -1 && !text.endsWith(indentation, closed)) closed = text.indexOf('}', closed + 1);
-      if (closed === -1) return null;
-      GENERATED.lastIndex = closed + 1;
-      spans.push({ module, name, start: opened - `interface ${name} {`.length, end: GENERATED.lastIndex });
-    } else if (keyword || closing) {
-      if (keyword) namespaces.push(name);
-      else if (namespaces.pop() === undefined) return null;
-      if (namespaces.length > MAX_NAMESPACES) return null;
-      module = moduleName(namespaces);
-      indentation = `\n${'    '.repeat(namespaces.length)}`;
-    }
+  function readSpan(start: number, end: number) {
+    const members = readGeneratedInterface(side, { text: raw.slice(start, end), inputName });
+    if (members) return { members, unread: [], lineAt: (offset: number) => lineInFile(start + offset) };
+    const { text, lineAt } = excerpt(start, end);
+    return { ...readInterface(side, { text, inputName }), lineAt };
   }
-  // An interface that closes at another indentation has swallowed the next one.
-  const isComplete = namespaces.length === 0 && spans.length === (text.match(/interface \w+ \{/g)?.length ?? 0);
-  return isComplete ? spans : null;
+
+  // One function for the file, since a closure for each type would double their memory.
+  function read(this: NestedTypeSpan) {
+    const { module, name, wrapped, start, text } = this;
+    const { members, unread, lineAt } = readSpan(start, start + text.length);
+    const behaviour = () => defaults?.behaviourOf(module, wrapped ? `${name}Args` : name) ?? null;
+    const facts = { [side]: members, unread, behaviour };
+    return createDeclaration({ kind: 'type', module, name, file: path, offset: 0, lineAt, ...facts });
+  }
+
+  const modules = new Map<Span['namespaces'], string>();
+  return locateInterfaces(raw).map(({ namespaces, name: declared, start, end }) => {
+    const module = remember(modules, namespaces, () => moduleName(namespaces));
+    const name = side === 'input' ? inputName(declared) : declared;
+    const code = defaults?.codeOf(module, declared) ?? '';
+    return { path, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code, read };
+  });
 }
 
-function locateByParsing(statements: Node[], namespaces: string[], text: string): InterfaceSpan[] {
+/** The names of a file's interfaces that end in `Args`. */
+export function interfacesNamedArgs(bytes: Buffer = Buffer.alloc(0)): Set<string> {
+  const located = () => ifReadable(() => locateInterfaces(undecoded(bytes).raw)) ?? [];
+  const names = argsInterfacesIn(bytes) ?? located().map(({ name }) => name);
+  return new Set(names.filter((name) => name.endsWith('Args')));
+}
+
+export function locateInterfaces(text: string): Span[] {
+  return interfacesByLayout(text) ?? interfacesAmong(parse(text, 'dts').body, [], text);
+}
+
+function interfacesAmong(statements: Node[], namespaces: string[], text: string): Span[] {
   return statements.flatMap((statement) => {
     const node = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
     if (!node || node.type === 'ImportDeclaration' || node.type === 'TSDeclareFunction') return [];
     if (node.type === 'TSModuleDeclaration') {
-      return locateByParsing(node.body?.body ?? [], [...namespaces, ...nameOf(node.id).split('.')], text);
+      return interfacesAmong(node.body?.body ?? [], [...namespaces, ...nameOf(node.id).split('.')], text);
     }
     if (node.type === 'TSInterfaceDeclaration') {
-      return [{ module: moduleName(namespaces), name: node.id.name, start: node.start, end: node.end }];
+      return [{ namespaces, name: node.id.name, start: node.start, end: node.end }];
     }
     throw new UnreadableSource(`"${sourceOf(node, text).slice(0, 40)}" is not an interface`);
   });
-}
-
-/** Hardly any output type has such a name, so the bytes are searched as they are. */
-export function interfacesNamedArgs(bytes: Buffer = Buffer.alloc(0)): Set<string> {
-  const names = new Set<string>();
-  for (let at = bytes.indexOf('Args '); at !== -1; at = bytes.indexOf('Args ', at + 1)) {
-    const stem = /interface (\w+)$/.exec(bytes.toString('latin1', Math.max(0, at - MAX_NAME), at))?.[1];
-    if (stem) names.add(`${stem}Args`);
-  }
-  return names;
 }
 
 /** The members of the interface that is the scope's whole text, and what else it declares. */
@@ -85,8 +80,47 @@ export function readInterface(side: Side, scope: Scope): { members: Members; unr
   const [node, ...others] = parse(scope.text, 'dts').body;
   if (node?.type !== 'TSInterfaceDeclaration' || others.length > 0) throw new UnreadableSource('unexpected layout');
   const unread = [...node.extends, ...node.body.body.filter(({ type }) => type !== 'TSPropertySignature')];
+  return { members: readMembers(node.body, side, scope), unread: unread.map((part) => sourceOf(part, scope.text)) };
+}
+
+/** Looks up the function that gives an interface its defaults. Undefined where the package has no such file. */
+function defaultsIn(tree: PackageTree, file: string) {
+  const text = tree.read(file)?.toString();
+  if (text === undefined) return undefined;
+  const lineAt = lineFinder(text);
+  const keyOf = (module: string, name: string) => `${module} ${name.toLowerCase()}`;
+  // The compiler numbers a namespace whose name is taken: `network_1`.
+  const moduleOf = ({ namespaces }: Span) => moduleName(namespaces.map((name) => name.replace(/_\d+$/, '')));
+  const spans = new Map(locateDefaults(text).map((span) => [keyOf(moduleOf(span), span.name), span]));
+  const spanOf = (module: string, name: string) => (spans.size > 0 ? spans.get(keyOf(module, name)) : undefined);
   return {
-    members: readMembers(node.body, side, scope),
-    unread: [unread.map((part) => sourceOf(part, scope.text)).join()],
+    codeOf(module: string, name: string): string {
+      const span = spanOf(module, name);
+      return span ? text.slice(span.start, span.end) : '';
+    },
+    behaviourOf(module: string, name: string): Behaviour {
+      const { start, end } = spanOf(module, name) ?? { start: 0, end: 0 };
+      return readNestedCode({ file, text: text.slice(start, end), lineAt: (offset) => lineAt(start + offset) });
+    },
   };
+}
+
+/** Each `…ProvideDefaults` function, under the first part of its name. */
+export function locateDefaults(code: string): Span[] {
+  return defaultsByLayout(code) ?? defaultsBelow(parse(code, 'js'), []);
+}
+
+function defaultsBelow(root: Node, namespaces: string[], spans: Span[] = []): Span[] {
+  walk(root, (node) => {
+    // A namespace compiles to a function that is called at once, with the namespace's name for its parameter.
+    if (node.type === 'FunctionExpression' && node.body) {
+      defaultsBelow(node.body, [...namespaces, nameOf(node.params[0])], spans);
+      return 'skip';
+    }
+    const name = node.type === 'FunctionDeclaration' && /^(.+)ProvideDefaults$/.exec(nameOf(node.id))?.[1];
+    if (!name) return undefined;
+    spans.push({ namespaces, name, start: node.start, end: node.end });
+    return 'skip';
+  });
+  return spans;
 }

@@ -33,7 +33,7 @@ export function lastPart(dottedName: string): string {
 }
 
 /** Spelled as Python's folders are, since a module's namespace (`fooBar`) and folder (`foobar`) can differ. */
-export function moduleName(parts: string[]): string {
+export function moduleName(parts: readonly string[]): string {
   return parts.join('/').toLowerCase().replaceAll('-', '_');
 }
 

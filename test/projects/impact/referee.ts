@@ -126,7 +126,7 @@ const placeOf = ({ file, line }) => `${file}:${line}`;
 export async function probesOf({ report, trees }) {
   const sdk = await openSdk(ECOSYSTEMS[report.package.registry].language, trees.before);
   const declarations = sdk.reader.files
-    .flatMap((file) => (file.holds === 'owners' ? sdk.declarationsIn(file) : []))
+    .flatMap((file) => (file.holds === 'declarations' ? sdk.declarationsIn(file) : []))
     .filter(({ kind }) => kind === 'resource' || kind === 'function');
   return probesFor(sdk, report.package.registry, declarations);
 }

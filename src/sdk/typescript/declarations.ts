@@ -11,10 +11,11 @@ export interface FileScope extends Scope {
   module: string;
   lineAt: LineFinder;
   role: 'config' | 'enums' | 'code';
-  codeOf(name: string): Pick<Declaration, 'behaviour' | 'code' | 'placeOf'>;
+  codeOf(name: string): Pick<Declaration, 'behaviour' | 'behaviourFingerprint'>;
 }
 
-interface Declared {
+/** One named thing in the file's syntax. Several, such as a class and its `Args`, make one declaration. */
+interface Entry {
   node: Node;
   /** Qualified by any namespace that holds it. */
   name: string;
@@ -23,39 +24,39 @@ interface Declared {
 
 interface FileContext extends FileScope {
   interfaces: Map<string, TSInterfaceDeclaration>;
-  /** Declarations that are accounted for, as part of an owner or as the generator's plumbing. */
+  /** The entries that are accounted for, as part of a declaration or as the generator's plumbing. */
   consumed: Set<string>;
 }
 
-export function readOwners(scope: FileScope): Declaration[] {
-  const declared = declarationsIn(parse(scope.text, 'dts'), '', scope.text);
-  if (scope.role === 'config') return [readConfig(declared, scope)];
-  if (scope.role === 'enums') return declared.flatMap((declaration) => readEnum(declaration, scope) ?? []);
+export function readDeclarations(scope: FileScope): Declaration[] {
+  const entries = entriesIn(parse(scope.text, 'dts'), '', scope.text);
+  if (scope.role === 'config') return [readConfig(entries, scope)];
+  if (scope.role === 'enums') return entries.flatMap((entry) => readEnum(entry, scope) ?? []);
 
   const file: FileContext = { ...scope, interfaces: new Map(), consumed: new Set() };
-  for (const { node, name } of declared) if (node.type === 'TSInterfaceDeclaration') file.interfaces.set(name, node);
-  const owners: Declaration[] = [];
-  for (const declaration of declared) {
-    const { node, name } = declaration;
+  for (const { node, name } of entries) if (node.type === 'TSInterfaceDeclaration') file.interfaces.set(name, node);
+  const declarations: Declaration[] = [];
+  for (const entry of entries) {
+    const { node, name } = entry;
     if (file.consumed.has(name)) continue;
     if (node.type === 'ClassDeclaration' && nameOf(node.superClass).endsWith('Resource')) {
-      owners.push(readResource(node, declaration, file));
+      declarations.push(readResource(node, entry, file));
     } else if (node.type === 'TSDeclareFunction' && isInvoke(node, file)) {
-      owners.push({ ...readFunction(node, declaration, file), companion: takeOutputForm(name, declared, file) });
+      declarations.push({ ...readFunction(node, entry, file), companion: takeOutputForm(name, entries, file) });
     }
   }
-  return [...owners, ...handWritten(declared, file)];
+  return [...declarations, ...handWritten(entries, file)];
 }
 
-function declarationsIn(block: { start: number; body: Node[] }, prefix: string, text: string): Declared[] {
+function entriesIn(block: { start: number; body: Node[] }, prefix: string, text: string): Entry[] {
   let previousEnd = prefix ? block.start : 0;
-  return block.body.flatMap((statement): Declared[] => {
+  return block.body.flatMap((statement): Entry[] => {
     const deprecation = deprecationIn(text.slice(previousEnd, statement.start));
     previousEnd = statement.end;
     const isExport = statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
     const node = isExport ? statement.declaration : statement;
     if (node?.type === 'TSModuleDeclaration') {
-      return node.body ? declarationsIn(node.body, `${prefix}${nameOf(node.id)}.`, text) : [];
+      return node.body ? entriesIn(node.body, `${prefix}${nameOf(node.id)}.`, text) : [];
     }
     const nodes: Node[] = node?.type === 'VariableDeclaration' ? node.declarations : node ? [node] : [];
     return nodes.flatMap((part) =>
@@ -70,7 +71,7 @@ function isReExport(node: Node, text: string): boolean {
   return /^[\w ]+[:=] (?:typeof )?import\("[^"]*"\)\.\w+;?$/.test(text.slice(node.start, node.end));
 }
 
-function place(kind: Declaration['kind'], { node, name, deprecation }: Declared, { module, path, lineAt }: FileScope) {
+function place(kind: Declaration['kind'], { node, name, deprecation }: Entry, { module, path, lineAt }: FileScope) {
   return { kind, module, name, file: path, offset: node.start, lineAt, deprecation };
 }
 
@@ -93,14 +94,15 @@ function membersOf(name: string, side: Side, file: FileContext): Members | null 
   return members;
 }
 
-function readResource(node: Class, declaration: Declared, file: FileContext): Declaration {
-  const { name } = declaration;
+function readResource(node: Class, entry: Entry, file: FileContext): Declaration {
+  const { name } = entry;
   file.consumed.add(name).add(`${name}State`);
+  const inheritance = { base: lastPart(nameOf(node.superClass)), hasConstructor: false };
   const resource = createDeclaration({
-    ...place('resource', declaration, file),
+    ...place('resource', entry, file),
     input: new Map(),
     output: readMembers(node.body, 'output', file),
-    unread: [lastPart(nameOf(node.superClass))],
+    inheritance,
     ...file.codeOf(name),
   });
   let previousEnd = node.body.start;
@@ -112,7 +114,8 @@ function readResource(node: Class, declaration: Declared, file: FileContext): De
     if (kind === 'constructor') {
       const args = nameOf(annotationOf(value.params[1]));
       if (value.params[1] && !args.endsWith('ResourceOptions')) resource.input = membersOf(args, 'input', file);
-      resource.unread.push(resource.input ? 'constructor' : sourceOf(element, file.text));
+      inheritance.hasConstructor = true;
+      if (!resource.input) resource.unread.push(sourceOf(element, file.text));
     } else if (element.static && nameOf(key) === 'get') {
       const state = value.params.find((param) => nameOf(param) === 'state');
       resource.hasState = state !== undefined;
@@ -146,14 +149,14 @@ function isRemoteMethod(node: FunctionNode): boolean {
   return resultOf(node) !== undefined && node.params.every((param) => nameOf(param) === 'args');
 }
 
-function readFunction(node: FunctionNode, declaration: Declared, file: FileContext): Declaration {
+function readFunction(node: FunctionNode, entry: Entry, file: FileContext): Declaration {
   // A method that returns its one result bare still declares an interface for it.
-  const resultName = declaration.name.replace(/\.\w/, (initial) => initial.toUpperCase());
-  file.consumed.add(declaration.name).add(`${resultName}Result`);
+  const resultName = entry.name.replace(/\.\w/, (initial) => initial.toUpperCase());
+  file.consumed.add(entry.name).add(`${resultName}Result`);
   const params = node.params.filter((param) => !isOptions(param));
   const result = resultOf(node);
-  const asMembers = (entries: [string, Node, TSType | undefined][], side: Side): Members =>
-    new Map(entries.map(([name, at, type]) => [name, readMember(at, type, side, file)]));
+  const asMembers = (parts: [string, Node, TSType | undefined][], side: Side): Members =>
+    new Map(parts.map(([name, at, type]) => [name, readMember(at, type, side, file)]));
   const isBundled = params.length === 1 && nameOf(params[0]) === 'args';
   const input = isBundled
     ? membersOf(nameOf(annotationOf(params[0])), 'input', file)
@@ -164,44 +167,44 @@ function readFunction(node: FunctionNode, declaration: Declared, file: FileConte
   const output = file.interfaces.has(nameOf(result))
     ? membersOf(nameOf(result), 'output', file)
     : asMembers(result && result.type !== 'TSVoidKeyword' ? [['result', result, result]] : [], 'output');
-  const unread = [input && output ? '' : sourceOf(node, file.text)];
-  return createDeclaration({ ...place('function', declaration, file), input, output, unread });
+  const unread = input && output ? [] : [sourceOf(node, file.text)];
+  return createDeclaration({ ...place('function', entry, file), input, output, unread });
 }
 
 /** `getXOutput` and its arguments repeat `getX`. */
-function takeOutputForm(name: string, declared: Declared[], file: FileContext): string | null {
-  const twin = declared.find((candidate) => candidate.name === `${name}Output`);
-  if (twin?.node.type !== 'TSDeclareFunction') return null;
-  file.consumed.add(twin.name).add(nameOf(annotationOf(twin.node.params[0])));
-  return twin.name;
+function takeOutputForm(name: string, entries: Entry[], file: FileContext): string | null {
+  const outputForm = entries.find((candidate) => candidate.name === `${name}Output`);
+  if (outputForm?.node.type !== 'TSDeclareFunction') return null;
+  file.consumed.add(outputForm.name).add(nameOf(annotationOf(outputForm.node.params[0])));
+  return outputForm.name;
 }
 
 /** Overloads and merged declarations share a name, and count as one. */
-function handWritten(declared: Declared[], file: FileContext): Declaration[] {
-  const owners = new Map<string, Declaration>();
-  for (const declaration of declared) {
-    if (file.consumed.has(declaration.name) || declaration.name.endsWith('ProvideDefaults')) continue;
-    const owner = owners.get(declaration.name) ?? createDeclaration(place('other', declaration, file));
-    owner.unread.push(sourceOf(declaration.node, file.text));
-    owners.set(declaration.name, owner);
+function handWritten(entries: Entry[], file: FileContext): Declaration[] {
+  const declarations = new Map<string, Declaration>();
+  for (const entry of entries) {
+    if (file.consumed.has(entry.name) || entry.name.endsWith('ProvideDefaults')) continue;
+    const declaration = declarations.get(entry.name) ?? createDeclaration(place('other', entry, file));
+    declaration.unread.push(sourceOf(entry.node, file.text));
+    declarations.set(entry.name, declaration);
   }
-  return [...owners.values()];
+  return [...declarations.values()];
 }
 
-function readEnum(declaration: Declared, file: FileScope): Declaration | undefined {
-  const shape = declaration.node.type === 'VariableDeclarator' ? annotationOf(declaration.node.id) : undefined;
+function readEnum(entry: Entry, file: FileScope): Declaration | undefined {
+  const shape = entry.node.type === 'VariableDeclarator' ? annotationOf(entry.node.id) : undefined;
   if (shape?.type !== 'TSTypeLiteral') return undefined;
   const constants = new Map<string, EnumConstant>();
   for (const member of shape.members) {
     const value = literalValue(annotationOf(member));
     if (value !== undefined && 'key' in member) constants.set(nameOf(member.key), { value, offset: member.start });
   }
-  return createDeclaration({ ...place('enum', declaration, file), constants });
+  return createDeclaration({ ...place('enum', entry, file), constants });
 }
 
-function readConfig(declared: Declared[], file: FileScope): Declaration {
+function readConfig(entries: Entry[], file: FileScope): Declaration {
   const input: Members = new Map();
-  for (const { node, name, deprecation } of declared) {
+  for (const { node, name, deprecation } of entries) {
     if (node.type !== 'VariableDeclarator') continue;
     // The type says whether a setting has a default, not whether a stack must set it.
     input.set(name, {
@@ -211,7 +214,7 @@ function readConfig(declared: Declared[], file: FileScope): Declaration {
       deprecation,
     });
   }
-  const { behaviour, placeOf } = file.codeOf(CONFIG);
+  const { behaviour } = file.codeOf(CONFIG);
   const start = { file: file.path, offset: 0, lineAt: file.lineAt };
-  return createDeclaration({ kind: 'config', module: CONFIG, name: CONFIG, ...start, input, behaviour, placeOf });
+  return createDeclaration({ kind: 'config', module: CONFIG, name: CONFIG, ...start, input, behaviour });
 }

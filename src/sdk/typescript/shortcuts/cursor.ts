@@ -1,5 +1,5 @@
-import { deprecationIn } from '../../syntax/typescript/syntax.js';
-import { decoded } from '../../syntax/undecoded.js';
+import { deprecationIn } from '../../../syntax/typescript/syntax.js';
+import { decoded } from '../../../syntax/undecoded.js';
 
 const [SPACE, NEWLINE, SLASH] = [0x20, 0x0a, 0x2f];
 const SOURCE_MAP = /\/\/# sourceMappingURL=[\w.]+\n?$/y;
@@ -8,6 +8,7 @@ const SOURCE_MAP = /\/\/# sourceMappingURL=[\w.]+\n?$/y;
 export class Cursor {
   offset = 0;
   #commentsStart = 0;
+  /** Where the next `@deprecated` is, so that the text is searched only once. */
   #nextTag = -1;
 
   constructor(private readonly text: string) {
@@ -27,14 +28,7 @@ export class Cursor {
     return match ?? undefined;
   }
 
-  /** `take` without the cost of the captures. */
-  skip(pattern: RegExp): boolean {
-    pattern.lastIndex = this.offset;
-    const matches = pattern.test(this.text);
-    if (matches) this.#moveTo(pattern.lastIndex);
-    return matches;
-  }
-
+  /** The advice of a `@deprecated` tag among the comments that were last passed. */
   deprecation(): string | null {
     const { text } = this;
     if (this.#nextTag < this.#commentsStart) {

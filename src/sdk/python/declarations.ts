@@ -26,7 +26,7 @@ export interface FileScope {
 interface FileContext extends FileScope {
   /** By name; a nested class goes by `Provider.TerraformConfigResult`. */
   definitions: Map<string, Definition>;
-  /** Definitions that are accounted for, as part of an owner or as the generator's plumbing. */
+  /** Definitions that are accounted for, as part of a declaration or as the generator's plumbing. */
   consumed: Set<string>;
 }
 
@@ -34,25 +34,25 @@ const REMOTE_CALL = /\b(?:runtime\.(?:invoke|call)|_utilities\.call_plain)\w*\(\
 /** Parameters of a resource's constructor that are not inputs. */
 const PLUMBING = /^(?:resourceName|opts|__.*)$/;
 
-export function readOwners(statements: Statement[], scope: FileScope): Declaration[] {
+export function readDeclarations(statements: Statement[], scope: FileScope): Declaration[] {
   const definitions = definitionsIn(statements);
   const byName = new Map(definitions.map((definition) => [definition.name, definition]));
   const context: FileContext = { ...scope, definitions: new Map(byName), consumed: new Set() };
-  const owners: Declaration[] = [];
+  const declarations: Declaration[] = [];
   for (const definition of byName.values()) {
     if (context.consumed.has(definition.name) || isPrivate(definition)) continue;
     if (definition.keyword === 'class' && /^[\w.]*Resource\b/.test(bracketedPart(definition))) {
-      owners.push(readResource(definition, context));
+      declarations.push(readResource(definition, context));
     } else if (definition.keyword === 'def' && tokenIn(definition)) {
-      owners.push(readFunction(definition, context));
+      declarations.push(readFunction(definition, context));
     }
   }
   for (const definition of byName.values()) {
     const { name, start: offset } = definition;
     if (context.consumed.has(name) || isPrivate(definition)) continue;
-    owners.push(createDeclaration({ kind: 'other', ...scope, name, offset, unread: signatureOf(definition) }));
+    declarations.push(createDeclaration({ kind: 'other', ...scope, name, offset, unread: signatureOf(definition) }));
   }
-  return owners;
+  return declarations;
 }
 
 function isPrivate({ name }: Definition): boolean {
@@ -101,7 +101,7 @@ function readResource(definition: Definition, context: FileContext): Declaration
     member.innerOffset = keyword.offset;
   }
   const behaviour = behaviourOf(resource, (args ?? resource).wireName);
-  const owner = createDeclaration({
+  const declaration = createDeclaration({
     kind: 'resource',
     module,
     name,
@@ -114,7 +114,7 @@ function readResource(definition: Definition, context: FileContext): Declaration
     companion: resource.definitions.some((member) => member.name === 'get') ? `${name}.get` : null,
     input,
     output: new Map([...annotatedFields(definition, module), ...outputsOf(resource, module, state ?? args)]),
-    unread: [bracketedPart(definition)],
+    inheritance: { base: bracketedPart(definition), hasConstructor: initializers.length > 0 },
     behaviour: () => behaviour,
   });
 
@@ -123,10 +123,10 @@ function readResource(definition: Definition, context: FileContext): Declaration
   }
   for (const member of resource.definitions) {
     if (member.keyword === 'class' || resource.getters.has(member.name) || isGenerated(member)) continue;
-    if (tokenIn(member)) owner.methods.push(readFunction(member, context, name));
-    else owner.unread.push(...signatureOf(member));
+    if (tokenIn(member)) declaration.methods.push(readFunction(member, context, name));
+    else declaration.unread.push(...signatureOf(member));
   }
-  return owner;
+  return declaration;
 }
 
 function isGenerated({ name }: Definition): boolean {

@@ -1,14 +1,15 @@
 // Generated properties repeat a few shapes of type with different names in them, so each shape is parsed once.
-import type { Side } from '../../report/report.js';
-import { parse } from '../../syntax/typescript/syntax.js';
-import { decoded } from '../../syntax/undecoded.js';
-import { ifReadable } from '../../syntax/unreadable.js';
-import type { Member } from '../model.js';
-import { formatType, leavesOf, type Type, unionOf } from '../types.js';
-import { readMember, readReference, type Scope } from './annotations.js';
+import type { Side } from '../../../report/report.js';
+import { parse } from '../../../syntax/typescript/syntax.js';
+import { decoded } from '../../../syntax/undecoded.js';
+import { ifReadable } from '../../../syntax/unreadable.js';
+import type { Member } from '../../model.js';
+import { formatType, leavesOf, type Type, unionOf } from '../../types.js';
+import { readMember, readReference, type Scope } from '../annotations.js';
 
 type Typed = Pick<Member, 'type' | 'spelling' | 'optional'>;
 
+/** `inputs.s3.BucketRule`. */
 const REFERENCE = /(?<![\w.$])(?:types\.)?(?:input|output|enum)s?(?:\.\w+)+/g;
 /** Stands for a shape's nth reference, as `enums._0`. */
 const PLACEHOLDER = 'enums._';
@@ -20,20 +21,16 @@ const SHAPES = {
   output: { optional: shapesOfOneForm(), required: shapesOfOneForm() },
 };
 
-/** What a property is whose type has this undecoded text. Undefined unless that is exactly one type. */
+/** Reads a property's type from its undecoded text. Undefined unless the text is exactly one type. */
 export function memberOfType(text: string, optional: boolean, side: Side, scope: Scope): Typed | undefined {
   const shapes = SHAPES[side][optional ? 'optional' : 'required'];
   const references: string[] = [];
-  let [shape, done] = ['', 0];
-  for (let match = REFERENCE.exec(text); match; match = REFERENCE.exec(text)) {
-    shape += text.slice(done, match.index) + PLACEHOLDER + (references.push(match[0]) - 1);
-    done = REFERENCE.lastIndex;
-  }
-  shape += text.slice(done);
+  const shape = text.replace(REFERENCE, (reference) => PLACEHOLDER + (references.push(reference) - 1));
   let template = shapes.get(shape);
   if (!template) {
     const source = decoded(shape);
     template = ifReadable(() => readShape(source, optional, side, references.length));
+    // `source` is a copy, which does not keep its file in memory. It differs from the shape unless that is ASCII.
     if (shapes.size < MAX_SHAPES && source === shape) shapes.set(source, template);
   }
   if (!template || references.length === 0) return template;
@@ -48,7 +45,7 @@ function readShape(shape: string, optional: boolean, side: Side, placeholders: n
   const annotation = property?.type === 'TSPropertySignature' ? property.typeAnnotation : undefined;
   if (annotation?.end !== opening.length + shape.length) return undefined;
   const member = readMember({ start: 0, optional }, annotation.typeAnnotation, side, { text, inputName: String });
-  // A placeholder that became no type lay in a string, or in code that is only kept as text.
+  // Each placeholder must have become a type. One inside a string, or in code that is kept as text, cannot be filled.
   const named = leavesOf(member.type).filter(({ leaf }) => leaf.kind === 'named' && leaf.module !== null);
   const isSound = named.length === placeholders && named.every(({ leaf }) => /^_\d+$/.test(formatType(leaf)));
   return isSound ? member : undefined;
