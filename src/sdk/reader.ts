@@ -1,5 +1,7 @@
 // What each language supplies, so that its SDKs can be read into the model.
+import type { PackageTree } from '../archives/tree.js';
 import type { Side } from '../report/report.js';
+import { undecoded } from '../syntax/undecoded.js';
 import type { Declaration } from './model.js';
 import type { Type } from './types.js';
 
@@ -45,8 +47,13 @@ export interface Reader {
   nestedTypes(file: SourceFile, side: Side): NestedTypeSpan[];
   /** What a hand-written name stands for. */
   alias?(name: string): Type | undefined;
-  /** From a source's undecoded text: the unqualified names of at least every nested type and enum that it refers to. */
-  namesMentioned(text: string, path: string): string[];
-  /** Likewise their modules. `module` is the source's own. */
-  modulesMentioned(text: string, path: string, module: string): string[];
+  /** Without parsing: the unqualified names of at least every nested type and enum that the source refers to. */
+  namesMentioned(source: Source): string[];
+  /** Likewise their modules. */
+  modulesMentioned(source: Source): string[];
+}
+
+/** Undecoded: one character for each byte. */
+export function textOf(source: Source, tree: PackageTree): string {
+  return 'text' in source ? source.text : undecoded(tree.read(source.path)).raw;
 }

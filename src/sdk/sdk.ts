@@ -2,9 +2,9 @@ import type { PackageTree } from '../archives/tree.js';
 import type { Language } from '../ecosystems/ecosystems.js';
 import type { Side } from '../report/report.js';
 import { groupBy, remember } from '../support/collections.js';
-import { undecoded } from '../syntax/undecoded.js';
 import { ifReadable } from '../syntax/unreadable.js';
 import type { Declaration } from './model.js';
+import { once } from './once.js';
 import type { NestedTypeSpan, Reader, Source, SourceFile } from './reader.js';
 import { type NamedType, type Type, type TypeName, unionOf } from './types.js';
 
@@ -37,6 +37,10 @@ export class Sdk {
   readonly #declarations = new Map<SourceFile, Declaration[]>();
   readonly #nested = new Map<SourceFile, NestedTypes>();
   readonly #parsed = new Map<NestedTypeSpan, Declaration | undefined>();
+  readonly #enumsByName = once(() => {
+    const enums = this.reader.files.flatMap((file) => (file.holds === 'enums' ? this.declarationsIn(file) : []));
+    return groupBy(enums, ({ name }) => name);
+  });
 
   constructor(
     readonly tree: PackageTree,
@@ -103,8 +107,7 @@ export class Sdk {
     if (type.kind !== 'named' || type.module !== null || depth >= MAX_ALIAS_DEPTH) return type;
     const meaning = this.reader.alias?.(type.name);
     if (meaning) return this.expand(meaning, depth + 1);
-    const enums = this.reader.files.flatMap((file) => (file.holds === 'enums' ? this.declarationsIn(file) : []));
-    const [only, ...others] = enums.filter(({ name }) => name === type.name);
+    const [only, ...others] = this.#enumsByName().get(type.name) ?? [];
     return only && others.length === 0 ? { ...type, module: only.module } : type;
   }
 
@@ -117,20 +120,13 @@ export class Sdk {
 
   /** Whether the source may refer to the type, judged by its text alone. */
   mentions(source: Source, { module, name }: TypeName): boolean {
-    return this.modulesMentionedIn(source).has(module) && this.stemsMentionedIn(source).has(stemOf(name));
+    return (
+      this.reader.modulesMentioned(source).includes(module) && this.stemsMentionedIn(source).includes(stemOf(name))
+    );
   }
 
-  modulesMentionedIn(source: Source): Set<string> {
-    return new Set(this.reader.modulesMentioned(this.#textOf(source), source.path, source.module ?? ''));
-  }
-
-  /** Each as `stemOf` gives it. */
-  stemsMentionedIn(source: Source): Set<string> {
-    return new Set(this.reader.namesMentioned(this.#textOf(source), source.path).map(stemOf));
-  }
-
-  #textOf(source: Source): string {
-    return 'text' in source ? source.text : undecoded(this.tree.read(source.path)).raw;
+  stemsMentionedIn(source: Source): string[] {
+    return this.reader.namesMentioned(source).map(stemOf);
   }
 }
 
@@ -138,7 +134,7 @@ export function typeKey({ module, name }: { module: string | null; name: string 
   return `${module} ${name}`;
 }
 
-/** A type's name without any suffix that a generator may have added. */
+/** A type's name without any suffix that a generator may have added: `BucketRule` for `BucketRuleArgsDict`. */
 export function stemOf(name: string): string {
   return name.replace(/(?:Args|Dict|Result){1,4}$/, '');
 }

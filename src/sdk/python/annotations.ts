@@ -1,9 +1,10 @@
 // Python's annotations in the model's terms.
-
 import { copyString } from '../../support/text.js';
+import { literalOf, operandsOf, subscriptsOf } from '../../syntax/python/expressions.js';
+import { parsePythonExpression } from '../../syntax/python/parse.js';
+import { childNodes, dottedName, type PythonExpression, type PythonNode } from '../../syntax/python/tree.js';
 import type { Annotation } from '../model.js';
 import { ANY, foreignType, formatType, type Type, UNSTATED, unionOf } from '../types.js';
-import { type Expression, itemsOf, parseExpression } from './expressions.js';
 
 interface PythonAnnotation extends Annotation {
   /** How many times the outermost type is marked as optional. */
@@ -37,7 +38,7 @@ export function readAnnotation(text: string | undefined, module: string): Python
   const known = recent.annotations.get(text);
   if (known) return known;
   const [source, spelling]: [string, string[]] = [copyString(text), []];
-  const type = readType(parseExpression(source), module, spelling);
+  const type = readType(parsePythonExpression(source), module, spelling);
   const annotation = { type, spelling, optionals: (spelling[0] ?? '').split('Optional').length - 1 };
   recent.annotations.set(source, annotation);
   return annotation;
@@ -58,7 +59,7 @@ export function moduleName(folders: string[]): string {
   return folders.map((folder) => folder.replace(/_$/, '')).join('/');
 }
 
-function readType(expression: Expression, module: string, spelling: string[]): Type {
+function readType(expression: PythonExpression, module: string, spelling: string[]): Type {
   const { form, options } = unwrap(expression);
   spelling.push(form);
   const classes = options.map(referenceIn);
@@ -79,29 +80,30 @@ function alternativeForm(reference: string, union: string[]): 'XDict' | 'outputs
 }
 
 /** Parts `Optional[Input[Union[A, B]]]` into the form `Optional[Input[T]]` and the options A and B. */
-function unwrap(expression: Expression): { form: string; options: Expression[] } {
+function unwrap(expression: PythonExpression): { form: string; options: PythonExpression[] } {
   const name = genericIn(expression);
-  const items = itemsOf(expression);
+  const items = subscriptsOf(expression);
   if (WRAPPERS.has(name) && items[0]) {
     const { form, options } = unwrap(items[0]);
     return { form: `${name}[${form}]`, options };
   }
-  if (expression.kind === 'literal' && /[[|]/.test(referenceIn(expression))) {
-    return unwrap(parseExpression(referenceIn(expression)));
+  // A whole annotation may be quoted: `'Optional[A]'` or `'A | B'`.
+  if (expression.type === 'Constant' && /[[|]/.test(referenceIn(expression))) {
+    return unwrap(parsePythonExpression(referenceIn(expression)));
   }
-  const isUnion = name === 'Union' || (expression.kind === 'operation' && expression.name === '|');
-  if (!isUnion) return { form: 'T', options: [expression] };
-  const parts = items.filter((item) => item.kind !== 'literal' || item.value !== null).map(unwrap);
+  const members = name === 'Union' ? items : operandsOf(expression, '|');
+  if (members[0] === expression) return { form: 'T', options: [expression] };
+  const parts = members.filter((member) => literalOf(member) !== null).map(unwrap);
   const form = parts.find((part) => part.form !== 'T')?.form ?? 'T';
   return {
-    form: parts.length < items.length ? `Optional[${form}]` : form,
+    form: parts.length < members.length ? `Optional[${form}]` : form,
     options: parts.flatMap(({ options }) => options),
   };
 }
 
-function readBare(expression: Expression, module: string, spelling: string[], classForm: string): Type {
+function readBare(expression: PythonExpression, module: string, spelling: string[], classForm: string): Type {
   const generic = genericIn(expression);
-  const items = itemsOf(expression);
+  const items = subscriptsOf(expression);
   const [first, second] = items;
   if (LISTS.has(generic) && first) return { kind: 'list', of: readType(first, module, spelling) };
   if (MAPS.has(generic) && second) return { kind: 'map', of: readType(second, module, spelling) };
@@ -116,8 +118,9 @@ function readBare(expression: Expression, module: string, spelling: string[], cl
   return readReference(reference, module);
 }
 
-function readLiteral(item: Expression): Type {
-  return item.kind === 'literal' && item.value !== null ? { kind: 'literal', value: item.value } : ANY;
+function readLiteral(item: PythonExpression): Type {
+  const value = literalOf(item);
+  return value === undefined || value === null ? ANY : { kind: 'literal', value };
 }
 
 /** `XArgs` and `outputs.X` are of this module; `_meta.v1.outputs.X` and `_root_inputs.XArgs` of another. */
@@ -134,17 +137,33 @@ export function readReference(reference: string, module: string): Type {
 }
 
 /** `Input` for `pulumi.Input[…]`. */
-function genericIn(expression: Expression): string {
-  return expression.kind === 'subscript' ? expression.name.slice(expression.name.lastIndexOf('.') + 1) : '';
+function genericIn(expression: PythonExpression): string {
+  const generic = expression.type === 'Subscript' ? expression.value : undefined;
+  if (generic?.type === 'Attribute') return generic.attr;
+  return generic?.type === 'Name' ? generic.id : '';
 }
 
 /** A name, quoted or not. */
-function referenceIn(expression: Expression): string {
-  if (expression.kind === 'literal') return typeof expression.value === 'string' ? expression.value : '';
-  return expression.kind === 'name' ? expression.name : '';
+function referenceIn(expression: PythonExpression): string {
+  if (expression.type === 'Constant') return typeof expression.value === 'string' ? expression.value : '';
+  return dottedName(expression) ?? '';
 }
 
-function format(expression: Expression): string {
-  if (expression.kind === 'literal') return String(expression.value ?? 'None');
-  return 'items' in expression ? `${expression.name}[${expression.items.map(format).join(', ')}]` : expression.name;
+/** A type that Pulumi cannot express, such as `Callable[[str], None]`, without its quotes and layout. */
+function format(node: PythonNode): string {
+  const list = (nodes: readonly PythonNode[]) => `[${nodes.map(format).join(', ')}]`;
+  switch (node.type) {
+    case 'Constant':
+      return node.value === undefined ? '...' : String(node.value ?? 'None');
+    case 'Name':
+      return node.id;
+    case 'Attribute':
+      return `${format(node.value)}.${node.attr}`;
+    case 'Subscript':
+      return format(node.value) + list(subscriptsOf(node));
+    case 'BinOp':
+      return `${format(node.left)} ${node.op} ${format(node.right)}`;
+    default:
+      return list(childNodes(node));
+  }
 }

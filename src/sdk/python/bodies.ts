@@ -1,9 +1,10 @@
 // Deprecations, defaults, secrets and tokens, which Python shows only inside functions.
-
 import { collapseWhitespace } from '../../support/text.js';
+import { literalOf, operandsOf, stringsIn } from '../../syntax/python/expressions.js';
 import type { Statement } from '../../syntax/python/logical-lines.js';
+import { parsePythonExpression } from '../../syntax/python/parse.js';
+import { dottedName, type PythonExpression } from '../../syntax/python/tree.js';
 import { type Behaviour, type DefaultSource, emptyBehaviour, formatDefault } from '../model.js';
-import { type Expression, itemsOf, parseExpression, stringsIn } from './expressions.js';
 
 /** Inputs go by their Python names here. */
 export interface ConstructorFacts extends Behaviour {
@@ -12,10 +13,14 @@ export interface ConstructorFacts extends Behaviour {
   required: Set<string>;
 }
 
+/** `if size is None:` or `if size is not None and not opts.urn:`. */
 const NONE_CHECK = /^if (\w+) is (not )?None(?: and not opts\.urn)?:$/;
 const MISSING = /^raise TypeError\(.Missing required property/;
+/** `__props__.__dict__["key"] = None if key is None else pulumi.Output.secret(key)`. */
 const SECRET_INPUT = /^__props__[\w.]*\[['"](\w+)['"]\] = .*\bOutput\.secret\(/;
+/** `alias_opts = pulumi.ResourceOptions(aliases=[…])`. */
 const OPTIONS = /^\w+ = (pulumi\.ResourceOptions\([\s\S]*)/;
+/** `super(Bucket, __self__).__init__(`, whose first argument is the token. */
 const SUPER_CALL = /^super\([^)]*\)\.__init__\(/;
 
 export function readConstructors(constructors: Statement[]): ConstructorFacts {
@@ -36,22 +41,27 @@ function noteFact({ text, body }: Statement, facts: ConstructorFacts): void {
     if (advice !== null) facts.deprecations.set(name, advice);
     if (!isGiven && MISSING.test(body[0].text)) facts.required.add(name);
     if (!isGiven && body[0].text.startsWith(`${name} = `)) {
-      facts.defaults.set(name, defaultOf(alternatives(parseExpression(body[0].text.slice(name.length + 3)))));
+      const value = body[0].text.slice(`${name} = `.length);
+      facts.defaults.set(name, defaultOf(operandsOf(parsePythonExpression(value), 'or'), value));
     }
     return;
   }
   const secret = SECRET_INPUT.exec(text)?.[1];
   if (secret) facts.secrets.input.add(secret);
-  // Without the class's name, every such call has one shape.
-  const superCall = SUPER_CALL.test(text) && parseExpression(text.replace(SUPER_CALL, 'init('));
-  if (superCall) facts.token = stringsIn(itemsOf(superCall)[0])[0] ?? null;
+  const superCall = SUPER_CALL.test(text) && callIn(text);
+  if (superCall) facts.token = stringsIn(superCall.args[0] ?? superCall.keywords[0])[0] ?? null;
   const options = OPTIONS.exec(text)?.[1];
-  for (const option of options ? itemsOf(parseExpression(options)) : []) {
-    if (option.kind !== 'keyword') continue;
-    if (option.name === 'aliases') facts.aliases.push(...stringsIn(option));
-    if (option.name === 'replace_on_changes') facts.replaceOnChanges.push(...stringsIn(option));
-    if (option.name === 'additional_secret_outputs') facts.secrets.output = new Set(stringsIn(option));
+  if (options === undefined) return;
+  for (const { name, value } of callIn(options)?.keywords ?? []) {
+    if (name === 'aliases') facts.aliases.push(...stringsIn(value));
+    if (name === 'replace_on_changes') facts.replaceOnChanges.push(...stringsIn(value));
+    if (name === 'additional_secret_outputs') facts.secrets.output = new Set(stringsIn(value));
   }
+}
+
+function callIn(source: string) {
+  const expression = parsePythonExpression(source);
+  return expression.type === 'Call' ? expression : undefined;
 }
 
 /** The advice of a `warnings.warn(…, DeprecationWarning)` among the statements. */
@@ -61,20 +71,17 @@ export function warningIn(block: Statement[]): string | null {
 }
 
 export function adviceIn(call: string): string {
-  return collapseWhitespace(stringsIn(parseExpression(call))[0] ?? '');
+  return collapseWhitespace(stringsIn(parsePythonExpression(call))[0] ?? '');
 }
 
-/** The operands of `a or b or c`. */
-export function alternatives(expression: Expression): Expression[] {
-  const isChoice = expression.kind === 'operation' && expression.name === 'or';
-  return isChoice ? expression.items.flatMap(alternatives) : [expression];
-}
-
-export function defaultOf(fallbacks: Expression[]): string {
-  const sourcesOf = (fallback: Expression): DefaultSource[] => {
-    if (fallback.kind === 'literal') return [{ value: fallback.value }];
-    if (fallback.name.includes('.get_env')) return stringsIn(fallback).map((variable) => ({ variable }));
-    return [{ code: fallback.name }];
+/** `source` is the text that the fallbacks were parsed from. */
+export function defaultOf(fallbacks: PythonExpression[], source: string): string {
+  const sourcesOf = (fallback: PythonExpression): DefaultSource[] => {
+    const value = literalOf(fallback);
+    if (value !== undefined) return [{ value }];
+    const callee = fallback.type === 'Call' ? dottedName(fallback.func) : undefined;
+    if (callee?.includes('.get_env')) return stringsIn(fallback).map((variable) => ({ variable }));
+    return [{ code: callee ?? collapseWhitespace(source.slice(fallback.start, fallback.end)) }];
   };
   return formatDefault(fallbacks.flatMap(sourcesOf));
 }

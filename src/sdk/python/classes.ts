@@ -1,13 +1,16 @@
 // The properties of a generated class: arguments, results, nested types and resources alike.
 
+import { type Definition, definitionsIn, parametersOf, returnAnnotation } from '../../syntax/python/definitions.js';
 import type { Statement } from '../../syntax/python/logical-lines.js';
 import type { Behaviour, Members } from '../model.js';
 import { readAnnotation } from './annotations.js';
 import { adviceIn, type ConstructorFacts, readConstructors, warningIn } from './bodies.js';
-import { camelCase, type Definition, definitionsIn, parametersOf, returnAnnotation } from './definitions.js';
 
 /** Generators have moved a constructor's work from one of these to another. */
 const CONSTRUCTORS = new Set(['__init__', '_internal_init', '_configure']);
+
+/** `logOpts` in `pulumi.getter(name="logOpts")`. */
+const WIRE_NAME = /name\s*=\s*['"]([^'"]+)/;
 
 export interface PythonClass {
   definitions: Definition[];
@@ -26,7 +29,7 @@ export function readClass(body: Statement[]): PythonClass {
     const decorator = definition.decorators.find((text) => text.startsWith('pulumi.getter'));
     if (decorator === undefined) continue;
     getters.set(definition.name, definition);
-    wireNames.set(definition.name, /name\s*=\s*['"]([^'"]+)/.exec(decorator)?.[1] ?? definition.name);
+    wireNames.set(definition.name, WIRE_NAME.exec(decorator)?.[1] ?? definition.name);
   }
   const facts = readConstructors(definitions.filter(({ name }) => CONSTRUCTORS.has(name)));
   return { definitions, getters, facts, wireName: (name) => wireNames.get(name) ?? camelCase(name) };
@@ -78,4 +81,9 @@ export function behaviourOf({ facts }: PythonClass, wireName: (pythonName: strin
     defaults: new Map([...defaults].map(([name, value]) => [wireName(name), value])),
     secrets: { input: new Set([...secrets.input].map(wireName)), output: secrets.output },
   };
+}
+
+/** `log_opts` → `logOpts`. Lossy, so only for where the code does not give Pulumi's name. */
+export function camelCase(name: string): string {
+  return name.replace(/(?<=[^_])_(.?)/g, (_, letter: string) => letter.toUpperCase());
 }

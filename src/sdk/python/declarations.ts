@@ -1,21 +1,18 @@
 // The resources and functions that one Python module declares.
-
-import type { LineFinder } from '../../support/text.js';
-import { collapseWhitespace } from '../../support/text.js';
-import type { Statement } from '../../syntax/python/logical-lines.js';
-import { createDeclaration, type Declaration, type Member, type Members } from '../model.js';
-import { readAnnotation } from './annotations.js';
-import { adviceIn, warningIn } from './bodies.js';
-import { behaviourOf, inputsOf, outputsOf, type PythonClass, readClass } from './classes.js';
+import { collapseWhitespace, type LineFinder } from '../../support/text.js';
 import {
   bracketedPart,
-  camelCase,
   type Definition,
   definitionsIn,
   type Parameter,
   parametersOf,
   returnAnnotation,
-} from './definitions.js';
+} from '../../syntax/python/definitions.js';
+import type { Statement } from '../../syntax/python/logical-lines.js';
+import { createDeclaration, type Declaration, type Member, type Members } from '../model.js';
+import { readAnnotation } from './annotations.js';
+import { adviceIn, warningIn } from './bodies.js';
+import { behaviourOf, camelCase, inputsOf, outputsOf, type PythonClass, readClass } from './classes.js';
 
 export interface FileScope {
   file: string;
@@ -30,7 +27,10 @@ interface FileContext extends FileScope {
   consumed: Set<string>;
 }
 
+/** The token in `pulumi.runtime.invoke('aws:s3/getBucket:getBucket', …)`. */
 const REMOTE_CALL = /\b(?:runtime\.(?:invoke|call)|_utilities\.call_plain)\w*\(\s*['"]([^'"]+)/;
+/** `BucketArgs` in `args: Optional[BucketArgs]`. */
+const ARGS_CLASS = /\bargs: (?:Optional\[)?'?(\w+Args)\b/;
 /** Parameters of a resource's constructor that are not inputs. */
 const PLUMBING = /^(?:resourceName|opts|__.*)$/;
 
@@ -86,7 +86,7 @@ function readResource(definition: Definition, context: FileContext): Declaration
   const resource = readClass(definition.body);
   const initializers = resource.definitions.filter((member) => member.name === '__init__');
   // The class is not always `XArgs`: where a nested type has that name, it is `XInitArgs`.
-  const argsName = initializers.map(({ text }) => /\bargs: (?:Optional\[)?'?(\w+Args)\b/.exec(text)?.[1]).find(Boolean);
+  const argsName = initializers.map(({ text }) => ARGS_CLASS.exec(text)?.[1]).find(Boolean);
   const argsClass = context.definitions.get(argsName ?? '');
   const args = takeClass(argsName ?? '', context);
   const state = takeClass(`_${name}State`, context);
@@ -212,6 +212,7 @@ function isOptional(plain: Parameter, wrapped: Parameter | undefined, module: st
 
 function resultOf(definition: Definition, context: FileContext): Members {
   const returned = returnAnnotation(definition) ?? 'None';
+  // `GetBoxResult` in `pulumi.Output['GetBoxResult']`.
   const className = /([\w.]+)['"\]]*$/.exec(returned)?.[1] ?? '';
   context.consumed.add(className);
   const result = takeClass(className.replace(/^Awaitable/, ''), context);
@@ -223,6 +224,7 @@ function resultOf(definition: Definition, context: FileContext): Members {
   ]);
 }
 
+/** From `pulumi.log.warn("""get_box is deprecated: Use get_crate.""")`. */
 function loggedDeprecation({ body }: Definition): string | null {
   const warning = body.find(({ text }) => /^pulumi\.log\.warn\(["']+\w+ is deprecated:/.test(text));
   return warning ? adviceIn(warning.text).replace(/^\w+ is deprecated: ?/, '') : null;

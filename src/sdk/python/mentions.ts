@@ -1,7 +1,10 @@
-// The nested types and enums that a text refers to, found without parsing it. The generator writes every such
+// The nested types and enums that a source refers to, found without parsing it. The generator writes every such
 // reference in single quotes; hand-written code may write one anywhere.
+import type { PackageTree } from '../../archives/tree.js';
 import { capturesOf } from '../captures.js';
+import { type Source, textOf } from '../reader.js';
 import { readReference } from './annotations.js';
+import { importsNoOtherModule } from './shortcuts/generated.js';
 
 /** `PodSpecArgs` in `Input['_core.v1.PodSpecArgs']`. */
 const QUOTED_NAME = /(?:\[|[:,>] )'(?:\w+\.)*(\w+)'/g;
@@ -10,13 +13,15 @@ const WORD = /(\w+)/g;
 const QUOTED_ELSEWHERE = /'(_\w+(?:\.\w+)+)'/g;
 const ELSEWHERE = /\b(_\w+(?:\.\w+)+)/g;
 
-export function namesMentioned(text: string, isGenerated: boolean): string[] {
-  return capturesOf(isGenerated ? QUOTED_NAME : WORD, text);
+export function namesMentioned(tree: PackageTree, source: Source, isGenerated: (path: string) => boolean): string[] {
+  return capturesOf(isGenerated(source.path) ? QUOTED_NAME : WORD, textOf(source, tree));
 }
 
-export function modulesMentioned(text: string, isGenerated: boolean, ownModule: string): string[] {
-  // Most files refer to no other module, and `includes` finds that out ten times faster than a pattern.
-  if (isGenerated && !text.includes("'_")) return [ownModule];
-  const types = capturesOf(isGenerated ? QUOTED_ELSEWHERE : ELSEWHERE, text).map((name) => readReference(name, ''));
-  return [ownModule, ...types.flatMap((type) => (type.kind === 'named' ? (type.module ?? []) : []))];
+export function modulesMentioned(tree: PackageTree, source: Source, isGenerated: (path: string) => boolean): string[] {
+  const { path, module } = source;
+  // Most files of a wheel are then never inflated.
+  if (importsNoOtherModule(tree.peek?.(path) ?? tree.read(path))) return [module ?? ''];
+  const references = capturesOf(isGenerated(path) ? QUOTED_ELSEWHERE : ELSEWHERE, textOf(source, tree));
+  const types = references.map((reference) => readReference(reference, ''));
+  return [module ?? '', ...types.flatMap((type) => (type.kind === 'named' ? (type.module ?? []) : []))];
 }

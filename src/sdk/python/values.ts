@@ -1,6 +1,10 @@
 // Enums and settings.
 
+import { definitionsIn } from '../../syntax/python/definitions.js';
+import { literalOf, operandsOf, stringsIn } from '../../syntax/python/expressions.js';
 import type { Statement } from '../../syntax/python/logical-lines.js';
+import { parsePythonExpression } from '../../syntax/python/parse.js';
+import { dottedName } from '../../syntax/python/tree.js';
 import {
   CONFIG,
   createDeclaration,
@@ -10,10 +14,8 @@ import {
   type Members,
 } from '../model.js';
 import { type Primitive, UNSTATED } from '../types.js';
-import { alternatives, defaultOf } from './bodies.js';
+import { defaultOf } from './bodies.js';
 import type { FileScope } from './declarations.js';
-import { definitionsIn } from './definitions.js';
-import { parseExpression, stringsIn } from './expressions.js';
 
 /** Lists and objects are read with plain `get` too, so Python shows them as strings. */
 const ACCESSOR_TYPES: Record<string, Primitive> = {
@@ -27,10 +29,8 @@ export function readEnums(statements: Statement[], scope: FileScope): Declaratio
     const constants = new Map<string, EnumConstant>();
     for (const { text, start } of body) {
       const [, constant, source] = /^(\w+)\s*=([\s\S]+)/.exec(text) ?? [];
-      const value = source === undefined ? undefined : parseExpression(source);
-      if (constant && value?.kind === 'literal' && value.value !== null) {
-        constants.set(constant, { value: value.value, offset: start });
-      }
+      const value = source === undefined ? undefined : literalOf(parsePythonExpression(source));
+      if (constant && value !== undefined && value !== null) constants.set(constant, { value, offset: start });
     }
     return createDeclaration({ kind: 'enum', ...scope, name, offset, constants });
   });
@@ -43,15 +43,16 @@ export function readConfig(statements: Statement[], scope: FileScope): Declarati
   const visit = ({ text, start: offset, body }: Statement, heading = '') => {
     for (const statement of body) visit(statement, text);
     const source = /^(?:return|\w+ =) (__config__\.get[\s\S]*)/.exec(text)?.[1];
-    const [accessor, ...fallbacks] = source ? alternatives(parseExpression(source)) : [];
+    if (source === undefined) return;
+    const [accessor, ...fallbacks] = operandsOf(parsePythonExpression(source), 'or');
     const [name] = stringsIn(accessor);
-    if (accessor?.kind !== 'call' || name === undefined) return;
+    if (accessor?.type !== 'Call' || name === undefined) return;
     // The assignments read every setting with plain `get`, whatever its type.
-    const kind = ACCESSOR_TYPES[accessor.name] ?? (text.startsWith('return ') ? 'string' : undefined);
+    const kind = ACCESSOR_TYPES[dottedName(accessor.func) ?? ''] ?? (text.startsWith('return ') ? 'string' : undefined);
     const type = kind ? { kind } : UNSTATED;
     const identifier = (/^(\w+) =/.exec(text) ?? /^def (\w+)/.exec(heading))?.[1];
     input.set(name, { type, spelling: [], optional: null, deprecation: null, offset, identifier });
-    if (fallbacks.length > 0) behaviour.defaults.set(name, defaultOf(fallbacks));
+    if (fallbacks.length > 0) behaviour.defaults.set(name, defaultOf(fallbacks, source));
   };
   for (const statement of statements) visit(statement);
   return createDeclaration({ kind: 'config', ...scope, name: CONFIG, offset: 0, input, behaviour: () => behaviour });

@@ -12,10 +12,14 @@ export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) =
   let byModule: Map<string, Source[]> | undefined;
   const byModuleAndStem = new Map<string, Map<string, Source[]>>();
 
-  function index(sources: Source[], keysOf: (source: Source) => Set<string>): Map<string, Source[]> {
+  function index(sources: Source[], keysOf: (source: Source) => string[]): Map<string, Source[]> {
     const byKey = new Map<string, Source[]>();
     for (const source of sources) {
-      for (const key of keysOf(source)) if (!byKey.get(key)?.push(source)) byKey.set(copyString(key), [source]);
+      for (const key of keysOf(source)) {
+        const listed = byKey.get(key);
+        if (!listed) byKey.set(copyString(key), [source]);
+        else if (listed.at(-1) !== source) listed.push(source);
+      }
     }
     return byKey;
   }
@@ -23,7 +27,7 @@ export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) =
   function indexModules(): Map<string, Source[]> {
     // A file that serves every module would be listed under each, so its types are listed one by one.
     const sources = files.flatMap((file) => (file.module === null ? sdk.sourcesIn(file) : [file]));
-    return index(sources, (source) => sdk.modulesMentionedIn(source));
+    return index(sources, (source) => sdk.reader.modulesMentioned(source));
   }
 
   function indexStems(module: string): Map<string, Source[]> {

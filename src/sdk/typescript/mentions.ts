@@ -15,5 +15,5 @@ export function namesMentioned(text: string): string[] {
 }
 
 export function modulesMentioned(text: string): string[] {
-  return capturesOf(MODULE, text).map((qualifier) => moduleName(qualifier.split('.').slice(0, -1)));
+  return capturesOf(MODULE, text).map((qualifier) => moduleName(qualifier.slice(0, -1).split('.')));
 }

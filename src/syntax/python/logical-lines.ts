@@ -10,7 +10,7 @@ export interface Statement {
   start: number;
   /** Where its block ends. */
   end: number;
-  /** Docstrings and plumbing are left out. */
+  /** Docstrings are left out. */
   body: Statement[];
 }
 
@@ -26,23 +26,14 @@ const NESTING = new Int8Array(128);
 for (const bracket of '([{') NESTING[code(bracket)] = 1;
 for (const bracket of ')]}') NESTING[code(bracket)] = -1;
 
-/** Lines that only store or fetch a property. They are most of what is no docstring, and say nothing. */
-const STORE = String.raw`pulumi\.set\(\w+, "\w+", \w+\)`;
-const NOTHING_DEEPER = String.raw`(?=\n+(?!\1 ) *[\w@])`;
-const PLUMBING = new RegExp(
-  `( +)(?:${[
-    STORE,
-    String.raw`return pulumi\.get\(self, "\w+"\)`,
-    String.raw`@(?:_?builtins\.)?property`,
-    String.raw`__props__\.__dict__\["\w+"\] = \w+`,
-    String.raw`if \w+ is not None:\n\1    ${STORE}`,
-    String.raw`@\w+\.setter\n\1def \w+\(self, value: [\w.,'[\] ]+\):\n\1    ${STORE}`,
-  ].join('|')})${NOTHING_DEEPER}`,
-  'y',
-);
+interface Options {
+  /** Blocks are measured, but their statements are not kept. */
+  topOnly?: boolean;
+  /** A sticky pattern. What it matches from the start of a line is left out. */
+  skip?: RegExp | undefined;
+}
 
-/** With `topOnly`, blocks are measured but their statements are not kept. */
-export function logicalLines(source: string, { topOnly = false } = {}): Statement[] {
+export function logicalLines(source: string, { topOnly = false, skip }: Options = {}): Statement[] {
   const root: Statement = { text: '', start: 0, end: source.length, body: [] };
   const open = [{ statement: root, indent: -1 }];
   let lineStart = source.startsWith('\ufeff') ? 1 : 0;
@@ -58,9 +49,9 @@ export function logicalLines(source: string, { topOnly = false } = {}): Statemen
       continue;
     }
     const comments: [number, number][] = [];
-    PLUMBING.lastIndex = lineStart;
-    const isPlumbing = PLUMBING.test(source);
-    const end = isPlumbing ? PLUMBING.lastIndex : findUnnested(source, start, NEWLINE, comments);
+    if (skip) skip.lastIndex = lineStart;
+    const isSkipped = skip?.test(source) === true;
+    const end = isSkipped ? skip.lastIndex : findUnnested(source, start, NEWLINE, comments);
     lineStart = end + 1;
     if (start >= end || first === HASH) continue;
 
@@ -70,7 +61,7 @@ export function logicalLines(source: string, { topOnly = false } = {}): Statemen
       open.pop();
     }
     previousEnd = end;
-    if (isPlumbing || first === QUOTE || first === APOSTROPHE || (topOnly && indent > 0)) continue;
+    if (isSkipped || first === QUOTE || first === APOSTROPHE || (topOnly && indent > 0)) continue;
     const statement = { text: withoutComments(source, start, end, comments), start, end, body: [] };
     parent?.statement.body.push(statement);
     open.push({ statement, indent });

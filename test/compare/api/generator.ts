@@ -153,7 +153,7 @@ class Decoy(pulumi.CustomResource):
     );
   const inputClass = (name, properties) => `@pulumi.input_type
 class ${name}:
-    def __init__(__self__, *,
+    def __init__(__self__,${Object.keys(properties ?? {}).length > 0 ? ' *,' : ''}
 ${eachProperty(properties, (p) => `                 ${snake(p.name)}: ${input(p)}${p.optional ? ' = None' : ''},`)}):
 ${defaults(properties)}
         pass

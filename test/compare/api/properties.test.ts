@@ -1,30 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { generate } from './generator.js';
+import { schema } from './schemas.js';
 import { analyse, factsOf } from './trees.js';
 
 const RUNS = { seed: 20261225, numRuns: 60 };
-
-const PLAIN_TYPES = ['string', 'number', 'any', 'list<string>', 'map<any>', 'map<string>', 'string | boolean'];
-const some = (names, value) => fc.dictionary(fc.constantFrom(...names), value, { noNullPrototype: true });
-const property = fc.record({
-  type: fc.tuple(fc.constantFrom(...PLAIN_TYPES), fc.constantFrom('', '?')).map((parts) => parts.join('')),
-  secret: fc.boolean(),
-  default: fc.constantFrom(undefined, 1, 'x'),
-});
-const properties = some(['name', 'maxSize', 'tags'], property);
-const owner = fc.record({ inputs: properties, outputs: properties });
-const holder = { inputs: { lid: 'Lid' }, outputs: { lid: 'Lid' } };
-const schema = fc.record({
-  resources: some(['Box', 'Crate'], owner).map((resources) => ({ ...resources, Holder: holder })),
-  functions: some(['getBox', 'listCrates'], owner),
-  types: fc.record({ Lid: properties }),
-  enums: fc.record({
-    Tier: fc
-      .subarray(['a', 'b', 'c'], { minLength: 1 })
-      .map((values) => Object.fromEntries(values.map((value) => [value, value]))),
-  }),
-});
 
 const compare = async (registry, before, after) =>
   factsOf(await analyse(registry, generate(registry, before), generate(registry, after)));

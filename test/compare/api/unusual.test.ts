@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { compare, wheelPackage } from '../packages.js';
 import { generate } from './generator.js';
 import { analyse, factsOf } from './trees.js';
 
@@ -163,3 +164,37 @@ test.each([
     );
   },
 );
+
+test.each(['yield', 'pick = lambda a, /, b: a', 'size = 1.', 'for x in *a, *b: pass'])(
+  'a changed hand-written Python file with %s is read',
+  async (statement) => {
+    const release = (version, body) =>
+      wheelPackage(version, { ...python, 'pulumi_demo/mixins.py': `def wrap(a, b):\n    ${body}\n` });
+    const { report } = await compare(release('1.0.0', 'pass'), release('1.0.1', statement));
+    expect([report.verdict, report.unanalysed]).toEqual(['no-breaks-found', []]);
+  },
+);
+
+test('an alias in a comment stands for nothing', async () => {
+  const before = {
+    ...edited(node, 'box.d.ts', 'Input<string>', 'Input<Arn>'),
+    'arn.d.ts': '// export type Arn = string;',
+  };
+  expect((await analyse('npm', before, node)).unanalysed).toMatchObject([{ file: 'box.d.ts' }]);
+});
+
+test.each([
+  ['a nested type gains a base', 'types/input.d.ts', 'interface Lid {', 'interface Lid extends Pin {', 'Lid'],
+  ['a resource changes its base', 'box.d.ts', 'extends pulumi.Custom', 'extends pulumi.Component', 'Box'],
+  [
+    'a resource loses its constructor',
+    'box.d.ts',
+    /constructor.*([\s\S]*)export interface BoxArgs[^}]*\}/,
+    '$1',
+    'Box',
+  ],
+])('the effect is unknown where %s', async (_, file, from, to, name) => {
+  expect((await analyse('npm', node, edited(node, file, from, to))).unanalysed).toEqual([
+    { file, reason: `The hand-written declaration of ${name} changed` },
+  ]);
+});

@@ -1,8 +1,7 @@
-// The classes and functions of a block, and their signatures.
-
-import { findUnnested, type Statement } from '../../syntax/python/logical-lines.js';
-import { UnreadableSource } from '../../syntax/unreadable.js';
-import { checkSyntax } from './expressions.js';
+// The classes and functions among a block's logical lines, and their signatures, found without parsing their bodies.
+import { UnreadableSource } from '../unreadable.js';
+import { findUnnested, type Statement } from './logical-lines.js';
+import { checkPython } from './parse.js';
 
 export interface Definition extends Statement {
   keyword: 'class' | 'def';
@@ -18,11 +17,12 @@ export interface Parameter {
   offset: number;
 }
 
+/** `def get_box(`, `class Box:` or `class Box[`. */
 const HEADER = /^(?:async\s+)?(class|def)\s+([\p{ID_Continue}]+)\s*[(:[]/u;
-/** Statements whose head alone is not a whole statement, and those that every generated file repeats. */
-const UNCHECKED =
-  /^(?:(?:if|elif|else|try|except|finally|for|while|with|match|import|from)\b|__all__ =|warnings\.warn\(|_utilities\.register\()/;
-const [COMMA, COLON, EQUALS, CLOSE] = [0x2c, 0x3a, 0x3d, 0x29];
+/** The head of a block, such as `if TYPE_CHECKING:`, is no statement by itself. Every file repeats its imports. */
+const UNCHECKED = /^(?:async|if|elif|else|try|except|finally|for|while|with|match|import|from)\b/;
+const code = (character: string) => character.charCodeAt(0);
+const [COMMA, COLON, EQUALS, CLOSE] = [code(','), code(':'), code('='), code(')')];
 
 /** Other statements go to the full parser, so that nothing broken passes for an empty file. */
 export function definitionsIn(block: Statement[]): Definition[] {
@@ -37,7 +37,7 @@ export function definitionsIn(block: Statement[]): Definition[] {
     if (name && (keyword === 'class' || keyword === 'def')) {
       definitions.push({ text, start, end, body, keyword, name, decorators });
     } else if (!UNCHECKED.test(text)) {
-      checkSyntax(text);
+      checkPython(text);
     }
     decorators = [];
   }
@@ -75,9 +75,4 @@ export function parametersOf(definition: Definition): Parameter[] {
     parameters.push({ name, annotation: annotation?.trim(), hasDefault: equals < text.length, keywordOnly, offset });
   }
   return parameters;
-}
-
-/** `log_opts` → `logOpts`. Lossy, so only for where the code does not give Pulumi's name. */
-export function camelCase(name: string): string {
-  return name.replace(/(?<=[^_])_(.?)/g, (_, letter: string) => letter.toUpperCase());
 }
