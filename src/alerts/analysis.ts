@@ -1,4 +1,4 @@
-// From the reports of a release, on one registry or both, to what an alert says about it.
+// From the reports of a release, on one registry or several, to what an alert says about it.
 import { type PackageRef, packageId } from '../ecosystems/package.js';
 import type { FileCategory, Report } from '../report/report.js';
 import { isSuspicious, verdictOf } from '../report/verdict.js';

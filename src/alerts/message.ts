@@ -3,7 +3,7 @@ import type { PackageRef } from '../ecosystems/package.js';
 import type { Transition } from '../ecosystems/transition.js';
 import type { FileCategory, Finding, Verdict } from '../report/report.js';
 
-/** Everything that a channel can be asked to send. Alerts are stored in this form, so fields are only ever added. */
+/** Everything that a channel can be asked to send. It is stored in this form: see `stored-message.ts` before changing it. */
 export type Message = Alert | Digest | Notice;
 
 export type Alert = ReleaseAlert | WithdrawalAlert;
@@ -14,20 +14,20 @@ export interface PackageVersion extends PackageRef {
 }
 
 export interface ReleaseAlert {
-  /** A late twin holds only the warnings and breaks that the alert for the other registry lacked. */
+  /** A late twin holds only the warnings and breaks that the alerts for other registries lacked. */
   kind: 'release' | 'late-twin';
   /** What people call the provider, such as `docker`. */
   name: string;
   version: string;
-  /** One entry, or two for twins. */
+  /** One entry for each registry. */
   packages: PackageVersion[];
   publishedAt: number | null;
   /** Against the baseline. Null for a package's first release, and for a provider that a pattern has just found. */
   analysis: Analysis | null;
   newProvider: boolean;
   promotion: Promotion | null;
-  /** The cumulative comparison from the subscriber's pin, where that is not the baseline. */
-  sincePin: Analysis | null;
+  /** What changed since each version that the destination's subscriptions pin, but for the baseline. Lowest first. */
+  sincePins: Analysis[];
   /** Whole sentences, such as a baseline that was passed over or a twin that has not arrived. */
   notes: string[];
   /** How many findings the subscription's `ignore` and `modules` removed, wholly or in part. */
@@ -74,7 +74,7 @@ export interface FailedAnalysis extends AnalysisScope {
 }
 
 export interface AlertFinding extends Finding {
-  /** Set where twins were both compared and only this one shows the finding. */
+  /** Set where twins were compared and only this one shows the finding. */
   onlyIn?: RegistryName;
 }
 
@@ -89,8 +89,10 @@ export interface WithdrawalAlert {
   /** In the publisher's words. */
   reason: string | null;
   pinned: boolean;
-  /** Other versions that went in the same way, and get no message of their own. Highest first. */
+  /** Other versions that went in the same way, and get no message of their own. Pinned ones first. */
   others: string[];
+  /** Those of `others` that are pinned. */
+  otherPins: string[];
 }
 
 export interface Digest {

@@ -1,5 +1,14 @@
 import { isTypeChange } from '../report/verdict.js';
-import type { Alert } from './message.js';
+import type { Alert, Analysis } from './message.js';
+
+/** How a comparison turned out, worst first. */
+export const OUTCOMES = ['problematic', 'breaking', 'unknown', 'warning', 'no-breaks-found'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export function outcomeOf(analysis: Analysis): Outcome {
+  if (analysis.state === 'failed') return 'unknown';
+  return analysis.problematic ? 'problematic' : analysis.verdict;
+}
 
 /** The sections of a digest, in order. An alert belongs to the first that fits it. */
 export const SECTIONS = [
@@ -17,7 +26,7 @@ export type Section = (typeof SECTIONS)[number];
 
 export function sectionOf(alert: Alert): Section {
   if (alert.kind === 'withdrawal') return 'withdrawn';
-  const { analysis, promotion, sincePin } = alert;
+  const { analysis, promotion, sincePins } = alert;
   const changes = analysis?.state === 'compared' ? analysis : null;
   if (changes?.problematic) return 'problematic';
   if (changes?.verdict === 'breaking') return 'breaking';
@@ -25,7 +34,7 @@ export function sectionOf(alert: Alert): Section {
   if (changes?.findings.some(isTypeChange)) return 'type-changes';
   if (analysis?.state === 'failed' || changes?.verdict === 'unknown') return 'not-analysed';
   // A quiet release is not routine for someone whom it breaks from their pin.
-  const breaksPin = sincePin?.state === 'compared' && (sincePin.verdict === 'breaking' || sincePin.problematic);
+  const breaksPin = sincePins.map(outcomeOf).some((outcome) => outcome === 'problematic' || outcome === 'breaking');
   if (changes?.verdict === 'warning' || breaksPin) return 'warnings';
   return analysis ? 'routine' : 'new';
 }

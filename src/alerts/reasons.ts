@@ -2,12 +2,12 @@
 // never changed. Each sentence speaks of one release and one destination.
 
 export const WAIT_REASONS = {
-  comparing: 'It is being compared with the release before it.',
+  comparing: 'Its comparison is running, or in line.',
   'comparing-pin-or-prerelease': 'It is being compared with a pinned version, or with its last prerelease.',
   'comparison-failing': 'Its comparison has failed, and will be tried again.',
   'earlier-release': 'An earlier release is still being compared, and alerts keep their order.',
   'preferred-file': 'The kind of file that is best to compare, such as a wheel, has not been uploaded yet.',
-  twin: 'The same version may still appear on another registry, and would share the alert.',
+  twin: 'The same version on another registry would share the alert, and is not there or not compared yet.',
   'subscriptions-changing':
     'Its subscription has just been renamed or removed, and the scheduler has yet to apply that.',
 } as const;

@@ -22,7 +22,7 @@ export function alertForReport(report: Report, publicUrl?: string): ReleaseAlert
     },
     newProvider: false,
     promotion: stage ? { stage, prerelease: from, notable: true, since: null } : null,
-    sincePin: null,
+    sincePins: [],
     notes: [],
     leftOut: 0,
     releaseNotesUrl: releaseNotesUrl(report.package, to),

@@ -1,4 +1,4 @@
-// One release's findings on two registries: what they share, and what only one of them shows.
+// One release's findings on several registries: what they share, and what only one of them shows.
 import type { Finding, Report, Site } from '../report/report.js';
 import { namesAllSites } from '../report/rules.js';
 import { worstFirst } from '../report/verdict.js';
@@ -14,26 +14,30 @@ export function notAmong<F extends Finding>(findings: readonly F[], others: read
   });
 }
 
-/** Everything that either twin shows, once. */
-export function mergeFindings(first: Report, twins: readonly Report[]): AlertFinding[] {
-  if (twins.length === 0) return first.findings;
-  const shared = new Set(twins.flatMap(({ findings }) => findings.flatMap(factsOf)));
-  const fromFirst = first.findings.map((finding) =>
-    factsOf(finding).some((fact) => shared.has(fact)) ? finding : { ...finding, onlyIn: first.package.registry },
-  );
-  const fromTwins = twins.flatMap((twin) =>
-    notAmong(twin.findings, first.findings).map((finding) => ({ ...finding, onlyIn: twin.package.registry })),
-  );
-  return [...fromFirst, ...fromTwins].sort(worstFirst);
+/** Everything that any twin shows, once. */
+export function mergeFindings(reports: readonly [Report, ...Report[]]): AlertFinding[] {
+  if (reports.length === 1) return reports[0].findings;
+  const merged = reports.flatMap((report, index) => {
+    const earlier = reports.slice(0, index).flatMap(({ findings }) => findings);
+    const laterFacts = new Set(reports.slice(index + 1).flatMap(({ findings }) => findings.flatMap(factsOf)));
+    return notAmong(report.findings, earlier).map((finding) =>
+      factsOf(finding).some((fact) => laterFacts.has(fact)) ? finding : { ...finding, onlyIn: report.package.registry },
+    );
+  });
+  return merged.sort(worstFirst);
 }
 
+/** What a finding says, as strings that are equal wherever a twin says the same. */
 function factsOf(finding: Finding): string[] {
   if (namesAllSites(finding.rule)) return finding.sites.map((site) => siteFact(finding, site));
   const { rule, severity, before, after, summary } = finding;
   return [JSON.stringify([rule, severity, before, after ?? summary])];
 }
 
-/** Types are left out: TypeScript's `number` is Python's `integer`. */
+/**
+ * The same for one change in any language: `logOpts` and `log_opts` are spelled alike, and types are left out, since
+ * TypeScript's `number` is Python's `integer`.
+ */
 function siteFact({ rule, severity }: Finding, { module, owner, side, property }: Site): string {
   return [rule, severity, module, owner, side, property].join(' ').toLowerCase().replaceAll('_', '');
 }

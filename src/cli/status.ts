@@ -3,6 +3,7 @@ import { readStatus, type Status } from '../pipeline/status.js';
 import { leaseExpiry } from '../store/leases.js';
 import { formatDuration } from '../support/units.js';
 import { counted } from '../support/words.js';
+import { dropLines, waitLines } from './status-reasons.js';
 import { printJson, printLine } from './terminal.js';
 import { type CommonOptions, withStore } from './with-store.js';
 
@@ -17,10 +18,8 @@ export function status(options: CommonOptions): Promise<void> {
   });
 }
 
-function statusLines(
-  { schedulerRunning, packages, patterns, waiting, digests, problems }: Status,
-  now: number,
-): string[] {
+function statusLines(current: Status, now: number): string[] {
+  const { schedulerRunning, packages, patterns, waiting, digests, problems } = current;
   const ago = (time: string | null) => `${formatDuration(now - Date.parse(time ?? ''))} ago`;
   const when = (time: string | null) =>
     Date.parse(time ?? '') > now ? `in ${formatDuration(Date.parse(time ?? '') - now)}` : 'now';
@@ -39,6 +38,8 @@ function statusLines(
         `Pattern    ${pattern} matches ${counted(matches, 'package')}; ${watched} watched`,
     ),
     `Waiting    ${queued || 'nothing'}`,
+    ...waitLines(current, now),
+    ...dropLines(current, now),
     ...digests.map(
       ({ destination, digest, dueAt, alerts }) =>
         `Digest     ${destination}: ${digest}, due ${when(dueAt)} with ${counted(alerts, 'alert')} so far`,

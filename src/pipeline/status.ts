@@ -9,6 +9,7 @@ import { polledPackages } from '../store/packages.js';
 import { patternCounts } from '../store/patterns.js';
 import type { Db } from '../store/tables.js';
 import { findProblems, patienceFor } from './problems.js';
+import { readRoutingStatus } from './route/status.js';
 
 export type Status = Awaited<ReturnType<typeof readStatus>>;
 
@@ -25,6 +26,7 @@ export async function readStatus(db: Db, poll: number, now: number) {
       alerts: await countWaiting(db, 'pendingAlerts'),
       deliveries: await countWaiting(db, 'deliveries'),
     },
+    ...(await readRoutingStatus(db, now)),
     digests: await digestStatus(db),
     problems: problems.map(({ kind, subject, problem, reason, since, nextTryAt }) => ({
       kind,

@@ -6,6 +6,7 @@ import { findProblems, type Problem } from '../pipeline/problems.js';
 import type { Service } from '../pipeline/service.js';
 import { type Phase, stagesIn, startStage } from '../pipeline/stages.js';
 import { isBusy, sweep } from '../pipeline/sweep.js';
+import { pruneDrops } from '../store/drops.js';
 import { leaseExpiry } from '../store/leases.js';
 import { prunePatches } from '../store/patches.js';
 import { requeuePendingAlerts } from '../store/pending-alerts.js';
@@ -62,6 +63,7 @@ export async function runOnce(given: Service): Promise<Problem[]> {
     await tellOperator(service, 0);
     await drain('send');
     while (await prunePatches(db, now() - config.retention));
+    await pruneDrops(db, now());
   } finally {
     await scheduler.resign();
   }

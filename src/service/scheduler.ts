@@ -8,6 +8,7 @@ import type { Service } from '../pipeline/service.js';
 import { stagesIn } from '../pipeline/stages.js';
 import { isBusy, sweep } from '../pipeline/sweep.js';
 import { STAGE_NAMES } from '../queue/queue.js';
+import { pruneDrops } from '../store/drops.js';
 import { holdLease, LEASE, releaseLease } from '../store/leases.js';
 import { prunePatches } from '../store/patches.js';
 import { readSetting } from '../store/settings.js';
@@ -72,6 +73,7 @@ export function createScheduler(service: Service): Scheduler {
     'tell the operator': async () => caughtUp && tellOperator(service, service.config.poll),
     'queue due work': () => sweep(service, STAGE_NAMES, { by: now() }),
     'prune patches': () => prunePatches(db, now() - service.config.retention),
+    'prune drops': () => pruneDrops(db, now()),
   };
 
   return {

@@ -1,11 +1,11 @@
 // What each destination has been told, or will be told in a digest. A row here is what stops a repeat.
 
+import type { AlertKind } from '../alerts/decide/snapshot.js';
 import type { Alert } from '../alerts/message.js';
+import { parseAlert } from '../alerts/stored-message.js';
 import { addDelivery } from './deliveries.js';
 import { batches, isNoneOf } from './lists.js';
-import type { Db, Row } from './tables.js';
-
-export type AlertKind = Row<'alerts'>['kind'];
+import type { Db } from './tables.js';
 
 /** One version of one provider, as told to one destination. It has at most one alert of each kind. */
 export interface AlertKey {
@@ -53,7 +53,7 @@ export async function hasAlertOfOtherVersion(db: Db, key: AlertKey): Promise<boo
 
 export interface NewAlert extends AlertKey {
   kind: AlertKind;
-  releases: readonly { id: number; discovered_at: number }[];
+  releases: readonly { id: number; discoveredAt: number }[];
   /** Null where another alert speaks for this one. */
   message: Alert | null;
   /** The digest to wait for; null to send at once. */
@@ -67,7 +67,7 @@ export interface NewAlert extends AlertKey {
 export async function addAlert(trx: Db, alert: NewAlert, now: number): Promise<'to-deliver' | 'stored' | 'duplicate'> {
   const { destination, kind, releases, message, schedule } = alert;
   const sendNow = message !== null && schedule === null;
-  const discoveredAt = kind === 'release' ? Math.min(...releases.map(({ discovered_at }) => discovered_at)) : undefined;
+  const discoveredAt = kind === 'release' ? Math.min(...releases.map((release) => release.discoveredAt)) : undefined;
   const inserted = await trx
     .insertInto('alerts')
     .values({
@@ -101,7 +101,7 @@ export async function deleteHeldAlert(trx: Db, id: number): Promise<boolean> {
 /** An alert that is held for a digest or has a delivery always has a message. */
 function decodeMessage(message: string | null): Alert {
   if (message === null) throw new Error('The alert has no message');
-  return JSON.parse(message);
+  return parseAlert(message);
 }
 
 /** Dispatches the destination's held alerts, except those that wait for a schedule in `stillOpen`. Oldest first. */

@@ -1,7 +1,7 @@
 // One row for each pair of releases, whoever asked for it. It is `waiting` until it is `done` or has `failed`.
 import { type ExpressionBuilder, sql } from 'kysely';
+import { LONGEST_OUTAGE } from '../alerts/decide/readiness.js';
 import { storable } from '../support/reasons.js';
-import { HOUR } from '../support/units.js';
 import { jobPerRow } from './jobs.js';
 import { addPatches } from './patches.js';
 import { addReport } from './reports.js';
@@ -35,6 +35,11 @@ export function findComparison(db: Db, fromId: number | null, toId: number): Pro
     .executeTakeFirst();
 }
 
+/** Every comparison that leads to one of these few releases. */
+export function comparisonRowsTo(db: Db, releaseIds: readonly number[]): Promise<ComparisonRow[]> {
+  return db.selectFrom('comparisons').selectAll().where('to_id', 'in', releaseIds).execute();
+}
+
 /** The one comparison of two releases, created if need be, and made at least as urgent as `purpose`. */
 export async function ensureComparison(
   db: Db,
@@ -65,7 +70,7 @@ export async function ensureComparison(
 
 /** After failing for this long, a release is announced as not analysed. Trying goes on, and the result follows. */
 export function isLongOverdue({ purpose, failing_since }: ComparisonRow, now: number): boolean {
-  return purpose === 'release' && failing_since !== null && now - failing_since >= 6 * HOUR;
+  return purpose === 'release' && failing_since !== null && now - failing_since >= LONGEST_OUTAGE;
 }
 
 /** The columns that put a failed comparison back in line. */

@@ -1,7 +1,9 @@
 // Messages on their way to a destination. One is `waiting` until it is `sent`, `refused` or `cancelled`.
+
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Digest, Message } from '../alerts/message.js';
+import { parseMessage } from '../alerts/stored-message.js';
 import { type Due, isDue, type JobSource } from './jobs.js';
 import { isNoneOf } from './lists.js';
 import type { Db, Row } from './tables.js';
@@ -63,7 +65,7 @@ export function loadDelivery(db: Db, id: number): Promise<Delivery> {
 }
 
 export function messageToDeliver({ message }: Pick<Delivery, 'message'>): Message {
-  return JSON.parse(message);
+  return parseMessage(message);
 }
 
 export async function findDigest(db: Db, uid: string): Promise<Digest | null> {

@@ -1,7 +1,9 @@
 // Kysely's own migrator neither locks nor uses a transaction on SQLite, where the CLI and the service start together.
+
 import { sql } from 'kysely';
 import { InputError } from '../support/errors.js';
 import { initial } from './migrations/001-initial.js';
+import { reasons } from './migrations/002-reasons.js';
 import type { Db } from './tables.js';
 
 export type Engine = 'sqlite' | 'postgres';
@@ -15,7 +17,7 @@ const TYPES = {
 export type Migration = (db: Db, types: (typeof TYPES)[Engine]) => Promise<void>;
 
 /** Numbered from 1 by position. A released migration is never edited. */
-const MIGRATIONS: Migration[] = [initial];
+const MIGRATIONS: Migration[] = [initial, reasons];
 
 const POSTGRES_LOCK = 0x70776d67;
 

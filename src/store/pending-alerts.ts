@@ -1,6 +1,8 @@
 // What a destination has yet to be told. Routing turns each row into an alert or nothing, and deletes it. The table's
 // name is `news`.
+
 import { sql } from 'kysely';
+import type { WaitReason } from '../alerts/reasons.js';
 import type { JobSource } from './jobs.js';
 import { batches } from './lists.js';
 import { decodeRelease, type StoredRelease, selectReleases } from './releases.js';
@@ -185,5 +187,48 @@ export function failingPendingAlerts(db: Db) {
     .select(['registry', 'name', 'version', 'package_id'])
     .select(['news.error', 'news.created_at as failing_since', 'news.next_try_at', 'news.tried_at'])
     .where('news.error', 'is not', null)
+    .execute();
+}
+
+/** Notes why they wait. True if that is new for any of them. */
+export async function recordWait(
+  db: Db,
+  ids: readonly number[],
+  reason: WaitReason,
+  until: number | null,
+): Promise<boolean> {
+  let isNew = false;
+  for (const batch of batches(ids)) {
+    const { numUpdatedRows } = await db
+      .updateTable('news')
+      .set({ wait_reason: reason, wait_until: until })
+      .where('id', 'in', batch)
+      .where((eb) => eb('wait_reason', 'is distinct from', reason).or('wait_until', 'is distinct from', until))
+      .executeTakeFirst();
+    isNew ||= numUpdatedRows > 0n;
+  }
+  return isNew;
+}
+
+/** Those that routing has looked at and left for later, oldest first. */
+export function waitingAlerts(db: Db) {
+  return db
+    .selectFrom('news')
+    .innerJoin('releases', 'releases.id', 'news.release_id')
+    .innerJoin('packages', 'packages.id', 'releases.package_id')
+    .select([
+      'destination',
+      'registry',
+      'name',
+      'version',
+      'kind',
+      'news.created_at',
+      'wait_reason as reason',
+      'wait_until',
+    ])
+    .where('wait_reason', 'is not', null)
+    .where('news.error', 'is', null)
+    .$narrowType<{ reason: WaitReason }>()
+    .orderBy('news.id')
     .execute();
 }

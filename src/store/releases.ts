@@ -193,3 +193,19 @@ export async function setBaseline(
     .where('id', '=', id)
     .execute();
 }
+
+export async function releasesWithIds(db: Db, ids: readonly number[]): Promise<StoredRelease[]> {
+  if (ids.length === 0) return [];
+  return (await selectReleases(db).where('releases.id', 'in', ids).execute()).map(decodeRelease);
+}
+
+/** These versions, in each of the provider's packages that has them. */
+export async function releasesOfVersions(
+  db: Db,
+  providerKey: string,
+  versionKeys: readonly string[],
+): Promise<StoredRelease[]> {
+  if (versionKeys.length === 0) return [];
+  const query = selectReleases(db).where('packages.family', '=', providerKey).where('version_key', 'in', versionKeys);
+  return (await query.execute()).map(decodeRelease);
+}

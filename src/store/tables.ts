@@ -1,6 +1,9 @@
 // Times are epoch milliseconds, flags are 0 or 1, and JSON is text: the forms that both stores treat alike.
+
 import type { Generated, Kysely, Selectable } from 'kysely';
+import type { AlertKind } from '../alerts/decide/snapshot.js';
 import type { WithdrawalKind } from '../alerts/message.js';
+import type { DropReason, WaitReason } from '../alerts/reasons.js';
 import type { RegistryName } from '../ecosystems/ecosystems.js';
 import type { Verdict } from '../report/report.js';
 
@@ -89,6 +92,17 @@ export interface Tables {
     wakes: Generated<number>;
     tried_at: number | null;
     error: string | null;
+    /** Why routing last left it for later, and when it stops waiting for that. */
+    wait_reason: WaitReason | null;
+    wait_until: number | null;
+  };
+  drops: {
+    id: Generated<number>;
+    destination: string;
+    release_id: number;
+    kind: Tables['news']['kind'];
+    reason: DropReason;
+    dropped_at: number;
   };
 
   comparisons: WorkColumns & {
@@ -122,8 +136,7 @@ export interface Tables {
     destination: string;
     family: string;
     version_key: string;
-    /** `reanalysis` follows an alert that said "could not be analysed", once a retry has succeeded. */
-    kind: 'release' | 'late-twin' | 'reanalysis' | 'withdrawal';
+    kind: AlertKind;
     /** Every release that its message speaks of. */
     release_ids: string;
     /** Null where another alert speaks for this one. */

@@ -93,7 +93,7 @@ const alert = fc.oneof(
         ...identity,
         kind: fc.constantFrom('release', 'late-twin'),
         analysis: fc.option(analysis),
-        sincePin: fc.option(analysis, { freq: 2 }),
+        sincePins: several(analysis, 40),
         promotion: fc.option(
           fc
             .record({ stage: text, prerelease: text, notable: fc.boolean(), since: fc.option(analysis) })
@@ -105,7 +105,9 @@ const alert = fc.oneof(
       })
       .map(release),
   },
-  fc.record({ ...identity, reason: fc.option(text) }).map(withdrawal),
+  fc
+    .record({ ...identity, reason: fc.option(text), others: several(text, 40), otherPins: several(text, 40) })
+    .map(withdrawal),
 );
 
 const coverage = several(text, 40).map((problems) => ({ watched: 9, checked: 1, withinMs: 900_000, problems }));

@@ -74,7 +74,7 @@ SDK comparison only; run pulumi preview for replacements.
 });
 
 test('the subject gives no all-clear where a routine release breaks from the pin', () => {
-  const alerts = [release({ name: 'random' }), release({ sincePin: changes([retyped]) })];
+  const alerts = [release({ name: 'random' }), release({ sincePins: [changes([retyped])] })];
   expect(emailOf(digest(alerts)).subject).toContain('docker 4.6.0: breaking since your pin');
 });
 

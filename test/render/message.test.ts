@@ -38,8 +38,8 @@ describe('the first line names the worst thing', () => {
     ['type changes, no SDK breaks found', { analysis: changes([{ ...retyped, severity: 'info' }]) }],
     ['could not be analysed', { analysis: failed() }],
     ['some changes could not be analysed', { analysis: changes([deprecated], { unanalysedFiles: 1 }) }],
-    ['breaking since your pin; no SDK breaks found', { sincePin: changes([retyped]) }],
-    ['changes since your pin could not be analysed; no SDK breaks found', { sincePin: failed() }],
+    ['breaking since your pin; no SDK breaks found', { sincePins: [changes([retyped])] }],
+    ['changes since your pin could not be analysed; no SDK breaks found', { sincePins: [failed()] }],
     [
       'breaking since the alpha; alpha → stable; no SDK breaks found',
       { promotion: promotion({ notable: true, since: changes([retyped]) }) },
@@ -75,6 +75,12 @@ Left out: 2 findings, by this subscription's filters.
 SDK comparison only; run pulumi preview for replacements.
 `,
   );
+});
+
+test('a finding in a nested type names the other resources that hold it', () => {
+  const lid = site({ owner: 'Lid', ownerKind: 'type', property: 'a', paths: ['Box.lid.a', 'Crate.lid.a'] });
+  const analysis = changes([finding('property-removed', 'breaking', 'Input removed: Box.lid.a', { sites: [lid] })]);
+  expect(linesOf({ analysis })).toContain('✗ Input removed: Box.lid.a (also in Crate)');
 });
 
 test('five findings are listed and the rest counted', () => {
@@ -126,7 +132,7 @@ test('the comparisons from the prerelease and from the pin list their own findin
   const text = textOf(
     release({
       promotion: promotion({ since: changes([removed('Tag')], { command: 'diff from-alpha' }) }),
-      sincePin: changes([retyped], { from: '3.6.1', command: 'diff from-pin' }),
+      sincePins: [changes([retyped], { from: '3.6.1', command: 'diff from-pin' })],
     }),
   );
   expect(text).toContain(

@@ -90,7 +90,7 @@ export const release = (fields = {}) => ({
   analysis: changes(),
   newProvider: false,
   promotion: null,
-  sincePin: null,
+  sincePins: [],
   notes: [],
   leftOut: 0,
   releaseNotesUrl: null,
@@ -106,6 +106,7 @@ export const withdrawal = (fields = {}) => ({
   reason: 'Broken wheel',
   pinned: false,
   others: [],
+  otherPins: [],
   ...fields,
 });
 

@@ -168,6 +168,23 @@ describe('relevance', () => {
     ]);
   });
 
+  test('two pins at one destination are one alert, which tells of both', async () => {
+    const subscriptions = [
+      subscription({ name: 'api', pins: { acme: '2.0.0' } }),
+      subscription({ name: 'billing', pins: { acme: '1.0.0' } }),
+    ];
+    const world = await install('embedded', { subscriptions });
+    world.publish(NPM, '1.0.0', { inputs: { size: 'string', colour: 'string' } });
+    for (const version of ['2.0.0', '2.1.0']) world.publish(NPM, version);
+    await world.once();
+    world.publish(NPM, '2.2.0');
+    await world.once();
+    expect(world.headlines()).toEqual(['acme 2.2.0: breaking since your pin 1.0.0; no SDK breaks found']);
+    const text = visibleText(world.posts()[0]);
+    expect(text).toMatch(/Since your pin, 1\.0\.0: breaking changes\.\n.*Widget\.colour/);
+    expect(text).toContain('Since your pin, 2.0.0: no SDK breaks found.');
+  });
+
   test("a prerelease pin, in PyPI's spelling, passes over no stable release", async () => {
     const world = await watching('embedded', ['1.0.0', '1.1.0-alpha.7'], { pins: { acme: '1.1.0a7' } });
     world.publish(NPM, '1.0.1');

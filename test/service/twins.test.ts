@@ -70,6 +70,18 @@ test('a twin that comes before the digest joins its entry', async () => {
   expect(visibleText(world.posts()[0])).not.toContain('Not on PyPI');
 });
 
+test("a twin's pin is compared on its own registry", async () => {
+  const world = await watching('embedded');
+  for (const name of [NPM, PYPI]) world.publish(name, '1.1.0', SIZE_GONE);
+  await world.once();
+  const pins = { [NPM]: '1.1.0', [PYPI]: '1.0.0' };
+  world.configure({ subscriptions: [{ name: 'team', packages: [NPM, PYPI], to: 'slack:C01', pins }] });
+  for (const name of [NPM, PYPI]) world.publish(name, '1.2.0', SIZE_GONE);
+  await world.once();
+  expect(world.headlines()[1]).toBe('acme 1.2.0: breaking since your pin; no SDK breaks found');
+  expect(visibleText(world.posts()[1])).toContain('diff pypi:pulumi-acme 1.0.0 1.2.0');
+});
+
 test('a provider that is on one registry only does not wait', async () => {
   const world = await watching('embedded', { packages: 'acme' }, [NPM]);
   world.publish(NPM, '1.1.0', { inputs });

@@ -49,7 +49,7 @@ test('a withdrawal waits for the digest unless the version was announced', async
   expect(world.headlines().slice(2)).toEqual(['Digest · acme 1.0.0: deprecated on npm']);
 });
 
-test('a purged alpha is news only where it is pinned', async () => {
+test('a purged alpha is reported only where it is pinned', async () => {
   const alphas = ['1.1.0a1', '1.1.0a2'];
   const world = await watching('embedded', PYPI, ['1.0.0', ...alphas], {
     prereleases: true,

@@ -1,26 +1,40 @@
+// The wording of an alert that is sent by itself.
 import type { Analysis, Promotion, ReleaseAlert, WithdrawalAlert } from '../../alerts/message.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
 import { CAVEAT, filesPhrase, PROBLEMATIC, promotionLabel } from '../wording.js';
 import { additionItems, findingItem, listable, unanalysedItems, worstItems } from './findings.js';
-import { alertTone, changesOf, headlineOf, registriesOf, resultPhrase, short } from './headline.js';
-import { type Item, link, linkOrCommand, type Outline, type Pointer, sentence, untitled } from './outline.js';
+import { alertTone, changesIn, headlineOf, registriesOf } from './headline.js';
+import {
+  type Item,
+  link,
+  linkOrCommand,
+  type Outline,
+  type Part,
+  type Pointer,
+  sentence,
+  untitled,
+} from './outline.js';
+import { nameList, resultPhrase, short } from './phrases.js';
+import { groupedPinLines, type PinLine, pinLine, worstPinsFirst } from './pins.js';
 import { publishedPhrase } from './time.js';
 
 const WORST_FINDINGS = 5;
 /** For the comparisons from a pin or a prerelease, which come second to the release's own. */
 const WORST_SIDE_FINDINGS = 3;
-
+const DETAILED_PINS = 3;
 const WITHDRAWALS_NAMED = 5;
 
 const LATE_TWIN = 'This package came after the first alert for the release. Only what that alert lacked is listed.';
 const NEW_PROVIDER = 'A pattern in this subscription found it, and it is watched from now on.';
+const PIN_REPORT = 'Report from your pin';
 const FIRST_RELEASE = 'There is no earlier release to compare it with.';
 
 export function releaseOutline(alert: ReleaseAlert, now: number): Outline {
-  const { analysis, promotion, sincePin, publishedAt, leftOut } = alert;
-  const changes = changesOf(analysis);
+  const { analysis, promotion, publishedAt, leftOut } = alert;
+  const pins = worstPinsFirst(alert.sincePins);
+  const changes = changesIn(analysis);
   const reasons = changes?.findings.filter(isSuspicious) ?? [];
   const hidden = [reasons, changes ? listable(changes) : []].flatMap((findings) => findings.slice(WORST_FINDINGS));
   const notes = alert.kind === 'late-twin' ? [LATE_TWIN, ...alert.notes] : alert.notes;
@@ -33,10 +47,13 @@ export function releaseOutline(alert: ReleaseAlert, now: number): Outline {
       { heading: PROBLEMATIC, tone: 'alarm', items: worstItems(reasons, WORST_FINDINGS) },
       { heading: reasons.length > 0 ? 'Other changes' : null, tone: 'neutral', items: ownItems(alert) },
       untitled(promotion ? promotionItems(promotion) : []),
-      untitled(sincePin ? pinItems(sincePin) : []),
+      ...pinParts(pins),
       untitled(notes.map(sentence)),
     ],
-    further: [{ heading: 'Further findings', tone: 'neutral', items: hidden.map(findingItem) }],
+    further: [
+      { heading: 'Further findings', tone: 'neutral', items: hidden.map(findingItem) },
+      { heading: 'Further pins', tone: 'neutral', items: pins.slice(DETAILED_PINS).map(furtherPinItem) },
+    ],
     pointers: [analysis && linkOrCommand('Full report', analysis), releaseNotes(alert)].filter((pointer) => !!pointer),
     footer: [
       ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'finding')}, by this subscription's filters.`] : []),
@@ -62,11 +79,12 @@ export function withdrawalReason({ reason }: WithdrawalAlert): string {
   return reason?.trim() ? `The publisher's reason: “${reason.trim()}”` : 'No reason was given.';
 }
 
-export function otherWithdrawals({ others }: WithdrawalAlert): string[] {
+export function otherWithdrawals({ others, otherPins }: WithdrawalAlert): string[] {
   if (others.length === 0) return [];
   const named = others.slice(0, WITHDRAWALS_NAMED).map(short).join(', ');
   const more = others.length > WITHDRAWALS_NAMED ? ', …' : '';
-  return [`The same goes for ${counted(others.length, 'other version')} (${named}${more}).`];
+  const pins = otherPins.length > 0 ? [`You also pin ${nameList(otherPins)}.`] : [];
+  return [`The same goes for ${counted(others.length, 'other version')} (${named}${more}).`, ...pins];
 }
 
 export function versionsOf({ analysis, version }: ReleaseAlert): string {
@@ -105,13 +123,29 @@ function promotionItems(promotion: Promotion): Item[] {
   return promotion.since ? sideItems(opening, promotion.since, 'Report from the prerelease') : [opening];
 }
 
-export function pinPhrase(sincePin: Analysis): string {
-  return resultPhrase(sincePin.state === 'failed' ? sincePin : { ...sincePin, bump: 'none' });
+/** The worst few pins get a paragraph each, and the rest share one. */
+function pinParts(pins: Analysis[]): Part[] {
+  const detailed = pins.slice(0, DETAILED_PINS).map((pin, index) => (index === 0 ? pin : withoutInfo(pin)));
+  const rest = groupedPinLines(pins.slice(DETAILED_PINS));
+  return [...detailed.map(pinItems), rest.map(pinSentence)].map(untitled);
 }
 
-function pinItems(sincePin: Analysis): Item[] {
-  const opening = { bullet: null, lead: `Since your pin, ${short(sincePin.from)}:`, text: `${pinPhrase(sincePin)}.` };
-  return sideItems(opening, sincePin, 'Report from your pin');
+/** Pins have most of their additions and minor changes in common, so those are told only once. */
+function withoutInfo(pin: Analysis): Analysis {
+  if (pin.state === 'failed') return pin;
+  return { ...pin, findings: pin.findings.filter(({ severity }) => severity !== 'info') };
+}
+
+function pinItems(pin: Analysis): Item[] {
+  return sideItems(pinSentence(pinLine(pin)), pin, PIN_REPORT);
+}
+
+function furtherPinItem(pin: Analysis): Item {
+  return { ...pinSentence(pinLine(pin)), pointer: linkOrCommand(PIN_REPORT, pin) };
+}
+
+function pinSentence({ pins, result }: PinLine): Item {
+  return { bullet: null, lead: `Since ${pins}:`, text: `${result}.` };
 }
 
 function sideItems(opening: Item, analysis: Analysis, label: string): Item[] {
@@ -124,11 +158,13 @@ function sideItems(opening: Item, analysis: Analysis, label: string): Item[] {
     ...unanalysedItems(analysis),
   ];
   const last = items.pop();
-  return last ? [opening, ...items, { ...last, pointer }] : [opening];
+  // Slack leaves out the pointer of a list entry that has no `details`, taking it for a line of a long list.
+  return last ? [opening, ...items, { details: [], ...last, pointer }] : [opening];
 }
 
 /** The package chooses this address, so the label shows where it leads. */
 function releaseNotes({ releaseNotesUrl }: ReleaseAlert): Pointer | undefined {
+  // `https://git.example.com/…` → `git.example.com`. An address with a user name or a port does not match.
   const host = /^https:\/\/([a-z0-9.-]{1,80})\//i.exec(releaseNotesUrl ?? '')?.[1];
   return host ? link(`Release notes (${host})`, releaseNotesUrl) : undefined;
 }

@@ -1,3 +1,4 @@
+// The wording of a digest: a section for each kind of release, and an entry for each alert.
 import type { Alert, Changes, Coverage, Digest, ReleaseAlert } from '../../alerts/message.js';
 import { SECTIONS, type Section, sectionOf } from '../../alerts/priority.js';
 import { isSuspicious } from '../../report/verdict.js';
@@ -5,10 +6,12 @@ import { capitalised, counted, formatCount } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 import { oneLine } from '../untrusted.js';
 import { additionsPhrase, CAVEAT, promotionLabel } from '../wording.js';
-import { otherWithdrawals, pinPhrase, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
+import { otherWithdrawals, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
 import { additionItems, listable, unanalysedItems, worstItems } from './findings.js';
-import { alertTone, changesOf, headlineOf, newsOf, short } from './headline.js';
+import { alertTone, changesIn, gistOf, headlineOf } from './headline.js';
 import { type Item, lineOf, link, linkOrCommand, type Outline } from './outline.js';
+import { short } from './phrases.js';
+import { groupedPinLines } from './pins.js';
 import { duration, periodPhrase } from './time.js';
 
 const HEADINGS: Record<Section, { heading: string; tone: Tone }> = {
@@ -63,7 +66,7 @@ function entry(alert: Alert, section: Section): Item {
   const bullet = alertTone(alert);
   if (alert.kind === 'withdrawal') {
     const lead = `${short(alert.name)} ${short(alert.version)}:`;
-    return { bullet, lead, text: newsOf(alert), details: [withdrawalReason(alert), ...otherWithdrawals(alert)] };
+    return { bullet, lead, text: gistOf(alert), details: [withdrawalReason(alert), ...otherWithdrawals(alert)] };
   }
   const { analysis } = alert;
   const lead = `${short(alert.name)} ${versionsOf(alert)}:`;
@@ -71,22 +74,22 @@ function entry(alert: Alert, section: Section): Item {
     return { bullet, lead, text: routinePhrase(alert, analysis), pointer: link('Report', analysis.url) };
   }
   const pointer = analysis ? linkOrCommand('Report', analysis) : undefined;
-  return { bullet, lead, text: newsOf(alert), details: detailsOf(alert), pointer };
+  return { bullet, lead, text: gistOf(alert), details: detailsOf(alert), pointer };
 }
 
-function routinePhrase({ promotion, sincePin, notes }: ReleaseAlert, changes: Changes): string {
+function routinePhrase({ promotion, sincePins, notes }: ReleaseAlert, changes: Changes): string {
   const additions = additionsPhrase(changes.findings);
   const minor = listable(changes).length;
   const { api = 0, code = 0, docs = 0, generated = 0 } = changes.changedFiles;
   const phrases = [...(additions ? [`adds ${additions}`] : []), ...(minor > 0 ? [counted(minor, 'other change')] : [])];
   const nothing = docs > 0 && api + code + generated === 0 ? 'docs only' : 'no API change';
   const label = promotion ? [promotionLabel(short(promotion.stage))] : [];
-  const pin = sincePin ? [`since your pin: ${pinPhrase(sincePin)}`] : [];
-  return [phrases.join(', ') || nothing, ...label, ...pin, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
+  const pins = groupedPinLines(sincePins).map(({ pins, result }) => `since ${pins}: ${result}`);
+  return [phrases.join(', ') || nothing, ...label, ...pins, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
 }
 
-function detailsOf({ analysis, promotion, sincePin, notes }: ReleaseAlert): string[] {
-  const changes = changesOf(analysis);
+function detailsOf({ analysis, promotion, sincePins, notes }: ReleaseAlert): string[] {
+  const changes = changesIn(analysis);
   const reasons = worstItems(changes?.findings.filter(isSuspicious) ?? [], FINDINGS_PER_RELEASE);
   const others = changes
     ? [...worstItems(listable(changes), FINDINGS_PER_RELEASE), ...additionItems(changes), ...unanalysedItems(changes)]
@@ -96,7 +99,7 @@ function detailsOf({ analysis, promotion, sincePin, notes }: ReleaseAlert): stri
     ...others.map(lineOf),
     ...(analysis?.state === 'failed' ? [`Reason: ${analysis.reason}`] : []),
     ...(promotion ? [capitalised(promotionPhrase(promotion))] : []),
-    ...(sincePin ? [`Since your pin, ${short(sincePin.from)}: ${pinPhrase(sincePin)}`] : []),
+    ...groupedPinLines(sincePins).map(({ pins, result }) => `Since ${pins}: ${result}`),
     ...notes.slice(0, NOTES_PER_RELEASE),
   ];
 }

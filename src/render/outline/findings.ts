@@ -1,23 +1,34 @@
 import type { AlertFinding, Changes } from '../../alerts/message.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { isAddition, isSuspicious, isTypeChange } from '../../report/verdict.js';
+import { otherHoldersOf } from '../../report/ways.js';
 import { counted } from '../../support/words.js';
 import { SEVERITY_TONES } from '../tone.js';
 import { oneLine } from '../untrusted.js';
 import { additionsPhrase, andMore, locationOf } from '../wording.js';
 import { type Item, lineOf, sentence } from './outline.js';
+import { nameList } from './phrases.js';
 
 const SUMMARY_LENGTH = 400;
 
 export function findingItem(finding: AlertFinding): Item {
   const { summary, severity, sites, count, onlyIn } = finding;
-  const line = `${oneLine(summary, SUMMARY_LENGTH)}${onlyIn ? ` (${ECOSYSTEMS[onlyIn].label} only)` : ''}`;
+  const registry = onlyIn ? ` (${ECOSYSTEMS[onlyIn].label} only)` : '';
+  const line = oneLine(summary, SUMMARY_LENGTH) + otherHoldersPhrase(finding) + registry;
+  // `Type changed: string → number` has the lead `Type changed:`.
   const [, lead, text = line] = /^([\w -]{1,40}:) (.+)$/.exec(line) ?? [];
   const item = { lead, text, isFinding: true } as const;
   if (!isSuspicious(finding)) return { ...item, bullet: SEVERITY_TONES[severity] };
   const others = count > 1 ? ` ${andMore(count - 1, 'place')}` : '';
   const details = sites.slice(0, 1).map((site) => locationOf({ ...site, file: oneLine(site.file, 200) }) + others);
   return { ...item, bullet: 'alarm', details };
+}
+
+/** A summary names a nested type by one resource, such as `Box.lid`, although others may have it too. */
+function otherHoldersPhrase({ sites, count }: AlertFinding): string {
+  const holders = [...new Set(sites.flatMap(otherHoldersOf))];
+  // With only a sample of the sites the list would be short of some, and such a summary speaks of many places anyway.
+  return holders.length > 0 && sites.length === count ? ` (also in ${nameList(holders, 2)})` : '';
 }
 
 /** Findings that a list shows one by one: neither reasons for a problematic release, nor additions. */

@@ -1,9 +1,11 @@
+// A message's first line and its colour.
 import type { Alert, Analysis, Changes, ReleaseAlert, WithdrawalKind } from '../../alerts/message.js';
+import { outcomeOf } from '../../alerts/priority.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
-import { isSuspicious } from '../../report/verdict.js';
 import { type Tone, toneOf } from '../tone.js';
-import { oneLine } from '../untrusted.js';
-import { promotionLabel, ruleName, verdictPhrase } from '../wording.js';
+import { promotionLabel } from '../wording.js';
+import { resultPhrase, short } from './phrases.js';
+import { pinsWhere } from './pins.js';
 
 const WITHDRAWN: Record<WithdrawalKind, string> = {
   yanked: 'yanked from',
@@ -12,12 +14,7 @@ const WITHDRAWN: Record<WithdrawalKind, string> = {
   quarantined: 'quarantined on',
 };
 
-/** Cuts a name or a version, so that an absurd one cannot crowd out the news after it. */
-export function short(text: string): string {
-  return oneLine(text, 48);
-}
-
-export function changesOf(analysis: Analysis | null | undefined): Changes | null {
+export function changesIn(analysis: Analysis | null | undefined): Changes | null {
   return analysis?.state === 'compared' ? analysis : null;
 }
 
@@ -26,43 +23,46 @@ export function registriesOf({ packages }: Alert): string {
 }
 
 export function headlineOf(alert: Alert): string {
-  return `${short(alert.name)} ${short(alert.version)}: ${newsOf(alert)}`;
+  return `${short(alert.name)} ${short(alert.version)}: ${gistOf(alert)}`;
 }
 
 /** What happened, worst thing first. */
-export function newsOf(alert: Alert): string {
+export function gistOf(alert: Alert): string {
   if (alert.kind === 'withdrawal') {
     return `${WITHDRAWN[alert.how]} ${registriesOf(alert)}${alert.pinned ? ', and you pin it' : ''}`;
   }
-  const { analysis, promotion, newProvider } = alert;
-  const quiet = !analysis || changesOf(analysis)?.verdict === 'no-breaks-found';
-  const own = analysis ? resultPhrase(analysis) : newProvider ? 'new provider' : 'first release';
+  const { analysis, promotion } = alert;
+  const isQuiet = !analysis || changesIn(analysis)?.verdict === 'no-breaks-found';
   const label = promotion ? [promotionLabel(short(promotion.stage))] : [];
-  const late = alert.kind === 'late-twin' ? ` on ${registriesOf(alert)}` : '';
-  const phrases = quiet ? [...inheritedNews(alert), ...label, own] : [own + late, ...inheritedNews(alert), ...label];
-  return phrases.join('; ');
+  const others = [...inheritedTrouble(alert), ...label];
+  const own = ownPhrase(alert);
+  return (isQuiet ? [...others, own] : [own, ...others]).join('; ');
 }
 
-export function resultPhrase(analysis: Analysis): string {
-  if (analysis.state === 'failed') return 'could not be analysed';
-  const verdict = verdictPhrase(analysis.verdict, analysis.findings, analysis.bump);
-  if (!analysis.problematic) return verdict;
-  const reason = analysis.findings.find(isSuspicious);
-  const problem = `potentially problematic${reason ? ` (${ruleName(reason.rule)})` : ''}`;
-  return analysis.verdict === 'breaking' ? `${problem}, ${verdict}` : problem;
+function ownPhrase(alert: ReleaseAlert): string {
+  const { kind, analysis, newProvider } = alert;
+  if (!analysis) return newProvider ? 'new provider' : 'first release';
+  if (kind === 'release') return resultPhrase(analysis);
+  // A late twin lists only what earlier alerts lacked, so having no findings is no all-clear.
+  const phrase = outcomeOf(analysis) === 'no-breaks-found' ? 'nothing else new' : resultPhrase(analysis);
+  return `${phrase} on ${registriesOf(alert)}`;
 }
 
-/** A quiet release can still break someone who comes from further back. */
-function inheritedNews({ analysis, promotion, sincePin }: ReleaseAlert): string[] {
-  const [own, pinned] = [changesOf(analysis), changesOf(sincePin)];
-  if (pinned?.problematic && !own?.problematic) return ['potentially problematic since your pin'];
+/** A quiet release can still break someone who comes from further back. Gives the worst such thing, if any. */
+function inheritedTrouble({ analysis, promotion, sincePins }: ReleaseAlert): string[] {
+  const own = changesIn(analysis);
+  const problematicPins = pinsWhere(sincePins, (pin) => outcomeOf(pin) === 'problematic');
+  if (problematicPins && !own?.problematic) return [`potentially problematic since ${problematicPins}`];
   if (own?.verdict === 'breaking') return [];
-  if (pinned?.verdict === 'breaking') return ['breaking since your pin'];
-  if (promotion?.notable && changesOf(promotion.since)?.verdict === 'breaking') {
+  const brokenPins = pinsWhere(sincePins, (pin) => changesIn(pin)?.verdict === 'breaking');
+  if (brokenPins) return [`breaking since ${brokenPins}`];
+  if (promotion?.notable && changesIn(promotion.since)?.verdict === 'breaking') {
     return [`breaking since the ${short(promotion.stage)}`];
   }
-  const unsure = sincePin && analysisTone(sincePin) === 'unsure' && own?.verdict === 'no-breaks-found';
-  return unsure ? ['changes since your pin could not be analysed'] : [];
+  const unknownPins = pinsWhere(sincePins, (pin) => outcomeOf(pin) === 'unknown');
+  return unknownPins && own?.verdict === 'no-breaks-found'
+    ? [`changes since ${unknownPins} could not be analysed`]
+    : [];
 }
 
 function analysisTone(analysis: Analysis): Tone {
@@ -72,5 +72,5 @@ function analysisTone(analysis: Analysis): Tone {
 export function alertTone(alert: Alert): Tone {
   if (alert.kind === 'withdrawal') return alert.pinned || alert.how === 'quarantined' ? 'danger' : 'caution';
   const tone = alert.analysis ? analysisTone(alert.analysis) : 'neutral';
-  return tone === 'calm' && inheritedNews(alert).length > 0 ? 'caution' : tone;
+  return tone === 'calm' && inheritedTrouble(alert).length > 0 ? 'caution' : tone;
 }

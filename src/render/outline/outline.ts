@@ -72,8 +72,9 @@ const ALWAYS_DETAILED = 8;
 
 interface Split {
   shown: Part[];
-  /** `shown`, with a count under each heading of what it lacks. */
+  /** `shown`, with a count under each heading of the items that were cut. */
   counted: Part[];
+  /** What `shown` lacks. */
   rest: Part[];
 }
 

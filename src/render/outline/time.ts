@@ -1,15 +1,12 @@
 import type { Digest } from '../../alerts/message.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../../support/units.js';
 import { counted } from '../../support/words.js';
-
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
 
 /** "40 minutes", "3 hours", "12 days". */
 export function duration(ms: number): string {
   if (ms >= 2 * DAY) return counted(Math.round(ms / DAY), 'day');
   if (ms >= 2 * HOUR) return counted(Math.round(ms / HOUR), 'hour');
-  return ms >= MINUTE ? counted(Math.round(ms / MINUTE), 'minute') : counted(Math.ceil(ms / 1000), 'second');
+  return ms >= MINUTE ? counted(Math.round(ms / MINUTE), 'minute') : counted(Math.ceil(ms / SECOND), 'second');
 }
 
 export function publishedPhrase(ageMs: number): string {

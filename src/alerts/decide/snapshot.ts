@@ -1,0 +1,131 @@
+// All that a decision rests on, as plain data: what one destination has yet to be told of one provider.
+import type { Artifact, Twins } from '../../ecosystems/ecosystems.js';
+import type { PackageRef } from '../../ecosystems/package.js';
+import type { Version } from '../../ecosystems/version-schemes.js';
+import type { Report } from '../../report/report.js';
+import type { PackageVersion, WithdrawalKind } from '../message.js';
+import type { Subscription } from '../subscription.js';
+
+export type Snapshot = ReleaseSnapshot | WithdrawalSnapshot;
+
+interface CommonFacts {
+  /** Oldest first. */
+  pending: PendingAlert[];
+  /** One for each of the provider's packages that the destination watches. */
+  watches: Watch[];
+  /** The alerts that the destination already has about the pending versions. */
+  alerts: EarlierAlert[];
+  settings: { twins: Twins; twinWait: number; publicUrl: string | undefined };
+}
+
+/** One version, on however many registries have it. */
+export interface ReleaseSnapshot extends CommonFacts {
+  about: 'release';
+  versionKey: string;
+  /** This version, its baselines, its last prerelease and the pinned versions, on every registry that has them. */
+  releases: Release[];
+  /** Those that lead from one of `releases` to this version. */
+  comparisons: Comparison[];
+  /** Releases of this version that became pending too late to be in `pending`. */
+  justArrivedIds: number[];
+  /** An earlier version is being compared for this destination. */
+  isBehindEarlierRelease: boolean;
+  hasAlertOfOtherVersion: boolean;
+}
+
+/** Every withdrawn version at once, since those that went together share a message. */
+export interface WithdrawalSnapshot extends CommonFacts {
+  about: 'withdrawals';
+}
+
+export interface PendingAlert {
+  id: number;
+  kind: 'release' | 'backfill' | 'new-provider' | 'reanalysis' | 'withdrawal';
+  createdAt: number;
+  /** How often it had been woken when it was read. A wait is void if it has been woken since. */
+  wakeCount: number;
+  release: Release;
+}
+
+export interface Release extends PackageVersion {
+  id: number;
+  packageId: number;
+  parsed: Version;
+  artifacts: Artifact[];
+  publishedAt: number | null;
+  discoveredAt: number;
+  withdrawn: WithdrawalKind | null;
+  withdrawalReason: string | null;
+  baselineId: number | null;
+  /** The release that would have been the baseline, had it been available. */
+  passedOverId: number | null;
+  /** The last prerelease that led up to it. */
+  prereleaseId: number | null;
+}
+
+export interface Watch extends PackageRef {
+  packageId: number;
+  subscriptions: Subscription[];
+  /** Whether the registry has the package; null before the first successful poll. */
+  isListed: boolean | null;
+  isPollFailing: boolean;
+  /** The package has been polled since the destination began to watch it. */
+  hasStarted: boolean;
+  /** A pattern found the package after the subscription was made. */
+  isNewlyFound: boolean;
+  /** For a package that only a pattern matches, what its archives show. One that is named is taken on trust. */
+  standing: 'named' | 'provider' | 'not-a-provider' | 'unread';
+}
+
+export interface ComparisonRequest {
+  /** Null for a first release, which is only identified. */
+  fromId: number | null;
+  toId: number;
+  /** `release` is against the baseline, and outlasts outages. `extra`, from a pin or a prerelease, gives up at once. */
+  purpose: 'release' | 'extra';
+}
+
+export interface Comparison extends ComparisonRequest {
+  /** `postponed` has failed, and will be tried again by itself. */
+  phase: 'queued' | 'running' | 'postponed' | 'done' | 'failed';
+  error: string | null;
+  failingSince: number | null;
+  /** Null until it is done, and also while the version is behind an earlier release, when nothing reads it. */
+  report: Report | null;
+}
+
+/**
+ * A destination has at most one alert of each kind for a version. A late twin's kind ends in its release's id, so that
+ * each twin can have one; older stores have it without.
+ */
+export type AlertKind = 'release' | `late-twin:${number}` | 'late-twin' | 'reanalysis' | 'withdrawal';
+
+export interface EarlierAlert {
+  id: number;
+  versionKey: string;
+  kind: AlertKind;
+  releaseIds: number[];
+  /** The digest that it waits for; null once it has been passed on for sending. */
+  schedule: string | null;
+}
+
+export function watchOf({ watches }: Snapshot, { packageId }: Release): Watch | undefined {
+  return watches.find((watch) => watch.packageId === packageId);
+}
+
+/** The destination's subscriptions to the release's package. */
+export function subscriptionsTo(snapshot: Snapshot, release: Release): Subscription[] {
+  return watchOf(snapshot, release)?.subscriptions ?? [];
+}
+
+export function releaseWithId({ releases }: ReleaseSnapshot, id: number | null): Release | undefined {
+  return releases.find((release) => release.id === id);
+}
+
+export function releaseWithKey({ releases }: ReleaseSnapshot, packageId: number, key: string): Release | undefined {
+  return releases.find((release) => release.packageId === packageId && release.parsed.key === key);
+}
+
+export function comparisonOf(snapshot: ReleaseSnapshot, fromId: number | null, toId: number): Comparison | undefined {
+  return snapshot.comparisons.find((comparison) => comparison.fromId === fromId && comparison.toId === toId);
+}
