@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -149,6 +149,20 @@ test("a ConfigMap's symlink swap applies without a restart, and a bad file leave
   world.publish('@pulumi/acme', '1.1.0');
   await waitFor('the old subscription', () => service.stdout.includes('acme 1.1.0'));
   expect(await service.stop()).toBe(0);
+});
+
+test('a changed dataDir moves nothing until a restart, while the rest of the change applies', async () => {
+  const world = await withAcme('embedded');
+  const service = await world.start();
+  const elsewhere = join(world.folder, 'elsewhere');
+  world.publish('@pulumi/acme', '1.1.0');
+  world.configure({
+    dataDir: elsewhere,
+    subscriptions: [{ name: 'late', packages: '@pulumi/acme', to: 'slack:C09', backfill: 1 }],
+  });
+  await waitFor('the backfill', () => world.posts('C09').length > 0);
+  expect(service.stderr).toMatch(/"keys":\["dataDir"\].*only after a restart/);
+  expect(existsSync(elsewhere)).toBe(false);
 });
 
 test('a SIGTERM that comes before the config has been read stops the service in good order', async () => {

@@ -172,7 +172,7 @@ test('run --once tries each message once, however slowly they fail', async () =>
   expect(world.headlines('webhook:hook').map((line) => line.slice(5, 10))).toEqual(['1.1.0', '1.2.0', '1.3.0']);
 });
 
-test('work that no process takes shows as trouble, and a former operator address does not', async () => {
+test('work that no process takes shows as a problem, and a former operator address does not', async () => {
   const world = await watching('embedded');
   const notice = { kind: 'notice', title: 'Test', lines: [] };
   await world.withService(({ db }) =>

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, test, vi } from 'vitest';
 import * as isolate from '../../src/pipeline/compare/isolate.js';
+import { runOnce } from '../../src/service/once.js';
 import { MEBIBYTE, MINUTE } from '../../src/support/units.js';
 import { waitFor } from '../support/ports.js';
 import { install, SETUPS } from '../support/service.js';
@@ -62,4 +63,24 @@ test('with one slot, large and small comparisons run one at a time', async () =>
   analyses.letGo();
   await finished;
   expect([world.posts().length, analyses.most]).toEqual([3, 1]);
+});
+
+test.each([
+  ['once', 0, 2],
+  ['again if it has waited so long for a slot that they may have been evicted', 10 * MINUTE, 4],
+])('a small pair gets its archives from the cache %s', async (_, wait, fetches) => {
+  const world = await install('embedded', { subscriptions: [{ name: 'team', packages: SMALL, to: 'slack:C01' }] });
+  world.publish(SMALL, '1.0.0');
+  await world.settle();
+  world.publish(SMALL, '1.1.0');
+  await world.withService(async (service) => {
+    const fetch = vi.spyOn(service.cache, 'fetch');
+    vi.spyOn(service.slots, 'add').mockImplementation((job) => {
+      world.clock += wait;
+      return job();
+    });
+    await runOnce(service);
+    expect(fetch).toHaveBeenCalledTimes(fetches);
+  });
+  expect(world.headlines()).toEqual(['tiny 1.1.0: no SDK breaks found']);
 });

@@ -59,7 +59,7 @@ describe.each(SETUPS)('%s', (setup) => {
   });
 });
 
-test('replicas share one limit on the comparisons that readers start', async () => {
+test('replicas share one limit on on-demand comparisons', async () => {
   const world = await install('cluster', {
     subscriptions: [{ name: 'platform', packages: '@acme/widget', to: 'console' }],
   });

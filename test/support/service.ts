@@ -1,6 +1,5 @@
 // A whole installation for one test: config file, store, registry, Slack and SMTP, all on loopback.
 import { renameSync, writeFileSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { expect, inject, onTestFinished, vi } from 'vitest';
@@ -14,7 +13,7 @@ import { STAGE_NAMES } from '../../src/queue/queue.js';
 import { runOnce } from '../../src/service/once.js';
 import { closeService, openService } from '../../src/service/open.js';
 import { createScheduler } from '../../src/service/scheduler.js';
-import { cli, startService } from './cli.js';
+import { cli, NO_EXTRA_CAS, startService } from './cli.js';
 import { startFakeRegistry } from './fake-registry.js';
 import { waitFor } from './ports.js';
 import { npmProvider, wheelProvider } from './providers.js';
@@ -25,16 +24,6 @@ import { startSmtp } from './smtp.js';
 
 /** `embedded` is SQLite with the in-process queue; `cluster` is PostgreSQL with Redis. */
 export const SETUPS = ['embedded', 'cluster'];
-
-/** The peers speak plain HTTP, and loading the machine's own CAs at each start would be a third of a test's time. */
-const NO_EXTRA_CAS = {
-  npm_config_cafile: 'null',
-  PIP_CONFIG_FILE: devNull,
-  PIP_CERT: undefined,
-  REQUESTS_CA_BUNDLE: undefined,
-  SSL_CERT_FILE: undefined,
-  NODE_EXTRA_CA_CERTS: undefined,
-};
 
 /**
  * `settings` are config keys, on top of those that point at the peers. Download what the test needs before this.
@@ -115,28 +104,25 @@ export async function install(setup, settings = {}) {
     },
     /** `run --once` on the test's clock. Returns what failed, as `subject problem`. */
     once: async () => (await world.withService(runOnce)).map(({ subject, problem }) => `${subject} ${problem}`),
-    /**
-     * Moves the clock on, and does all that the running service would do then, twin waits and backoff included.
-     * `failing` names the scheduler's duties that are expected to fail.
-     */
-    async settle(elapsed = 0, { failing = [] } = {}) {
+    /** Moves the clock on, and does all that the running service would do then, twin waits and backoff included. */
+    async settle(elapsed = 0) {
       world.clock = world.now() + elapsed;
-      let failures;
       await world.withService(async (service) => {
         const scheduler = createScheduler(service);
+        const failures = [];
         const add = vi.spyOn(service.queue, 'add');
         // Nothing was under way before the tick, and the tick found nothing to queue.
         const isAtRest = async () => {
           const wasBusy = await isBusy(service.db, STAGE_NAMES, { by: world.clock });
           add.mockClear();
-          failures = await scheduler.tick();
+          failures.push(...(await scheduler.tick()));
           return !wasBusy && add.mock.calls.every(([, keys]) => keys.length === 0);
         };
         for (const stage of STAGE_NAMES) startStage(service, stage);
         await waitFor('the pipeline to come to rest', isAtRest, 60_000, 15);
         await scheduler.resign();
+        expect(failures).toEqual([]);
       });
-      expect([...failures.keys()]).toEqual(failing);
     },
   };
   world.configure(settings);

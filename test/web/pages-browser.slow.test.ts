@@ -40,17 +40,17 @@ afterAll(() => browser?.close());
 /** Fails the test if the page throws, breaks its own policy or asks anything of another address. */
 async function open(address, options = {}) {
   const page = await browser.newPage(options);
-  const troubles = [];
+  const problems = [];
   page.setDefaultTimeout(15_000);
-  page.on('pageerror', (error) => troubles.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on(
     'request',
-    (request) => request.url().startsWith(home) || request.url() === address || troubles.push(request.url()),
+    (request) => request.url().startsWith(home) || request.url() === address || problems.push(request.url()),
   );
   onTestFinished(async () => {
     await page.close();
-    expect(troubles).toEqual([]);
+    expect(problems).toEqual([]);
   });
   await page.goto(address);
   return page;

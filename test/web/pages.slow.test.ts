@@ -221,7 +221,7 @@ describe('a pair that has not been compared', () => {
     expect(new Set(site.queued.map(String))).toEqual(new Set(['browse,1']));
   });
 
-  test('waits its turn once readers have asked for twenty', async () => {
+  test('waits its turn once twenty have been asked for', async () => {
     for (const version of VERSIONS.slice(2, 22)) expect(await statusOf(`/npm/@acme/widget/1.0.0/${version}`)).toBe(202);
     const refusal = await get(REPORT);
     expect([refusal.status, refusal.headers.get('retry-after')]).toEqual([429, '600']);

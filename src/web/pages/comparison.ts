@@ -82,7 +82,7 @@ function nameOf({ known, from, to }: Pair): string {
 }
 
 function tooMany({ command, trail }: Pair, wait: number): Answer {
-  const limit = `Readers may start ${REQUEST_LIMIT.count} comparisons in ${formatDuration(REQUEST_LIMIT.window)}.`;
+  const limit = `Visitors may start ${REQUEST_LIMIT.count} comparisons in ${formatDuration(REQUEST_LIMIT.window)}.`;
   return {
     title: 'Too many comparisons have been asked for',
     message: `${limit} Try again in ${formatDuration(wait)}, or run it yourself:`,
