@@ -41,6 +41,7 @@ async function capturedLog() {
 }
 
 test.each(CHANNEL_NAMES.filter((name) => name !== 'console'))('no secret of %s reaches the log', async (name) => {
+  expect(SAMPLES, 'a new channel needs a sample').toHaveProperty(name);
   // Both servers refuse, and repeat the credentials that they were given.
   const { host } = await serve(({ url, headers }, response) =>
     response.writeHead(400).end(`${url} ${headers.authorization}`),
