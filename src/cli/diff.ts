@@ -5,15 +5,14 @@ import { impactOf, isUnrelated, mayBeUsed } from '../report/impact.js';
 import { type Finding, isAtLeast, type Report, type Severity } from '../report/report.js';
 import { InputError } from '../support/errors.js';
 import { counted } from '../support/words.js';
+import type { DownloadOptions } from './download.js';
 import { EXIT } from './exit-codes.js';
 import { FORMATS, type FormatName } from './formats.js';
 import { printError, printPieces, withProgress } from './terminal.js';
 
-export interface DiffOptions {
-  config?: string;
+export interface DiffOptions extends DownloadOptions {
   format: FormatName;
   failOn?: Severity;
-  artifact?: 'wheel' | 'sdist';
   project?: string;
 }
 

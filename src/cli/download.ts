@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ArchiveFile } from '../compare/compare.js';
 import { locateConfig } from '../config/locate.js';
-import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
+import { type Artifact, ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';
 import type { ProjectFiles } from '../projects/program/files.js';
@@ -11,14 +11,18 @@ import { chooseFiles } from '../registries/artifacts.js';
 import { requireRelease, requireReleases } from '../registries/lookup.js';
 import { createRegistries } from '../registries/registries.js';
 import { InputError } from '../support/errors.js';
-import type { DiffOptions } from './diff.js';
 import { withProgress } from './terminal.js';
+
+export interface DownloadOptions {
+  config?: string;
+  artifact?: Artifact;
+}
 
 export async function downloadPair(
   written: string,
   from: string,
   to: string,
-  options: DiffOptions,
+  options: DownloadOptions,
   project?: ProjectFiles,
 ): Promise<[ArchiveFile, ArchiveFile]> {
   const ref = await packageFor(written, options, project);
@@ -44,7 +48,7 @@ async function versionFor(written: string, ref: PackageRef, project?: ProjectFil
   return (await import('../projects/manifests/manifests.js')).installedVersion(project.folder, ref);
 }
 
-async function packageFor(written: string, { artifact }: DiffOptions, project?: ProjectFiles): Promise<PackageRef> {
+async function packageFor(written: string, { artifact }: DownloadOptions, project?: ProjectFiles): Promise<PackageRef> {
   const spec = parsePackageSpec(written);
   if (spec.kind === 'pattern') throw new InputError(`diff compares one package, and "${written}" is a pattern.`);
   if (!artifact && project && spec.kind === 'provider') {

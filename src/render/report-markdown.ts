@@ -17,6 +17,7 @@ import { TONE_EMOJI, toneOf } from './tone.js';
 import { codeRuns, oneLine } from './untrusted.js';
 import {
   adviceOf,
+  alsoIn,
   andMore,
   CAVEAT,
   locationOf,
@@ -83,7 +84,8 @@ function findingEntry(finding: Finding, folded: boolean): string {
 function siteEntry(site: Site, finding: Finding): string {
   const advice = adviceOf(site, finding);
   const place = [pathOf(site, finding), locationOf(site)].filter(Boolean).map(code).join(' in ');
-  return advice ? `${place}: ${prose(advice)}` : place;
+  const others = alsoIn(site);
+  return `${place}${others ? ` (${prose(others)})` : ''}${advice ? `: ${prose(advice)}` : ''}`;
 }
 
 function unanalysedParagraphs(unanalysed: Unanalysed[], heading: string, risk: string, entries: number): string[] {

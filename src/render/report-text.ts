@@ -17,6 +17,7 @@ import { toneOf } from './tone.js';
 import { oneLine } from './untrusted.js';
 import {
   adviceOf,
+  alsoIn,
   andMore,
   CAVEAT,
   locationOf,
@@ -99,7 +100,7 @@ function siteLines(finding: Finding, paint: Paint): string[] {
     .map((site) => ({ site, path: oneLine(pathOf(site, finding)), advice: adviceOf(site, finding) }));
   const column = Math.max(0, ...shown.map(({ path }) => path.length).filter((length) => length <= PATH_COLUMN));
   const lines = shown.flatMap(({ site, path, advice }, index) => [
-    `${path && `${path.padEnd(column)}  `}${paint('dim', oneLine(locationOf(site)))}`,
+    `${path && `${path.padEnd(column)}  `}${paint('dim', oneLine([locationOf(site), alsoIn(site)].filter(Boolean).join('; ')))}`,
     ...(advice && advice !== shown[index + 1]?.advice ? [`  ↳ ${oneLine(advice)}`] : []),
   ]);
   return shown.length > 0 && count > shown.length

@@ -4,8 +4,9 @@ import type { Transition } from '../ecosystems/transition.js';
 import { parseVersion } from '../ecosystems/version.js';
 import type { FileCategory, Finding, Report, Site, Verdict } from '../report/report.js';
 import { apiRow, dependsOnSide, isSampled, RULE_NAMES, RULES, type Rule } from '../report/rules.js';
-import { symbolOf } from '../report/summary.js';
+import { listed, symbolOf } from '../report/summary.js';
 import { isAddition, isTypeChange } from '../report/verdict.js';
+import { otherHoldersOf } from '../report/ways.js';
 import { counted, formatCount } from '../support/words.js';
 
 export const CAVEAT = 'SDK comparison only; run pulumi preview for replacements.';
@@ -67,6 +68,12 @@ export function pathOf(site: Site, { sites }: Finding): string {
   const symbol =
     path === undefined ? symbolOf(site) : symbolOf({ ...site, owner: path, ownerKind: null, property: null });
   return site.side && sites.some(({ side }) => side !== site.side) ? `${symbol} (${site.side})` : symbol;
+}
+
+/** "also in Crate, Drum and 3 more", for a site in a nested type that several resources or functions share. */
+export function alsoIn(site: Site): string | null {
+  const others = otherHoldersOf(site);
+  return others.length > 0 ? `also in ${listed(others)}` : null;
 }
 
 /** A site's advice, unless the finding's summary already gives all of it. */

@@ -51,7 +51,7 @@ function nounOf(sites: Site[]): 'input' | 'output' | 'property' {
 }
 
 /** `A, B, C and 8 more`. A property that is both an input and an output is named once. */
-function listed(names: string[]): string {
+export function listed(names: string[]): string {
   const distinct = [...new Set(names)];
   const shown = firstFew(distinct);
   const hidden = distinct.length - shown.length;

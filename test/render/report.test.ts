@@ -17,6 +17,12 @@ const hugeReport = report(
   { unanalysed: Array(500).fill(unanalysed[0]) },
 );
 
+test('a site in a shared type names the other resources that hold it', () => {
+  const shared = report([{ ...retyped, sites: [site({ paths: ['Box.lid.size', 'Crate.lid.size'] })] }]);
+  expect(reportText(shared, plain)).toContain('Box.lid.size  package/container.d.ts:412; also in Crate\n');
+  expect(reportMarkdown(shared)).toContain('`Box.lid.size` in `package/container.d.ts:412` (also in Crate)');
+});
+
 describe('text', () => {
   test('a whole report', () => {
     const nested = { ...retyped, sites: [site(), site({ paths: ['Network.ipamConfigs[].auxAddress'], line: 9 })] };

@@ -2,6 +2,7 @@
 import type { FileCategory, FileChange, Finding, Report, Site, Unanalysed } from '../../report/report.js';
 import { hasEffect, isSuspiciousRule, RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
+import { otherHoldersOf } from '../../report/ways.js';
 import { impactGroups } from '../impact.js';
 import { findingGroups } from '../report-groups.js';
 import type { Tone } from '../tone.js';
@@ -102,7 +103,9 @@ export function narrowed(contents: Contents, filter: string): Contents {
   const wanted = filter.toLowerCase();
   const matches = (text: string | null) => text?.toLowerCase().includes(wanted) === true;
   const findings = contents.findings.flatMap((listed) => {
-    const sites = listed.sites.filter(({ site }) => [site.file, symbolOf(site), ...site.paths].some(matches));
+    const sites = listed.sites.filter(({ site }) =>
+      [site.file, symbolOf(site), ...site.paths, ...otherHoldersOf(site)].some(matches),
+    );
     if (sites.length > 0) return [{ ...listed, sites }];
     return matches(listed.finding.summary) ? [listed] : [];
   });

@@ -7,7 +7,7 @@ import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
 import { type ListedUsage, listedUsages, PROJECT_GAPS, unanalysedUse, usageLabel } from '../impact.js';
 import { toneOf } from '../tone.js';
-import { adviceOf, locationOf, pathOf } from '../wording.js';
+import { adviceOf, alsoIn, locationOf, pathOf } from '../wording.js';
 import type { Gap, ListedFinding, Place, PlacedSite } from './contents.js';
 import { type Html, prose, word } from './markup.js';
 
@@ -15,14 +15,14 @@ export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: 
   // The side has a label of its own here, so `pathOf` is given no other sites to tell it from.
   const [name, declared] = [pathOf(site, { ...finding, sites: [] }), symbolOf(site)];
   const location = word(locationOf(site), 200);
-  const advice = adviceOf(site, finding);
+  const remarks = [alsoIn(site), adviceOf(site, finding)].filter((remark) => remark !== null);
   const symbol =
     name &&
     html`<span><code>${word(name, 200)}</code>${site.side && html` <i>${site.side}</i>`}${declared !== name && html` <i>${word(declared, 200)}</i>`}</span>`;
   const where = place
     ? html`<a href="${hrefOf(place)}">${location}</a>`
     : html`<span class="muted">${location} (unchanged)</span>`;
-  return html`<div class="site">${symbol}${where}${advice && html`<small>${word(advice)}</small>`}</div>\n`;
+  return html`<div class="site">${symbol}${where}${remarks.map((remark) => html`<small>${word(remark)}</small>`)}</div>\n`;
 }
 
 /** `previous` is the finding above it, whose heading it may share. */
