@@ -41,15 +41,15 @@ export function withoutTopFolder(path: string): string {
 }
 
 /** Text from an archive, made fit for an error message: short, quoted, and without control characters. */
-export function quoted(text: string): string {
+export function quotedName(text: string): string {
   return `"${text.slice(0, 120).replace(/\p{C}/gu, '?')}${text.length > 120 ? '…' : ''}"`;
 }
 
-export function corrupt({ filename }: ArchiveFile, cause: string): InputError {
+export function corruptArchive({ filename }: ArchiveFile, cause: string): InputError {
   const detail = cause.slice(0, 300).replace(/\p{C}/gu, '?');
   return new InputError(`${filename} is truncated or corrupt (${detail}). Download it again.`);
 }
 
-export function refused({ filename }: ArchiveFile, reason: string): InputError {
+export function refusedArchive({ filename }: ArchiveFile, reason: string): InputError {
   return new InputError(`${filename} is refused: ${reason}.`);
 }

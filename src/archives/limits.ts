@@ -1,5 +1,5 @@
 import { formatCount } from '../support/words.js';
-import { type ArchiveFile, quoted, refused } from './entry.js';
+import { type ArchiveFile, quotedName, refusedArchive } from './entry.js';
 
 const MIB = 2 ** 20;
 
@@ -17,7 +17,7 @@ const inMib = (bytes: number) => `${formatCount(Math.ceil(bytes / MIB))} MiB`;
 
 export function checkCompressedSize(file: ArchiveFile, size: number): void {
   if (size > MAX_COMPRESSED) {
-    throw refused(file, `it is ${inMib(size)}, over the limit of ${inMib(MAX_COMPRESSED)} for an archive`);
+    throw refusedArchive(file, `it is ${inMib(size)}, over the limit of ${inMib(MAX_COMPRESSED)} for an archive`);
   }
 }
 
@@ -35,17 +35,20 @@ export class Limits {
   admit(name: string, size: number): string {
     this.checkEntryCount(++this.entries);
     if (Buffer.byteLength(name) > MAX_PATH_BYTES) {
-      throw refused(
+      throw refusedArchive(
         this.file,
-        `the path ${quoted(name)} is over the limit of ${formatCount(MAX_PATH_BYTES)} bytes for a path`,
+        `the path ${quotedName(name)} is over the limit of ${formatCount(MAX_PATH_BYTES)} bytes for a path`,
       );
     }
     if (size > MAX_FILE) {
-      throw refused(this.file, `${quoted(name)} is ${inMib(size)}, over the limit of ${inMib(MAX_FILE)} for one file`);
+      throw refusedArchive(
+        this.file,
+        `${quotedName(name)} is ${inMib(size)}, over the limit of ${inMib(MAX_FILE)} for one file`,
+      );
     }
     this.addUnpacked(size);
     if (/^[/\\]|^[a-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(name)) {
-      throw refused(this.file, `the path ${quoted(name)} leads outside the package`);
+      throw refusedArchive(this.file, `the path ${quotedName(name)} leads outside the package`);
     }
     return normalizePath(name);
   }
@@ -57,14 +60,14 @@ export class Limits {
 
   checkEntryCount(count: number): void {
     if (count > MAX_ENTRIES)
-      throw refused(this.file, `it has more than the limit of ${formatCount(MAX_ENTRIES)} entries`);
+      throw refusedArchive(this.file, `it has more than the limit of ${formatCount(MAX_ENTRIES)} entries`);
   }
 
   checkUnpacked(bytes: number): void {
     if (bytes > MAX_UNPACKED)
-      throw refused(this.file, `it unpacks to more than the limit of ${MAX_UNPACKED / MIB / 1024} GiB`);
+      throw refusedArchive(this.file, `it unpacks to more than the limit of ${MAX_UNPACKED / MIB / 1024} GiB`);
     if (bytes > HARMLESS_UNPACKED && bytes > this.compressedBytes * MAX_EXPANSION) {
-      throw refused(this.file, `it expands to more than the limit of ${MAX_EXPANSION} times its size`);
+      throw refusedArchive(this.file, `it expands to more than the limit of ${MAX_EXPANSION} times its size`);
     }
   }
 }

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
+import { type Compressed, loadCompressed } from './compressed.js';
 import { bytesOf } from './content.js';
 import { ContentStore } from './content-store.js';
 import { type ArchiveFile, type Content, type Entry, withoutTopFolder } from './entry.js';
-import { loadSource, type Source } from './source.js';
 import type { Keeper } from './tar.js';
 
 export interface Archive {
   file: ArchiveFile;
-  format: Source['format'];
+  container: Compressed['container'];
   sha256: string;
   /** In the archive's order, one for each path. */
   entries: Entry[];
@@ -17,21 +17,21 @@ export interface Archive {
 const MEMORY_BUDGET = 128 * 2 ** 20;
 
 export async function readArchive(file: ArchiveFile): Promise<Archive> {
-  const source = await loadSource(file);
+  const source = await loadCompressed(file);
   return withStore((read) => read(source));
 }
 
 /** Reads two archives side by side. */
 export async function readArchivePair(from: ArchiveFile, to: ArchiveFile): Promise<[Archive, Archive]> {
-  const sources: [Source, Source] = [await loadSource(from), await loadSource(to)];
+  const sources: [Compressed, Compressed] = [await loadCompressed(from), await loadCompressed(to)];
   const [before, after] = await withStore((read) => Promise.all([read(sources[0]), read(sources[1])]));
   // Files that two zips hold alike are never inflated, so a corrupt zip would pass if compared with itself.
-  if (after.format === 'zip' && before.sha256 === after.sha256) for (const entry of after.entries) bytesOf(entry);
+  if (after.container === 'zip' && before.sha256 === after.sha256) for (const entry of after.entries) bytesOf(entry);
   return [before, after];
 }
 
 /** The archives that `work` reads share one store. If one fails, the others stop. */
-async function withStore<T>(work: (read: (source: Source) => Promise<Archive>) => Promise<T>): Promise<T> {
+async function withStore<T>(work: (read: (source: Compressed) => Promise<Archive>) => Promise<T>): Promise<T> {
   const store = new ContentStore(MEMORY_BUDGET);
   const keep = deduplicatingKeeper(store);
   const stop = new AbortController();
@@ -65,10 +65,10 @@ function consistsOf(whole: Buffer, pieces: readonly Buffer[]): boolean {
   return true;
 }
 
-async function read(source: Source, store: ContentStore, keep: Keeper, signal: AbortSignal): Promise<Archive> {
+async function read(source: Compressed, store: ContentStore, keep: Keeper, signal: AbortSignal): Promise<Archive> {
   const entries =
-    source.format === 'zip'
+    source.container === 'zip'
       ? await (await import('./zip.js')).readZip(source, store)
       : await (await import('./tar.js')).readTar(source, keep, signal);
-  return { file: source.file, format: source.format, sha256: hash('sha256', source.bytes), entries };
+  return { file: source.file, container: source.container, sha256: hash('sha256', source.bytes), entries };
 }

@@ -1,9 +1,9 @@
 import { createGunzip } from 'node:zlib';
 import { extract, type Header } from 'tar-stream';
 import { messageOf } from '../support/errors.js';
-import { type Content, corrupt, type Entry, kindOfMode, quoted, refused } from './entry.js';
+import type { Compressed } from './compressed.js';
+import { type Content, corruptArchive, type Entry, kindOfMode, quotedName, refusedArchive } from './entry.js';
 import { Limits, normalizePath } from './limits.js';
-import type { Source } from './source.js';
 
 /** Stores a file. `pieces` are views of the inflated stream. */
 export type Keeper = (path: string, pieces: Buffer[], size: number) => Content;
@@ -14,7 +14,7 @@ const CHUNK_SIZE = 512 * 1024;
 const CONTENTLESS = new Set<string>(['directory', 'block-device', 'character-device', 'fifo']);
 
 /** Streams a gzipped tar through `keep`. Of two files at one path the later counts, as it does when unpacked. */
-export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSignal): Promise<Entry[]> {
+export function readTar({ file, bytes }: Compressed, keep: Keeper, signal: AbortSignal): Promise<Entry[]> {
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
   const oddForms = new Map<string, string>();
@@ -25,7 +25,7 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSign
     // Unlike tar, npm skips links and takes `./` for the top folder. Either could hide the file that gets installed.
     const form = type === 'link' || type === 'symlink' ? 'link' : name.startsWith('./') ? 'dotted' : 'plain';
     if (entries.delete(path) && (oddForms.get(path) ?? 'plain') !== form) {
-      throw refused(file, `${quoted(path)} is in it twice, and tools disagree on which one counts`);
+      throw refusedArchive(file, `${quotedName(path)} is in it twice, and tools disagree on which one counts`);
     }
     if (form !== 'plain') oddForms.set(path, form);
     if (type === 'symlink') {
@@ -33,7 +33,7 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSign
       entries.set(path, { path, kind: 'symlink', content: keep(path, [target], target.length) });
     } else if (type === 'link') {
       const target = entries.get(normalizePath(header.linkname ?? ''));
-      if (!target) throw refused(file, `${quoted(path)} is a hard link to a file outside it`);
+      if (!target) throw refusedArchive(file, `${quotedName(path)} is a hard link to a file outside it`);
       // Counted like a copy, since it is compared like one.
       limits.addUnpacked(target.content.size);
       entries.set(path, { ...target, path });
@@ -57,7 +57,7 @@ export function readTar({ file, bytes }: Source, keep: Keeper, signal: AbortSign
         fail(error);
       }
     };
-    const failAsCorrupt = (error: unknown) => fail(corrupt(file, messageOf(error)));
+    const failAsCorrupt = (error: unknown) => fail(corruptArchive(file, messageOf(error)));
 
     tar.on('entry', (header, stream, next) =>
       guarded(() => {

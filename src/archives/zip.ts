@@ -1,25 +1,25 @@
 import { constants, crc32, inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { InputError, messageOf } from '../support/errors.js';
+import type { Compressed } from './compressed.js';
 import type { ContentStore } from './content-store.js';
 import {
   type ArchiveFile,
   type Content,
-  corrupt,
+  corruptArchive,
   type Entry,
   kindOfMode,
   type Packed,
-  quoted,
-  refused,
+  quotedName,
+  refusedArchive,
 } from './entry.js';
 import { Limits } from './limits.js';
-import type { Source } from './source.js';
 
 const STORED = 0;
 const DEFLATED = 8;
 
 /** Lists a zip, and inflates nothing. */
-export async function readZip({ file, bytes }: Source, store: ContentStore): Promise<Entry[]> {
+export async function readZip({ file, bytes }: Compressed, store: ContentStore): Promise<Entry[]> {
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
   try {
@@ -31,9 +31,12 @@ export async function readZip({ file, bytes }: Source, store: ContentStore): Pro
       const name = yauzl.getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
       const path = limits.admit(name, listed.uncompressedSize);
       if (name.endsWith('/') || path === '') continue;
-      if (listed.isEncrypted()) throw refused(file, `${quoted(path)} is encrypted`);
+      if (listed.isEncrypted()) throw refusedArchive(file, `${quotedName(path)} is encrypted`);
       if (method !== STORED && method !== DEFLATED) {
-        throw refused(file, `${quoted(path)} uses compression method ${method}, and only deflate is supported`);
+        throw refusedArchive(
+          file,
+          `${quotedName(path)} uses compression method ${method}, and only deflate is supported`,
+        );
       }
       const { fileDataStart: start } = await listing.readLocalFileHeaderPromise(listed, { minimal: true });
       const packed = { bytes: bytes.subarray(start, start + listed.compressedSize), method, crc: listed.crc32 };
@@ -42,7 +45,7 @@ export async function readZip({ file, bytes }: Source, store: ContentStore): Pro
       entries.set(path, { path, kind: kindOfMode(listed.externalFileAttributes >>> 16), content });
     }
   } catch (error) {
-    throw error instanceof InputError ? error : corrupt(file, messageOf(error));
+    throw error instanceof InputError ? error : corruptArchive(file, messageOf(error));
   }
   return [...entries.values()];
 }
@@ -66,7 +69,7 @@ class ZippedContent implements Content {
       if (this.store.reserve(this.size)) this.#inflated = bytes;
       return bytes;
     } catch (error) {
-      throw corrupt(this.archive, `${quoted(this.path)}: ${messageOf(error)}`);
+      throw corruptArchive(this.archive, `${quotedName(this.path)}: ${messageOf(error)}`);
     }
   }
 

@@ -9,8 +9,9 @@ import { InputError } from '../support/errors.js';
 import { analyseApi } from './api/analyse.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
 import { type FilePair, pairFiles } from './files/pairing.js';
+import { releaseOf } from './formats.js';
 import { analysePackaging } from './packaging/analyse.js';
-import { type Release, releaseOf, treePair } from './release.js';
+import { type Release, treePair } from './release.js';
 
 export type { ArchiveFile };
 

@@ -2,13 +2,13 @@ import type { PackageTree } from '../../archives/tree.js';
 import { lineFinder } from '../../support/text.js';
 
 /** A value, and the place in the archive that states it. */
-export interface Stated {
+export interface Located {
   value: string;
   file: string;
   line: number;
 }
 
-/** What a release says of itself, in one shape for both registries. */
+/** What a release says of itself, in one shape for all formats. */
 export interface Manifest {
   /** The archive's path of package.json, METADATA or PKG-INFO. */
   file: string;
@@ -18,22 +18,24 @@ export interface Manifest {
   /** Absent from a package that is no provider. */
   plugin: Plugin | undefined;
   /** Accepted versions, by normalised name. */
-  dependencies: Map<string, Stated>;
+  dependencies: Map<string, Located>;
   /** Accepted versions of Node or Python. */
-  runtime: Stated | undefined;
+  runtime: Located | undefined;
   /** Commands that npm runs on installing, by the name of their hook. */
-  installScripts: Map<string, Stated>;
+  installScripts: Map<string, Located>;
+  /** Where the package should list its own files and their hashes: a wheel's RECORD. */
+  fileList?: string;
 }
 
 export interface Plugin {
   provider: string;
   /** The plugin that Pulumi downloads: for a parameterized SDK, the base plugin. */
-  name: Stated | undefined;
+  name: Located | undefined;
   /** The provider's version: for a parameterized SDK, not the base plugin's. */
-  version: Stated | undefined;
-  server: Stated | undefined;
+  version: Located | undefined;
+  server: Located | undefined;
   /** What a parameterized SDK tells its base plugin to load. */
-  parameter: Stated | undefined;
+  parameter: Located | undefined;
 }
 
 type Json = Record<string, unknown>;
@@ -65,7 +67,7 @@ export class JsonFile {
     return keys.reduce<unknown>((value, key) => objectOf(value)[key], this.root);
   }
 
-  stated(...keys: string[]): Stated | undefined {
+  located(...keys: string[]): Located | undefined {
     const value = this.at(...keys);
     if (typeof value !== 'string') return undefined;
     const { file, text } = this;
@@ -86,18 +88,18 @@ export class JsonFile {
 /** Reads the object at `keys`: npm's `pulumi` key and Python's pulumi-plugin.json have one shape. */
 export function readPlugin(json: JsonFile, keys: string[], packageName: string): Plugin | undefined {
   if (json.at(...keys, 'resource') !== true) return undefined;
-  const stated = (...more: string[]) => {
-    const found = json.stated(...keys, ...more);
+  const located = (...more: string[]) => {
+    const found = json.located(...keys, ...more);
     return found?.value ? found : undefined;
   };
   const nested = ['parameterization', 'extensionParameterization'].find((key) => isObject(json.at(...keys, key)));
   const identity = nested ? [nested] : [];
   return {
-    provider: stated(...identity, 'name')?.value ?? providerNamedBy(packageName),
-    name: stated('name'),
-    version: stated(...identity, 'version'),
-    server: stated('server') ?? stated('pluginDownloadURL'),
-    parameter: nested ? stated(nested, 'value') : undefined,
+    provider: located(...identity, 'name')?.value ?? providerNamedBy(packageName),
+    name: located('name'),
+    version: located(...identity, 'version'),
+    server: located('server') ?? located('pluginDownloadURL'),
+    parameter: nested ? located(nested, 'value') : undefined,
   };
 }
 

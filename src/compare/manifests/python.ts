@@ -1,24 +1,35 @@
-import { type ArchiveFile, refused } from '../../archives/entry.js';
+import { type ArchiveFile, refusedArchive } from '../../archives/entry.js';
 import type { PackageTree } from '../../archives/tree.js';
 import { normalizeName } from '../../ecosystems/package.js';
 import {
   JsonFile,
+  type Located,
   type Manifest,
   type Plugin,
   providerNamedBy,
   readPlugin,
   repositoryUrl,
-  type Stated,
   textOf,
 } from './manifest.js';
 
-export function readPythonManifest(tree: PackageTree, archive: ArchiveFile): Manifest {
-  const path = tree.paths.find((each) => /^[^/]+\.dist-info\/METADATA$/.test(each)) ?? 'PKG-INFO';
+export const WHEEL_METADATA = /^[^/]+\.dist-info\/METADATA$/;
+
+export function readWheelManifest(tree: PackageTree, archive: ArchiveFile): Manifest {
+  const path = tree.paths.find((each) => WHEEL_METADATA.test(each)) ?? 'METADATA';
+  return { ...readMetadata(tree, path, archive), fileList: path.replace(/METADATA$/, 'RECORD') };
+}
+
+export function readSdistManifest(tree: PackageTree, archive: ArchiveFile): Manifest {
+  return readMetadata(tree, 'PKG-INFO', archive);
+}
+
+function readMetadata(tree: PackageTree, path: string, archive: ArchiveFile): Manifest {
   const fields = readFields(tree, path);
   const first = (key: string) => fields.get(key)?.[0];
   const [declaredName, version] = [first('name')?.value, first('version')?.value];
-  if (!declaredName || !version) throw refused(archive, 'its metadata lacks a name or a version');
+  if (!declaredName || !version) throw refusedArchive(archive, 'its metadata lacks a name or a version');
   const name = normalizeName('pypi', declaredName);
+  // `Repository, https://github.com/pulumi/pulumi-aws`
   const links = (fields.get('project-url') ?? []).map(({ value }) => /^(?:repository|source)[^,]*,(.*)/i.exec(value));
   const homePage = first('home-page')?.value.match(/^https:\/\/git(?:hub|lab)\.com\/.+/);
 
@@ -35,8 +46,8 @@ export function readPythonManifest(tree: PackageTree, archive: ArchiveFile): Man
 }
 
 /** Core metadata is a block of email headers. Keys are given in lower case. */
-function readFields(tree: PackageTree, path: string): Map<string, Stated[]> {
-  const fields = new Map<string, Stated[]>();
+function readFields(tree: PackageTree, path: string): Map<string, Located[]> {
+  const fields = new Map<string, Located[]>();
   const [headers = ''] = textOf(tree, path).split(/\r?\n\r?\n/, 1);
   headers.split('\n').forEach((text, index) => {
     const [, key, value] = /^([\w-]+):(.*)/.exec(text) ?? [];
@@ -49,7 +60,7 @@ function readFields(tree: PackageTree, path: string): Map<string, Stated[]> {
 }
 
 /** Older sdists list requirements only here, under headings of the form `[extra:marker]`. */
-function eggRequirements(tree: PackageTree): Stated[] {
+function eggRequirements(tree: PackageTree): Located[] {
   const path = tree.paths.find((each) => /^(?:src\/)?[^/]+\.egg-info\/requires\.txt$/.test(each));
   if (!path) return [];
   let condition = '';
@@ -64,9 +75,10 @@ function eggRequirements(tree: PackageTree): Stated[] {
 }
 
 /** Build tools respell requirements (`pulumi (<4,>=3)`, `pulumi>=3,<4`), so each is brought to one spelling. */
-function dependenciesOf(requirements: readonly Stated[]): Map<string, Stated> {
-  const dependencies = new Map<string, Stated>();
+function dependenciesOf(requirements: readonly Located[]): Map<string, Located> {
+  const dependencies = new Map<string, Located>();
   for (const requirement of requirements) {
+    // `typing-extensions (>=4.11) ; python_version < "3.11"`
     const [, declaredName, versions = '', marker = ''] = /^([\w.-]+)([^;]*);?(.*)/.exec(requirement.value) ?? [];
     if (!declaredName) continue;
     const name = normalizeName('pypi', declaredName);

@@ -3,31 +3,35 @@ import type { Entry } from '../../archives/entry.js';
 import type { Finding } from '../../report/report.js';
 import { isBinary } from '../files/lines.js';
 import type { Release } from '../release.js';
-import { type Context, isInstalled } from './context.js';
+import { type Context, isComparable } from './context.js';
 import { finding, goodNews, listed, maskVersions, missingFrom } from './finding.js';
 
 const EXECUTABLE = /\.(?:node|wasm|so|dylib|dll|exe|pyd|pyc|jar)$/i;
 
-export function* binaryFindings({ from, to, diffs }: Context): Generator<Finding> {
+export function* binaryFindings(context: Context): Generator<Finding> {
+  const { from, to, diffs } = context;
   const suspects = diffs.filter(
     ({ change }) => change.binary || EXECUTABLE.test(change.newPath ?? change.oldPath ?? ''),
   );
-  const isComparable = (release: Release, { path }: Entry) =>
-    from.artifact === to.artifact || isInstalled(release, release.innerPath(path));
-  const gained = (release: Release, own: Entry | undefined, other: Entry | undefined) =>
-    own && isOpaque(own) && !(other && isOpaque(other)) && isComparable(release, own) ? [own] : [];
-  const added = suspects.flatMap(({ pair }) => gained(to, pair.after, pair.before));
-  const removed = suspects.flatMap(({ pair }) => gained(from, pair.before, pair.after));
+  /** `own`, if it is a binary where the other release has none. */
+  const binaryOnlyIn = (release: Release, own: Entry | undefined, other: Entry | undefined) => {
+    if (!own || !isOpaque(own) || (other && isOpaque(other))) return [];
+    return isComparable(context, release, release.innerPath(own.path)) ? [own] : [];
+  };
+  const added = suspects.flatMap(({ pair }) => binaryOnlyIn(to, pair.after, pair.before));
+  const removed = suspects.flatMap(({ pair }) => binaryOnlyIn(from, pair.before, pair.after));
   // A rebuilt binary often has the version in its name.
   const keyOf = ({ path }: Entry) => maskVersions(path);
   yield* report(finding, 'New binary, which no diff can show', to, missingFrom(removed, added, keyOf));
   yield* report(goodNews, 'Binary removed', from, missingFrom(added, removed, keyOf));
+}
 
-  const hooks = to.registry === 'pypi' ? diffs.map(({ pair }) => pair) : [];
-  const addedHooks = hooks.flatMap(({ before, after }) =>
+export function* startupHookFindings({ from, to, diffs }: Context): Generator<Finding> {
+  const pairs = diffs.map(({ pair }) => pair);
+  const addedHooks = pairs.flatMap(({ before, after }) =>
     isStartupHook(after) && !(isStartupHook(before) && gistOf(before) === gistOf(after)) ? [after] : [],
   );
-  const removedHooks = hooks.flatMap(({ before, after }) => (isStartupHook(before) && !after ? [before] : []));
+  const removedHooks = pairs.flatMap(({ before, after }) => (isStartupHook(before) && !after ? [before] : []));
   yield* report(finding, 'New or changed .pth file, which Python runs at every start', to, addedHooks);
   yield* report(goodNews, '.pth file removed', from, removedHooks);
 }

@@ -1,3 +1,4 @@
+import type { Finding } from '../../report/report.js';
 import type { FileDiff } from '../files/file-diff.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
@@ -11,7 +12,9 @@ export interface Context {
   diffs: readonly FileDiff[];
 }
 
-/** An sdist also carries files that serve its build and its tests, and that a wheel leaves out. */
-export function isInstalled({ artifact }: Release, path: string): boolean {
-  return artifact !== 'sdist' || (path.includes('/') && !/^(?:tests?|docs?|examples?|scripts|tools)\//.test(path));
+export type PackagingCheck = (context: Context) => Iterable<Finding>;
+
+/** Between two formats, such as a wheel and an sdist, only the files that get installed can be held against each other. */
+export function isComparable({ from, to }: Context, release: Release, path: string): boolean {
+  return from.artifact === to.artifact || release.isInstalled(path);
 }

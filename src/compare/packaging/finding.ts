@@ -2,7 +2,7 @@ import type { Finding } from '../../report/report.js';
 import { type Rule, severityOf } from '../../report/rules.js';
 import { formatCount } from '../../support/words.js';
 
-export interface Place {
+export interface FileLine {
   file: string;
   line: number;
 }
@@ -10,7 +10,7 @@ export interface Place {
 export function finding(
   rule: Rule,
   summary: string,
-  places: readonly Place[],
+  places: readonly FileLine[],
   change: { before?: string | undefined; after?: string | undefined } = {},
 ): Finding {
   const nobody = { module: '', owner: null, ownerKind: null, side: null, property: null };
@@ -26,7 +26,7 @@ export function finding(
   };
 }
 
-/** That something which a rule warns of is gone, or mended, is only information. */
+/** When what a rule warns of is gone or mended, the finding is only information. */
 export function goodNews(...facts: Parameters<typeof finding>): Finding {
   return { ...finding(...facts), severity: 'info' };
 }
@@ -54,7 +54,7 @@ export function missingFrom<Item>(
   return items.filter((item) => !known.has(keyOf(item)));
 }
 
-// Three numbers and no more, so that an IP address is not taken for a version.
+/** `v1.2.3`, `1.2.3a17`, `1.2.3-alpha.17+699a10d`. Three numbers and no more, so that an IP address is not one. */
 const VERSION =
   /v?(?<!\d\.?)\d+\.\d+\.\d+(?!\.?\d)(?:[-.]?(?:alpha|beta|rc|dev|post|a|b)\.?\d+|-(?:alpha|beta|rc|dev)\b)*(?:\+[\da-f]+\b(?:\.dirty)?)?/g;
 

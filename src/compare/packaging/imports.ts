@@ -2,8 +2,8 @@ import { normalizeName } from '../../ecosystems/package.js';
 import type { Finding } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
 import type { ScannedRelease } from './code/scanner.js';
-import { type Context, isInstalled } from './context.js';
-import { excerpt, finding, type Place } from './finding.js';
+import type { Context } from './context.js';
+import { excerpt, type FileLine, finding } from './finding.js';
 
 /** Modules whose distribution cannot be guessed from their name. */
 const DISTRIBUTIONS = new Map([
@@ -17,12 +17,11 @@ const DISTRIBUTIONS = new Map([
   ['sklearn', 'scikit-learn'],
 ]);
 
-interface Import extends Place {
+interface Import extends FileLine {
   module: string;
 }
 
 export function* undeclaredImportFindings({ from, to, changed }: Context): Generator<Finding> {
-  if (to.registry !== 'pypi') return;
   // An unchanged file's import becomes undeclared only if a requirement went away, and then names one of its modules.
   const lost = [...from.manifest.dependencies.keys()].filter((name) => !to.manifest.dependencies.has(name));
   const mention = lost.length > 0 ? mentionOf(lost) : undefined;
@@ -35,7 +34,8 @@ export function* undeclaredImportFindings({ from, to, changed }: Context): Gener
     paths.flatMap((path) => undeclaredIn(to, path)),
     ({ module }) => module,
   );
-  // The old release's changed files are at hand, and the first few usually settle it.
+  // A module that the old release also left undeclared is no news. Its changed files come first: they are already
+  // inflated, and the first few usually clear every module.
   for (const path of new Set([...changed, ...from.tree.paths])) {
     if (introduced.size === 0) break;
     for (const { module } of undeclaredIn(from, path)) introduced.delete(module);
@@ -47,7 +47,7 @@ export function* undeclaredImportFindings({ from, to, changed }: Context): Gener
 }
 
 function undeclaredIn(release: ScannedRelease, path: string): Import[] {
-  if (!isInstalled(release, path)) return [];
+  if (!release.isInstalled(path)) return [];
   const declared = [...release.manifest.dependencies.keys()];
   return release
     .factsOf(path)

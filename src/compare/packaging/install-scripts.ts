@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../report/report.js';
-import { type Stated, textOf } from '../manifests/manifest.js';
+import { type Located, textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
 import type { Context } from './context.js';
@@ -9,10 +9,10 @@ import { excerpt, finding, goodNews, maskVersions, missingFrom } from './finding
 const RULE = 'install-script-changed';
 
 /** Code as it matters: without its version numbers and its spacing. */
-const gist = ({ value }: Stated) => maskVersions(value).replace(/\s+/g, ' ').trim();
+export const gist = ({ value }: Located) => maskVersions(value).replace(/\s+/g, ' ').trim();
 
 export function installScriptFindings(context: Context): Finding[] {
-  return [...changedCommands(context), ...changedFiles(context), ...missingFiles(context), ...changedBuild(context)];
+  return [...changedCommands(context), ...changedFiles(context), ...missingFiles(context)];
 }
 
 function* changedCommands({ from, to }: Context): Generator<Finding> {
@@ -30,14 +30,14 @@ function* changedCommands({ from, to }: Context): Generator<Finding> {
 
 interface ScriptFile {
   hook: string;
-  script: Stated;
+  script: Located;
   /** As the command spells it. */
   name: string;
   /** Undefined if the package lacks it. */
   path: string | undefined;
 }
 
-/** A command that is an interpreter with a file, or a relative path. `node -e` and `sh -c` name no file. */
+/** A command that runs a file: `node --no-warnings scripts/get.js`, `./get.sh`. `node -e` and `sh -c` name no file. */
 const NAMED_FILE =
   /^\s*(?:(?:node|sh|bash|python3?|ts-node|tsx)\s+(?:--(?!eval|print)[\w=-]+\s+)*|(?=\.\/))["']?([\w.@][\w./@-]*)(?=["'\s]|$)/;
 
@@ -66,9 +66,10 @@ function* changedFiles({ from, to, changed }: Context): Generator<Finding> {
   }
 }
 
-function codeLines({ tree, language }: ScannedRelease, path: string): Stated[] {
+/** A file's lines that hold more than comments. */
+export function codeLines({ tree, scanner }: ScannedRelease, path: string): Located[] {
   const text = textOf(tree, path);
-  const code = language.isSource(path) ? language.withoutComments(path, text) : text.replace(/^[ \t]*#(?!!).*/gm, '');
+  const code = scanner.isSource(path) ? scanner.withoutComments(path, text) : text.replace(/^[ \t]*#(?!!).*/gm, '');
   const file = tree.archivePath(path);
   return code.split('\n').flatMap((value, index) => (value.trim() ? [{ value, file, line: index + 1 }] : []));
 }
@@ -84,49 +85,4 @@ function* missingFiles({ from, to }: Context): Generator<Finding> {
   for (const { hook, script, name } of missingFrom(after, before, keyOf)) {
     yield goodNews('install-script-missing', `The ${hook} script no longer lacks ${excerpt(name)}`, [script]);
   }
-}
-
-/** pip runs an sdist's setup.py. Most of that file is metadata, so only the lines that act are compared. */
-function* changedBuild({ from, to }: Context): Generator<Finding> {
-  const [before, after] = [buildSteps(from), buildSteps(to)];
-  const introduced = missingFrom(before, after, ({ effect }) => effect);
-  introduced.sort((a, b) => Number(isImport(a)) - Number(isImport(b)));
-  const [step] = introduced;
-  const [dropped] = before;
-  if (step) {
-    yield finding(RULE, `Installing from source now runs: ${excerpt(step.value)}`, introduced);
-  } else if (dropped && after.length === 0) {
-    yield goodNews(RULE, 'Installing no longer runs commands from setup.py', [dropped]);
-  }
-}
-
-const isImport = ({ value }: Stated) => /^\s*(?:import|from)\s/.test(value);
-
-const ACTING_LINE =
-  /\bcmdclass\b|\b(?:check_call|check_output|Popen|urlopen)\s*\(|\b(?:subprocess|requests|socket)\.\w/;
-
-function buildSteps(release: ScannedRelease): (Stated & { effect: string })[] {
-  if (release.artifact !== 'sdist') return [];
-  const powerful = new Set(release.factsOf('setup.py').uses.map(({ line }) => line));
-  const setup = codeLines(release, 'setup.py');
-  const versions = versionConstants(setup);
-  const spellAlike = (token: string) => (versions.has(token) || token === '"<version>"' ? "'<version>'" : token);
-  return [
-    ...setup.filter(({ value, line }) => powerful.has(line) || ACTING_LINE.test(value)),
-    // This makes pip build with code from the sdist itself.
-    ...codeLines(release, 'pyproject.toml').filter(({ value }) => /^\s*backend-path\b/.test(value)),
-  ].map((step) => ({ ...step, effect: gist(step).replace(STRING_OR_NAME, spellAlike) }));
-}
-
-const STRING_OR_NAME = /"[^"]*"|'[^']*'|[\w.]+/g;
-
-/** The names that are given a version number at the top level, and never anything else. */
-function versionConstants(lines: Stated[]): Set<string> {
-  const [versions, others] = [new Set<string>(), new Set<string>()];
-  for (const { value } of lines) {
-    const constant = /^(\w+) *= *(["'])<version>\2\s*$/.exec(maskVersions(value))?.[1];
-    if (constant) versions.add(constant);
-    else for (const [, name = ''] of value.matchAll(/\b(\w+) *[+:]?=(?!=)/g)) others.add(name);
-  }
-  return new Set([...versions].filter((name) => !others.has(name)));
 }

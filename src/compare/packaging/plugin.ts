@@ -1,15 +1,16 @@
 import { parseAnyVersion } from '../../ecosystems/version.js';
 import type { Finding } from '../../report/report.js';
 import { groupBy } from '../../support/collections.js';
-import type { Stated } from '../manifests/manifest.js';
+import type { Located } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
 import type { Context } from './context.js';
 import { excerpt, finding, goodNews, maskVersions, missingFrom } from './finding.js';
 
 const SOURCE = 'plugin-source-changed';
+/** `${VERSION}`, `{{ version }}`, `$(VERSION)`, `$VERSION`. */
 const PLACEHOLDER = /\$\{[^{}]{0,80}\}|\{\{[^{}]{0,80}\}\}|\$\(\w+\)|\$[A-Z_]{3,}/g;
-/** Where Pulumi looks when a package names no location. */
+/** Where Pulumi looks when a package names no location: `github://api.github.com/pulumi/pulumi-aws`. */
 const DEFAULT_LOCATION = /^github:\/\/api\.github\.com\/pulumi(?:\/pulumi-[\w-]+)?\/?$/;
 
 export function pluginFindings(context: Context): Finding[] {
@@ -21,7 +22,7 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
   // Most SDKs name no location, and their old files then need not be read.
   const before = locationsOf(from, after.length > 0 ? changed : new Set());
   const [old] = before;
-  const placeOf = ({ value }: Stated) => maskVersions(value.replace(PLACEHOLDER, '0.0.0')).replace(/\/$/, '');
+  const placeOf = ({ value }: Located) => maskVersions(value.replace(PLACEHOLDER, '0.0.0')).replace(/\/$/, '');
   const moved = missingFrom(before, after, placeOf);
   for (const places of groupBy(moved, placeOf).values()) {
     const [{ value }] = places;
@@ -45,19 +46,19 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
 }
 
 /** The manifest, the install script and the code each state the location, and Pulumi may obey any of them. */
-function locationsOf({ manifest, tree, factsOf }: ScannedRelease, changed: ReadonlySet<string>): Stated[] {
+function locationsOf({ manifest, tree, scanner, factsOf }: ScannedRelease, changed: ReadonlySet<string>): Located[] {
   const inScripts = [...manifest.installScripts.values()].flatMap((script) => {
     const value = /--server[= ]+["']?([^\s"']+)/.exec(script.value)?.[1];
     return value ? [{ ...script, value }] : [];
   });
   const inCode = tree.paths
-    .filter((path) => changed.has(path) || /(?:^|\/)(?:utilities\.js|_utilities\.py)$/.test(path))
+    .filter((path) => changed.has(path) || scanner.utilitiesFile.test(path))
     .flatMap((path) => factsOf(path).locations.map((location) => ({ ...location, file: tree.archivePath(path) })));
   const declared = manifest.plugin?.server ? [manifest.plugin.server] : [];
   return [...declared, ...inScripts, ...inCode].filter(({ value }) => !DEFAULT_LOCATION.test(value));
 }
 
-/** Another plugin name, or another upstream provider behind a parameterized SDK, is another binary too. */
+/** Pulumi also runs another binary when the plugin's name changes, or the provider behind a parameterized SDK. */
 function* changedIdentity({ from, to }: Context): Generator<Finding> {
   const [before, after] = [from.manifest.plugin, to.manifest.plugin];
   const changes = [
@@ -72,7 +73,7 @@ function* changedIdentity({ from, to }: Context): Generator<Finding> {
 }
 
 /** Each base plugin has its own format for the parameter. Those that download a provider give its `url`. */
-function upstreamOf(parameter: Stated | undefined): Stated | undefined {
+function upstreamOf(parameter: Located | undefined): Located | undefined {
   const value = parameter && /"url"\s*:\s*"([^"]+)"/.exec(Buffer.from(parameter.value, 'base64').toString())?.[1];
   return value ? { ...parameter, value } : undefined;
 }
@@ -88,14 +89,15 @@ function* versionMismatch({ from, to }: Context): Generator<Finding> {
   }
 }
 
-function strayVersions({ manifest }: Release): Stated[] {
+function strayVersions({ manifest }: Release): Located[] {
   const inScripts = [...manifest.installScripts.values()].flatMap((script) => {
+    // `pulumi plugin install resource docker v4.2.4`
     const [, name, value] = /\bresource\s+(\S+)\s+([^\s;&|-][^\s;&|]*)/.exec(script.value) ?? [];
     return value && name === manifest.plugin?.provider ? [{ ...script, value }] : [];
   });
   // A post-release repackages the SDK for the same plugin.
   const keyOf = (version: string) => parseAnyVersion(version)?.key.replace(/-post\.\d+$/, '') ?? version;
-  const agrees = ({ value }: Stated) =>
+  const agrees = ({ value }: Located) =>
     value.replace(/^v/, '') === manifest.version || keyOf(value) === keyOf(manifest.version);
   return [...(manifest.plugin?.version ? [manifest.plugin.version] : []), ...inScripts].filter((each) => !agrees(each));
 }

@@ -4,7 +4,7 @@ import { groupBy } from '../../support/collections.js';
 import { textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { Context } from './context.js';
-import { finding, goodNews, listed, missingFrom, type Place } from './finding.js';
+import { type FileLine, finding, goodNews, listed, missingFrom } from './finding.js';
 
 interface Row {
   digest: string;
@@ -12,25 +12,25 @@ interface Row {
   line: number;
 }
 
-interface Fault extends Place {
+interface Fault extends FileLine {
   reason: string;
   path: string;
 }
 
 export function* recordFindings({ from, to, changed }: Context): Generator<Finding> {
-  if (to.artifact !== 'wheel') return;
+  if (!to.manifest.fileList) return;
   const [oldRows, newRows] = [readRecord(from), readRecord(to)];
   const rowChanged = (path: string) => {
     const [old, now] = [oldRows?.get(path), newRows?.get(path)];
     return old?.digest !== now?.digest || old?.size !== now?.size;
   };
   // An unchanged file with an unchanged row can bring nothing new, so it need not be inflated.
-  const after = faultsOf(to, newRows, (path) => from.artifact !== 'wheel' || changed.has(path) || rowChanged(path));
-  // A file that changed in step with its row is the usual case, and its old self matters only if it is at fault now.
+  const after = faultsOf(to, newRows, (path) => !oldRows || changed.has(path) || rowChanged(path));
+  // A file that changed together with its row is the usual case. Its old version is checked only if the new is at fault.
   const faulty = new Set(after.map(({ path }) => path));
   const isSuspect = (path: string) =>
     faulty.has(path) || changed.has(path) !== rowChanged(path) || (changed.has(path) && !to.files.has(path));
-  const before = from.artifact === 'wheel' ? faultsOf(from, oldRows, isSuspect) : [];
+  const before = faultsOf(from, oldRows, isSuspect);
   const keyOf = ({ reason, path }: Fault) => `${reason} ${path.replace(/^[^/]+(?=\.(?:dist-info|data)\/)/, '')}`;
   const paths = (faults: Fault[]) => listed(faults.map(({ path }) => path));
 
@@ -43,13 +43,11 @@ export function* recordFindings({ from, to, changed }: Context): Generator<Findi
   }
 }
 
-const recordPathOf = ({ manifest }: Release) => manifest.file.replace(/METADATA$/, 'RECORD');
-
-function readRecord(release: Release): Map<string, Row> | undefined {
-  if (release.artifact !== 'wheel' || !release.files.has(recordPathOf(release))) return undefined;
+function readRecord({ manifest: { fileList }, files, tree }: Release): Map<string, Row> | undefined {
+  if (!fileList || !files.has(fileList)) return undefined;
   const rows = new Map<string, Row>();
-  for (const [index, text] of textOf(release.tree, recordPathOf(release)).split(/\r?\n/).entries()) {
-    // CSV, in which only the path can hold a comma or a quote.
+  for (const [index, text] of textOf(tree, fileList).split(/\r?\n/).entries()) {
+    // `w/a.py,sha256=47DEQpj8,120`. It is CSV, in which only the path can hold a comma or a quote.
     const fields = text.split(',');
     const [digest = '', size = ''] = fields.splice(Math.max(1, fields.length - 2));
     const path = fields.join(',').replace(/^"(.*)"$/, (_, inner: string) => inner.replaceAll('""', '"'));
@@ -63,7 +61,8 @@ function faultsOf(
   rows: Map<string, Row> | undefined,
   isAffected: (path: string) => boolean,
 ): Fault[] {
-  const record = recordPathOf(release);
+  const record = release.manifest.fileList;
+  if (!record) return [];
   if (!rows)
     return [{ reason: 'The wheel has no list of its files', path: record, file: release.manifest.file, line: 1 }];
   const faults: Fault[] = [];

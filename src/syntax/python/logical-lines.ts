@@ -2,7 +2,7 @@
 // bodies that say nothing about the API, so this finds the statements and only the telling ones are parsed.
 import { UnreadableSource } from '../unreadable.js';
 import { closingToken } from './tokens.js';
-import type { Span } from './tree.js';
+import type { SourceRange } from './tree.js';
 
 export interface Statement {
   /** One logical line, with spaces in place of its comments. */
@@ -106,7 +106,7 @@ export function findUnnested(source: string, from: number, wanted: number, comme
 }
 
 /** The comments and the strings, in order. A string starts at its quote. F-strings are left out, as they hold code. */
-export function* commentsAndStrings(source: string): Generator<Span, undefined> {
+export function* commentsAndStrings(source: string): Generator<SourceRange, undefined> {
   const opening = /#[^\r\n]*|["']/g;
   for (let match = opening.exec(source); match; match = opening.exec(source)) {
     const start = match.index;

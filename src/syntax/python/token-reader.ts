@@ -1,5 +1,5 @@
 import type { Token } from './tokens.js';
-import type { NodeFields, Span } from './tree.js';
+import type { NodeFields, SourceRange } from './tree.js';
 
 /** A syntax error. */
 export class Mistake extends Error {
@@ -52,7 +52,7 @@ export class TokenReader {
   }
 
   /** A node that reaches from `first` to the last token taken. */
-  protected node<const Fields extends NodeFields>(first: Span, fields: Fields): Fields & Span {
+  protected node<const Fields extends NodeFields>(first: SourceRange, fields: Fields): Fields & SourceRange {
     return Object.assign(fields, { start: first.start, end: this.peek(-1).end });
   }
 

@@ -1,7 +1,7 @@
 // Python's text as tokens.
-import type { Span } from './tree.js';
+import type { SourceRange } from './tree.js';
 
-export interface Token extends Span {
+export interface Token extends SourceRange {
   /**
    * A keyword or a sign is its own kind. The others are `Name`, `Number`, `String`, `Update` (such as `+=`), `Invalid`,
    * and these:
@@ -37,10 +37,10 @@ const UPDATE = /(?:\*\*|\/\/|<<|>>|[-+*/%&|^@])=/y;
 /** `**`, `<=`, `...`, or any one character. */
 const SIGN = /\*\*|\/\/|<<|>>|->|\.\.\.|[<>=!:]=|./suy;
 
-/** What may end a run of text in a string, and the escapes that hide such a character: `\"`, `\N{DASH}`. */
+/** What may end a run of text in a string, and the escapes that hide such a character: `\"`, `\N{BULLET}`. */
 const IN_STRING = /\\(?:N\{[\w -]+\}|\r\n|[^{}])|[{}"'\r\n]/g;
 const IN_RAW_STRING = /\\(?:\r\n|[^{}])|[{}"'\r\n]/g;
-/** `\n`, `\101`, `\x41`, `\u0041`, `\U00000041`, `\N{DASH}`. */
+/** `\n`, `\101`, `\x41`, `\u0041`, `\U00000041`, `\N{BULLET}`. */
 const ESCAPE = /\\([0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|N\{[\w -]+\}|.)/gs;
 const ESCAPED: Record<string, string> = {
   ...{ a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' },
@@ -171,7 +171,7 @@ function tokenizer(source: string, from: number) {
 
 const isFormatted = (prefix: string) => prefix.includes('f') || prefix.includes('t');
 
-/** Undefined where Python refuses the text, as it does `"C:\Users"` and `b"é"`. `\N{DASH}` is left as written. */
+/** Undefined where Python refuses the text, as it does `"C:\Users"` and `b"é"`. `\N{BULLET}` is left as written. */
 function stringValue(prefix: string, written: string): string | undefined {
   const isBytes = prefix.includes('b');
   if (isBytes && /\P{ASCII}/u.test(written)) return undefined;

@@ -2,7 +2,7 @@
 // `async` forms are the plain ones, and `and`, `or` and comparisons are `BinOp`. Brackets leave no node.
 
 /** Offsets in the source text. */
-export interface Span {
+export interface SourceRange {
   readonly start: number;
   readonly end: number;
 }
@@ -93,18 +93,22 @@ type PartFields =
 
 export type NodeFields = ExpressionFields | StatementFields | PartFields;
 
-export type PythonExpression = Readonly<ExpressionFields> & Span;
-export type PythonStatement = Readonly<StatementFields> & Span;
-type AnyNode = Readonly<NodeFields> & Span;
+export type PythonExpression = Readonly<ExpressionFields> & SourceRange;
+export type PythonStatement = Readonly<StatementFields> & SourceRange;
+type AnyNode = Readonly<NodeFields> & SourceRange;
 
 /** Any node, or those of one type: `PythonNode<'Call'>`. */
 export type PythonNode<Type extends NodeFields['type'] = NodeFields['type']> = AnyNode & { readonly type: Type };
 
 /** The nodes directly within a node. */
 export function childNodes(node: PythonNode): PythonNode[] {
-  return Object.values(node)
-    .flat()
-    .filter((value): value is PythonNode => typeof value === 'object' && value !== null);
+  const children: PythonNode[] = [];
+  for (const field of Object.values(node)) {
+    for (const value of Array.isArray(field) ? field : [field]) {
+      if (typeof value === 'object' && value !== null) children.push(value);
+    }
+  }
+  return children;
 }
 
 /** `a.b.c` as text. Undefined for anything but a name and its attributes. */

@@ -1,27 +1,34 @@
-export type Power = 'process' | 'network' | 'evaluation';
+export type Capability = 'process' | 'network' | 'evaluation';
 
 /** What a source file does that a generated SDK has no reason to. Comments and docstrings never count. */
 export interface CodeFacts {
-  /** `name` is the module or function that gives the power. */
-  uses: { power: Power; name: string; line: number }[];
+  /** `name` is the module or function that gives the capability. */
+  uses: { capability: Capability; name: string; line: number }[];
   /** Plugin download locations that are written into the code. */
   locations: { value: string; line: number }[];
   /** Python modules from outside the package and the standard library, unless guarded by `try` or `TYPE_CHECKING`. */
   imports: { module: string; line: number }[];
+  /** The file needed a closer look and does not parse, so it may do more than is listed. */
+  isUnparsed: boolean;
 }
 
-export interface Language {
+/** Reads one language's files. A cheap filter picks the few that are worth parsing, and the parser decides. */
+export interface Scanner {
   isSource(path: string): boolean;
-  /** Undefined if the file needs a closer look and does not parse. */
-  scan(path: string, bytes: Buffer): CodeFacts | undefined;
+  /** The generated helper module, which states where the plugin is downloaded from. */
+  utilitiesFile: RegExp;
+  /** The filter alone, for lines that are out of their context and so cannot be parsed. */
+  mayHaveUses(lines: Buffer): boolean;
+  scan(path: string, bytes: Buffer): CodeFacts;
   /** The code with comments and docstrings blanked. Lines keep their numbers. */
   withoutComments(path: string, text: string): string;
 }
 
-export const noFacts = (): CodeFacts => ({ uses: [], locations: [], imports: [] });
+export const noFacts = (): CodeFacts => ({ uses: [], locations: [], imports: [], isUnparsed: false });
+export const unparsed = (): CodeFacts => ({ ...noFacts(), isUnparsed: true });
 
-/** Turns lists of names for each power into a table of powers by name. */
-export function powersByName(names: Record<Power, string[]>): ReadonlyMap<string, Power> {
-  const powers: Power[] = ['process', 'network', 'evaluation'];
-  return new Map(powers.flatMap((power) => names[power].map((name) => [name, power] as const)));
+/** Turns lists of names for each capability into a table of capabilities by name. */
+export function capabilitiesByName(names: Record<Capability, string[]>): ReadonlyMap<string, Capability> {
+  const capabilities: Capability[] = ['process', 'network', 'evaluation'];
+  return new Map(capabilities.flatMap((capability) => names[capability].map((name) => [name, capability] as const)));
 }

@@ -8,14 +8,14 @@ import {
 } from 'oxc-parser';
 import { lineFinder } from '../../../support/text.js';
 import { parseScript } from '../../../syntax/typescript/parse.js';
-import { type CodeFacts, type Language, noFacts, type Power, powersByName } from './facts.js';
+import { type Capability, type CodeFacts, capabilitiesByName, noFacts, type Scanner, unparsed } from './facts.js';
 
-const MODULES = powersByName({
+const MODULES = capabilitiesByName({
   process: ['child_process', 'cluster', 'worker_threads', 'execa', 'shelljs', 'cross-spawn'],
   network: ['net', 'tls', 'dgram', 'dns', 'http', 'https', 'http2', 'undici', 'axios', 'node-fetch', 'got', 'ws'],
   evaluation: ['vm', 'inspector'],
 });
-const GLOBALS = powersByName({
+const GLOBALS = capabilitiesByName({
   process: ['process.binding'],
   network: ['fetch', 'WebSocket', 'XMLHttpRequest'],
   evaluation: ['eval', 'Function', 'process.dlopen'],
@@ -28,16 +28,21 @@ const COMMENT = '/[*/]|<!--';
 /** What can stand between a name and its call, as in `(0, a["name"])(…)`. */
 const CLOSERS = String.raw`["'\x60\]\s]*`;
 
-/** An escape can spell a name: in an identifier, or in a string that has been a name so far. */
+/** An escape can spell a name: in an identifier (`r\u0065quire`), or in a string that is a name so far (`"child\_process"`). */
 const ESCAPE = new RegExp(String.raw`\\(?:u|(?<=["'\x60][\w:.]{0,${LONGEST_MODULE}}\\)[\w:./\s])`);
 
 /** Matches, in code or in a comment, wherever the parser might find something. */
 const SUSPECT = new RegExp(
   [
+    // require("net"), from "node:net"
     String.raw`\b(?:require|import|from)\s*(?:\(\s*)?["'](?:node:)?(?:${[...MODULES.keys()].join('|')})["'/]`,
+    // require(name)
     String.raw`\b(?:require|import)\s*\((?!["'][\w@./-]+["']\))`,
+    // require?.(…), import/**/(…), (0, require)
     String.raw`\b(?:require|import|from)${CLOSERS}(?:\?\.|${COMMENT})|\brequire["'\x60\s]*[\])]`,
+    // eval(…), process["binding"](…)
     String.raw`\b(?:${[...GLOBALS.keys(), 'getBuiltinModule'].map(lastName).join('|')})${CLOSERS}(?:[()]|\?\.|${COMMENT})`,
+    // pluginDownloadURL: "…", setDownloadUrl("…")
     String.raw`(?:pluginDownloadURL|ownloadUrl)${CLOSERS}(?:[:=(][\s(]*["'\x60]|[:=(\s]*(?:${COMMENT}))`,
   ].join('|'),
 );
@@ -48,13 +53,15 @@ function lastName(chain: string): string {
 
 const MARKS = [...Buffer.from('()"\'`')];
 
-export const javascript: Language = {
+export const javascriptScanner: Scanner = {
   isSource: (path) => /\.[cm]?js$|(?<!\.d)\.[cm]?ts$/.test(path),
+  utilitiesFile: /(?:^|\/)utilities\.js$/,
+  mayHaveUses: isSuspect,
   scan,
   withoutComments,
 };
 
-/** Every match ends at a bracket or soon after a quote. What follows the last is often a long, inline source map. */
+/** Every match ends at a bracket or soon after a quote, so the search can skip the inline source map after the last. */
 function isSuspect(bytes: Buffer): boolean {
   const lastMark = Math.max(...MARKS.map((mark) => bytes.lastIndexOf(mark)));
   const text = bytes.toString('utf8', 0, lastMark + LONGEST_MODULE);
@@ -62,17 +69,17 @@ function isSuspect(bytes: Buffer): boolean {
   return SUSPECT.test(text) || ESCAPE.test(text);
 }
 
-function scan(path: string, bytes: Buffer): CodeFacts | undefined {
+function scan(path: string, bytes: Buffer): CodeFacts {
   const facts = noFacts();
   if (!isSuspect(bytes)) return facts;
   const text = bytes.toString();
   const parsed = parseScript(path, text, { sourceType: 'unambiguous' });
-  if (!parsed || (parsed.errors.length > 0 && parsed.program.body.length === 0)) return undefined;
+  if (!parsed || (parsed.errors.length > 0 && parsed.program.body.length === 0)) return unparsed();
   const { program } = parsed;
 
   const lineAt = lineFinder(text);
-  const use = (power: Power | undefined, name: string, { start }: Node) => {
-    if (power) facts.uses.push({ power, name, line: lineAt(start) });
+  const use = (capability: Capability | undefined, name: string, { start }: Node) => {
+    if (capability) facts.uses.push({ capability, name, line: lineAt(start) });
   };
   const load = (source: Argument | null | undefined) => {
     if (!source) return;
@@ -117,7 +124,7 @@ function scan(path: string, bytes: Buffer): CodeFacts | undefined {
     visitor.visit(program);
   } catch (error) {
     // Nested too deeply to walk.
-    if (error instanceof RangeError) return undefined;
+    if (error instanceof RangeError) return unparsed();
     throw error;
   }
   return facts;

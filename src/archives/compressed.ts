@@ -3,10 +3,10 @@ import { codeOf, InputError, messageOf, OutageError } from '../support/errors.js
 import type { ArchiveFile } from './entry.js';
 import { checkCompressedSize } from './limits.js';
 
-/** An archive's compressed bytes, and the format that they turned out to have. */
-export interface Source {
+/** An archive's compressed bytes, and the kind of container that they turned out to be. */
+export interface Compressed {
   file: ArchiveFile;
-  format: 'tar' | 'zip';
+  container: 'tar' | 'zip';
   bytes: Buffer;
 }
 
@@ -20,10 +20,10 @@ const USER_FAULTS: Record<string, string> = {
   EACCES: 'may not be read. Check its permissions.',
 };
 
-export async function loadSource(file: ArchiveFile): Promise<Source> {
+export async function loadCompressed(file: ArchiveFile): Promise<Compressed> {
   const bytes = await readBounded(file);
-  if (bytes[0] === 0x1f && bytes[1] === 0x8b) return { file, format: 'tar', bytes };
-  if (bytes[0] === 0x50 && bytes[1] === 0x4b) return { file, format: 'zip', bytes };
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b) return { file, container: 'tar', bytes };
+  if (bytes[0] === 0x50 && bytes[1] === 0x4b) return { file, container: 'zip', bytes };
   throw new InputError(
     `${file.filename} is ${bytes.length === 0 ? 'empty' : 'not a gzip or zip archive'}. ${EXPECTED}`,
   );
