@@ -1,9 +1,8 @@
-// Kysely's own migrator neither locks nor uses a transaction on SQLite, where the CLI and the service start together.
+// Brings a store up to date. Kysely's own migrator is not used: it neither locks nor uses a transaction on SQLite,
+// where the CLI and the service start together.
 
 import { sql } from 'kysely';
 import { InputError } from '../support/errors.js';
-import { initial } from './migrations/001-initial.js';
-import { reasons } from './migrations/002-reasons.js';
 import type { Db } from './tables.js';
 
 export type Engine = 'sqlite' | 'postgres';
@@ -16,12 +15,9 @@ const TYPES = {
 
 export type Migration = (db: Db, types: (typeof TYPES)[Engine]) => Promise<void>;
 
-/** Numbered from 1 by position. A released migration is never edited. */
-const MIGRATIONS: Migration[] = [initial, reasons];
-
 const POSTGRES_LOCK = 0x70776d67;
 
-export async function migrate(db: Db, engine: Engine): Promise<void> {
+export async function migrate(db: Db, engine: Engine, migrations: readonly Migration[]): Promise<void> {
   await db.transaction().execute(async (trx) => {
     // SQLite's transactions already exclude each other.
     if (engine === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(trx);
@@ -30,13 +26,13 @@ export async function migrate(db: Db, engine: Engine): Promise<void> {
     );
     const { rows } = await sql<{ latest: number | null }>`select max(number) as latest from migrations`.execute(trx);
     const applied = rows[0]?.latest ?? 0;
-    if (applied > MIGRATIONS.length) {
+    if (applied > migrations.length) {
       throw new InputError(
-        `The database was written by a newer provider-watch (migration ${applied}; this one knows ${MIGRATIONS.length}) ` +
+        `The database was written by a newer provider-watch (migration ${applied}; this one knows ${migrations.length}) ` +
           'and was left untouched. Upgrade provider-watch, or restore a backup.',
       );
     }
-    for (const [index, migration] of MIGRATIONS.entries()) {
+    for (const [index, migration] of migrations.entries()) {
       if (index < applied) continue;
       await migration(trx, TYPES[engine]);
       await sql`insert into migrations (number, applied_at) values (${index + 1}, ${Date.now()})`.execute(trx);

@@ -3,6 +3,7 @@ import { Kysely } from 'kysely';
 import type { Config } from '../config/schema.js';
 import { codeOf, InputError, messageOf, OutageError } from '../support/errors.js';
 import { migrate } from './migrate.js';
+import { MIGRATIONS } from './migrations/all.js';
 import type { Db, Tables } from './tables.js';
 
 type StoreSettings = Pick<Config, 'databaseUrl' | 'dataDir'>;
@@ -25,7 +26,7 @@ export async function openStore(settings: StoreSettings): Promise<Db> {
       ? (await import('./postgres.js')).postgresDialect(databaseUrl)
       : await (await import('./sqlite.js')).sqliteDialect(sqliteFile(dataDir));
     db = new Kysely<Tables>({ dialect });
-    await migrate(db, databaseUrl ? 'postgres' : 'sqlite');
+    await migrate(db, databaseUrl ? 'postgres' : 'sqlite', MIGRATIONS);
     return db;
   } catch (error) {
     await db?.destroy();

@@ -1,0 +1,6 @@
+import type { Migration } from '../migrate.js';
+import { initial } from './001-initial.js';
+import { reasons } from './002-reasons.js';
+
+/** Numbered from 1 by position. A released migration is never edited. */
+export const MIGRATIONS: Migration[] = [initial, reasons];
