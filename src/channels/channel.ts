@@ -16,7 +16,7 @@ export interface Attempt {
 }
 
 /** Reasons are shown to operators and never hold a secret. */
-export type Outcome =
+export type SendOutcome =
   | { result: 'sent' }
   /** `uncertain`: the message may have arrived all the same. */
   | { result: 'retry'; reason: string; uncertain: boolean; afterMs?: number }
@@ -27,7 +27,7 @@ export type Outcome =
 export interface Channel {
   /** The body to send. It is stored before the first attempt, so that every attempt sends the same thing. */
   compose(message: Message, options: ComposeOptions): string;
-  send(target: string, body: string, attempt: Attempt): Promise<Outcome>;
+  send(target: string, body: string, attempt: Attempt): Promise<SendOutcome>;
   /** Checks the settings and the connection without sending. Returns what it found, or throws the reason. */
   verify(target: string): Promise<string>;
 }

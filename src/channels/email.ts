@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { createTransport, type NodemailerError } from 'nodemailer';
 import { type EmailMessage, emailMessage } from '../render/email.js';
 import { messageOf } from '../support/errors.js';
-import type { Attempt, Channel, Outcome } from './channel.js';
+import type { Attempt, Channel, SendOutcome } from './channel.js';
 import { errorOf, type Failure, neverConnected, refusal, withoutSecrets } from './failure.js';
 
 interface Body extends EmailMessage {
@@ -18,7 +18,7 @@ export function emailChannel({ smtpUrl, from }: { smtpUrl?: string; from?: strin
   /** Runs `use` on a new connection. A pool is not used, since it would send again by itself after a disconnect. */
   async function withServer(
     use: (server: ReturnType<typeof connect>, sender: string) => Promise<unknown>,
-  ): Promise<Outcome> {
+  ): Promise<SendOutcome> {
     if (!smtpUrl || !from) return NOT_SET;
     if (!/^smtps?:\/\//i.test(smtpUrl) || !URL.canParse(smtpUrl)) return NOT_A_URL;
     let server: ReturnType<typeof connect> | undefined;

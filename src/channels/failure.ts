@@ -1,8 +1,8 @@
 import { oneLine } from '../render/untrusted.js';
 import { codeOf, InputError, OutageError } from '../support/errors.js';
-import type { Outcome } from './channel.js';
+import type { SendOutcome } from './channel.js';
 
-export type Failure = Exclude<Outcome, { result: 'sent' }>;
+export type Failure = Exclude<SendOutcome, { result: 'sent' }>;
 
 export function refusal(reason: string): Failure {
   return { result: 'refused', reason };

@@ -24,7 +24,7 @@ const REMEDIES: [code: RegExp, remedy: string][] = [
   [/^(invalid_auth|not_authed|token_|account_inactive)/, 'Check slack.token.'],
 ];
 
-// The library would print to the console; every failure is reported through an Outcome instead.
+// The library would print to the console; every failure is reported through a SendOutcome instead.
 const ignore = () => {};
 const SILENT: Logger = {
   debug: ignore,

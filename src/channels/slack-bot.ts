@@ -1,6 +1,6 @@
 import { type SlackMessage, type SlackPost, slackMessage } from '../render/slack.js';
 import { MINUTE, SECOND } from '../support/units.js';
-import type { Attempt, Channel, Outcome } from './channel.js';
+import type { Attempt, Channel, SendOutcome } from './channel.js';
 import { errorOf, refusal, withoutSecrets } from './failure.js';
 import { createSlackClient, slackFailure } from './slack-api.js';
 import { AS_WRITTEN } from './slack-options.js';
@@ -56,7 +56,7 @@ export function slackBotChannel({ token, apiUrl }: { token?: string; apiUrl?: st
     return { channel, ts, replies: 0 };
   }
 
-  async function send(target: string, body: string, attempt: Attempt): Promise<Outcome> {
+  async function send(target: string, body: string, attempt: Attempt): Promise<SendOutcome> {
     if (!token) return NO_TOKEN;
     let parent: Parent | null = null;
     try {

@@ -1,6 +1,6 @@
 import { slackMessage } from '../render/slack.js';
 import { createHttpClient } from '../support/http/client.js';
-import type { Channel, Outcome } from './channel.js';
+import type { Channel, SendOutcome } from './channel.js';
 import { errorOf, refusal, withoutSecrets } from './failure.js';
 import { failureToReach, retryForStatus } from './http-failure.js';
 import { AS_WRITTEN } from './slack-options.js';
@@ -11,7 +11,7 @@ export function slackWebhookChannel(webhooks: Record<string, string>, timeoutMs:
   const urls = new Map(Object.entries(webhooks).map(([name, address]) => [name, new URL(address)]));
   const notSet = (name: string) => refusal(`Set slack.webhooks.${name} in the config to send to this webhook.`);
 
-  async function send(name: string, body: string): Promise<Outcome> {
+  async function send(name: string, body: string): Promise<SendOutcome> {
     const url = urls.get(name);
     if (!url) return notSet(name);
     // An error page may quote the whole URL, its path, or only the key at its end.

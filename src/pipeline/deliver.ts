@@ -1,6 +1,6 @@
 // Sends what is due to one destination, oldest first: freeze the body, send, record.
 
-import type { Outcome } from '../channels/channel.js';
+import type { SendOutcome } from '../channels/channel.js';
 import { CHANNELS } from '../channels/channels.js';
 import { parseDestination } from '../channels/destination.js';
 import {
@@ -38,7 +38,7 @@ export async function deliver(service: Service, destination: string): Promise<vo
   }
 }
 
-async function attempt(service: Service, claim: Claim): Promise<Outcome> {
+async function attempt(service: Service, claim: Claim): Promise<SendOutcome> {
   const { db, log, now } = service;
   const delivery = await loadDelivery(db, claim.id);
   const outcome = await send(service, claim, delivery);
@@ -52,7 +52,7 @@ async function attempt(service: Service, claim: Claim): Promise<Outcome> {
   return outcome;
 }
 
-async function send(service: Service, claim: Claim, delivery: Delivery): Promise<Outcome> {
+async function send(service: Service, claim: Claim, delivery: Delivery): Promise<SendOutcome> {
   const { db, now, stopping } = service;
   const { channel: name, target } = parseDestination(delivery.destination);
   const channel = await service.channels.open(name);
@@ -84,7 +84,7 @@ async function unsubscribeUrl({ db, config }: Service, { destination, kind }: De
   return `${publicUrl}/unsubscribe/${await optOutToken(db, destination)}`;
 }
 
-async function record(trx: Db, claim: Claim, delivery: Delivery, outcome: Outcome, now: number): Promise<void> {
+async function record(trx: Db, claim: Claim, delivery: Delivery, outcome: SendOutcome, now: number): Promise<void> {
   if (outcome.result === 'sent') return markSent(trx, delivery, now);
   if (outcome.result === 'refused') return markRefused(trx, claim, delivery, new OutageError(outcome.reason), now);
   const { reason, afterMs, uncertain } = outcome;
