@@ -6,10 +6,10 @@ import { jobPerRow } from './jobs.js';
 import { addPatches } from './patches.js';
 import { addReport } from './reports.js';
 import type { PackedResult } from './results.js';
-import { type Db, flag, type Row, type Tables } from './tables.js';
+import { type Db, flag, type TableRow, type Tables } from './tables.js';
 import { abandoned, type Claim, requeued, settle, stillMatters } from './work.js';
 
-export type ComparisonRow = Row<'comparisons'>;
+export type ComparisonRow = TableRow<'comparisons'>;
 
 /** The purpose of a comparison that somebody asked for on a page or in Slack, as it is stored. */
 export const ON_DEMAND = 'page';
@@ -80,7 +80,7 @@ function freshStart(now: number) {
 }
 
 /** `postponed` has failed at least once, and will be tried again by itself. */
-export type ComparisonPhase = 'queued' | 'running' | 'postponed' | 'done' | 'failed';
+type ComparisonPhase = 'queued' | 'running' | 'postponed' | 'done' | 'failed';
 
 export function phaseOf({ state, claimed_by, tried_at }: ComparisonRow): ComparisonPhase {
   if (state !== 'waiting') return state;

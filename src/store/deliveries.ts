@@ -6,10 +6,10 @@ import type { Digest, Message } from '../alerts/message.js';
 import { parseMessage } from '../alerts/stored-message.js';
 import { type Due, isDue, type JobSource } from './jobs.js';
 import { isNoneOf } from './lists.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 import { abandoned, type Claim, postponed, settle, stillMatters, succeeded } from './work.js';
 
-export type Delivery = Row<'deliveries'>;
+export type Delivery = TableRow<'deliveries'>;
 
 /** A job for each destination, so that its messages go out in order. */
 export const DELIVERY_JOBS: JobSource = {

@@ -1,8 +1,8 @@
 // The open digest of each destination and schedule. Its content is the alerts that are held for it.
 import { batches } from './lists.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
-export type OpenDigest = Row<'digests'>;
+export type OpenDigest = TableRow<'digests'>;
 
 /** Makes these the only open digests. One that is open already keeps its times. */
 export async function replaceDigests(trx: Db, wanted: readonly OpenDigest[]): Promise<void> {

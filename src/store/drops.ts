@@ -2,7 +2,7 @@
 import type { DropReason } from '../alerts/reasons.js';
 import { DAY } from '../support/units.js';
 import { batches } from './lists.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
 const KEPT_FOR = 7 * DAY;
 
@@ -12,7 +12,7 @@ const LISTED_PER_REASON = 100;
 export async function addDrops(
   trx: Db,
   destination: string,
-  dropped: readonly { kind: Row<'drops'>['kind']; release: { id: number } }[],
+  dropped: readonly { kind: TableRow<'drops'>['kind']; release: { id: number } }[],
   reason: DropReason,
   now: number,
 ): Promise<void> {

@@ -4,13 +4,13 @@ import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { type PackageRef, packageId } from '../ecosystems/package.js';
 import { jobPerRow } from './jobs.js';
 import { batches } from './lists.js';
-import { type Db, flag, type Row } from './tables.js';
+import { type Db, flag, type TableRow } from './tables.js';
 
-export type StoredPackage = Omit<Row<'packages'>, 'family'> & { providerKey: string };
+export type StoredPackage = Omit<TableRow<'packages'>, 'family'> & { providerKey: string };
 
 export const POLL_JOBS = jobPerRow('packages');
 
-function decode({ family, ...row }: Row<'packages'>): StoredPackage {
+function decode({ family, ...row }: TableRow<'packages'>): StoredPackage {
   return { ...row, providerKey: family };
 }
 

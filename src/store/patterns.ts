@@ -3,9 +3,9 @@
 import type { RegistryName } from '../ecosystems/ecosystems.js';
 import { jobPerRow } from './jobs.js';
 import { isNoneOf } from './lists.js';
-import { type Db, flag, type Row } from './tables.js';
+import { type Db, flag, type TableRow } from './tables.js';
 
-export type PatternRow = Row<'patterns'>;
+export type PatternRow = TableRow<'patterns'>;
 
 export interface Pattern {
   registry: RegistryName;

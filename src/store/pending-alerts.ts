@@ -6,9 +6,9 @@ import type { WaitReason } from '../alerts/reasons.js';
 import type { JobSource } from './jobs.js';
 import { batches } from './lists.js';
 import { decodeRelease, type StoredRelease, selectReleases } from './releases.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
-export type NewPendingAlert = Pick<Row<'news'>, 'destination' | 'release_id' | 'kind'>;
+export type NewPendingAlert = Pick<TableRow<'news'>, 'destination' | 'release_id' | 'kind'>;
 
 /** A job for each provider, so that twins are routed together. */
 export const ROUTING_JOBS: JobSource = {
@@ -76,9 +76,9 @@ export async function addReanalysisAlerts(trx: Db, releaseId: number, now: numbe
   await addPendingAlerts(trx, items, now);
 }
 
-export type PendingKind = Row<'news'>['kind'];
+export type PendingKind = TableRow<'news'>['kind'];
 
-export interface PendingAlert {
+export interface StoredPendingAlert {
   id: number;
   destination: string;
   kind: PendingKind;
@@ -89,7 +89,7 @@ export interface PendingAlert {
 }
 
 /** For every destination, oldest first, which within one poll is the order of versions. */
-export async function pendingAlertsOf(db: Db, providerKey: string): Promise<PendingAlert[]> {
+export async function pendingAlertsOf(db: Db, providerKey: string): Promise<StoredPendingAlert[]> {
   const rows = await selectReleases(db)
     .innerJoin('news', 'news.release_id', 'releases.id')
     .select(['news.id as pendingId', 'news.destination', 'news.kind', 'news.created_at', 'news.wakes'])
@@ -135,7 +135,7 @@ export async function deletePendingAlerts(trx: Db, ids: readonly number[]): Prom
  */
 export async function postponePendingAlerts(
   db: Db,
-  pending: readonly Pick<PendingAlert, 'id' | 'wakeCount'>[],
+  pending: readonly Pick<StoredPendingAlert, 'id' | 'wakeCount'>[],
   until: number,
   failure?: { reason: string; at: number },
 ): Promise<void> {

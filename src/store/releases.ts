@@ -4,9 +4,9 @@ import type { PackageRef } from '../ecosystems/package.js';
 import type { Version } from '../ecosystems/version-schemes.js';
 import type { ListedRelease, ReleaseFile } from '../registries/registry.js';
 import { batches } from './lists.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
-export interface StoredRelease extends Omit<Row<'releases'>, 'files'>, PackageRef {
+export interface StoredRelease extends Omit<TableRow<'releases'>, 'files'>, PackageRef {
   providerKey: string;
   files: ReleaseFile[];
 }
@@ -60,7 +60,7 @@ const SUMMARY_COLUMNS = [
 ] as const;
 
 /** A release without its files, for reading a package's whole history. */
-export type ReleaseSummary = Pick<Row<'releases'>, (typeof SUMMARY_COLUMNS)[number]>;
+export type ReleaseSummary = Pick<TableRow<'releases'>, (typeof SUMMARY_COLUMNS)[number]>;
 
 export function releaseSummaries(db: Db, packageId: number): Promise<ReleaseSummary[]> {
   return db.selectFrom('releases').select(SUMMARY_COLUMNS).where('package_id', '=', packageId).execute();
@@ -77,7 +77,7 @@ export async function packagesOfReleases(db: Db, ids: readonly number[]): Promis
 }
 
 /** A release as a poll compares it with the registry's listing. */
-export type ReleaseRow = Row<'releases'>;
+export type ReleaseRow = TableRow<'releases'>;
 
 /** In the order of their discovery. */
 export async function releaseRows(db: Db, packageId: number): Promise<ReleaseRow[]> {

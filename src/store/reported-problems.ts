@@ -1,8 +1,8 @@
 // Problems that the operator has been told of, until they pass.
 import { batches } from './lists.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
-export function reportedProblems(db: Db): Promise<Row<'reported_troubles'>[]> {
+export function reportedProblems(db: Db): Promise<TableRow<'reported_troubles'>[]> {
   return db.selectFrom('reported_troubles').selectAll().execute();
 }
 

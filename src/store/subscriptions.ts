@@ -1,9 +1,9 @@
 // Subscriptions made by command or in Slack, and the scheduler's copy of those in the config file.
 import type { Subscription } from '../alerts/subscription.js';
 import { subscriptionSchema } from '../config/subscription.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
-export type SubscriptionSource = Row<'subscriptions'>['source'];
+export type SubscriptionSource = TableRow<'subscriptions'>['source'];
 
 export interface StoredSubscription extends Subscription {
   source: SubscriptionSource;

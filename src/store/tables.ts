@@ -48,7 +48,7 @@ export interface Tables {
     polled_at: number | null;
   };
 
-  /** `Watch` in `watches.ts` explains the columns. */
+  /** `StoredWatch` in `watches.ts` explains the columns. */
   watches: {
     destination: string;
     package_id: number;
@@ -171,6 +171,6 @@ export interface Tables {
 /** The store, or a transaction in it. */
 export type Db = Kysely<Tables>;
 
-export type Row<Table extends keyof Tables> = Selectable<Tables[Table]>;
+export type TableRow<Table extends keyof Tables> = Selectable<Tables[Table]>;
 
 export const flag = (condition: boolean): Flag => (condition ? 1 : 0);

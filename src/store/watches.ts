@@ -2,9 +2,9 @@
 
 import type { PackageRef } from '../ecosystems/package.js';
 import { batches } from './lists.js';
-import { type Db, flag, type Row } from './tables.js';
+import { type Db, flag, type TableRow } from './tables.js';
 
-export interface Watch {
+export interface StoredWatch {
   packageId: number;
   destination: string;
   /** The names of the subscriptions that ask for it. */
@@ -20,7 +20,7 @@ export interface Watch {
   startedAt: number | null;
 }
 
-function decode(row: Row<'watches'>): Watch {
+function decode(row: TableRow<'watches'>): StoredWatch {
   return {
     packageId: row.package_id,
     destination: row.destination,
@@ -34,7 +34,7 @@ function decode(row: Row<'watches'>): Watch {
 }
 
 /** A watch, with its package's name and what the last poll made of the package. */
-export type PackageWatch = Watch & PackageRef & Pick<Row<'packages'>, 'state' | 'error'>;
+export type PackageWatch = StoredWatch & PackageRef & Pick<TableRow<'packages'>, 'state' | 'error'>;
 
 /** Every destination's watches on the provider's packages. */
 export async function watchesOfProvider(db: Db, providerKey: string): Promise<PackageWatch[]> {
@@ -48,18 +48,18 @@ export async function watchesOfProvider(db: Db, providerKey: string): Promise<Pa
   return rows.map(({ registry, name, state, error, ...watch }) => ({ ...decode(watch), registry, name, state, error }));
 }
 
-export async function watchesOfPackage(db: Db, packageId: number): Promise<Watch[]> {
+export async function watchesOfPackage(db: Db, packageId: number): Promise<StoredWatch[]> {
   return (await db.selectFrom('watches').selectAll().where('package_id', '=', packageId).execute()).map(decode);
 }
 
-export async function allWatches(db: Db): Promise<Watch[]> {
+export async function allWatches(db: Db): Promise<StoredWatch[]> {
   return (await db.selectFrom('watches').selectAll().execute()).map(decode);
 }
 
 /** What the subscriptions decide of a watch. */
-export type WantedWatch = Omit<Watch, 'backfilled' | 'startedAt'>;
+export type WantedWatch = Omit<StoredWatch, 'backfilled' | 'startedAt'>;
 
-type WatchKey = Pick<Watch, 'packageId' | 'destination'>;
+type WatchKey = Pick<StoredWatch, 'packageId' | 'destination'>;
 
 export const watchKey = ({ packageId, destination }: WatchKey) => `${packageId} ${destination}`;
 
@@ -97,7 +97,7 @@ export async function deleteWatch(trx: Db, watch: WatchKey): Promise<void> {
 }
 
 /** A poll has started the watch, or made its backfill. */
-export async function markStarted(trx: Db, watch: Watch, backfilled: number, now: number): Promise<void> {
+export async function markStarted(trx: Db, watch: StoredWatch, backfilled: number, now: number): Promise<void> {
   await trx
     .updateTable('watches')
     .set({ started_at: watch.startedAt ?? now, backfilled })
@@ -106,7 +106,7 @@ export async function markStarted(trx: Db, watch: Watch, backfilled: number, now
 }
 
 /** Has `destination` carry on from where the `old` watch was, unless its own has started already. */
-export async function inheritStart(trx: Db, old: Watch, destination: string): Promise<void> {
+export async function inheritStart(trx: Db, old: StoredWatch, destination: string): Promise<void> {
   await trx
     .updateTable('watches')
     .set({ started_at: old.startedAt, announce: flag(old.announce) })

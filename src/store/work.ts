@@ -7,7 +7,7 @@ import { OutageError } from '../support/errors.js';
 import { reasonOf } from '../support/reasons.js';
 import { HOUR, MINUTE, SECOND } from '../support/units.js';
 import { LEASE } from './leases.js';
-import type { Db, Row } from './tables.js';
+import type { Db, TableRow } from './tables.js';
 
 export const WORK_TABLES = ['patterns', 'packages', 'comparisons', 'deliveries'] as const;
 export type WorkTable = (typeof WORK_TABLES)[number];
@@ -51,8 +51,8 @@ function claimed(db: Db, { table, id, token }: Claim) {
   return db.updateTable(table).where('id', '=', id).where('claimed_by', '=', token);
 }
 
-type Progress = Pick<Row<WorkTable>, 'failures' | 'failing_since'>;
-type Ending = Partial<Pick<Row<WorkTable>, 'next_try_at' | 'tried_at' | 'failures' | 'error' | 'failing_since'>>;
+type Progress = Pick<TableRow<WorkTable>, 'failures' | 'failing_since'>;
+type Ending = Partial<Pick<TableRow<WorkTable>, 'next_try_at' | 'tried_at' | 'failures' | 'error' | 'failing_since'>>;
 
 /** Ends a claim. False if it was lost meanwhile, in which case the result belongs to the new holder. */
 export async function settle(db: Db, claim: Claim, ending: Ending): Promise<boolean> {
@@ -121,4 +121,4 @@ export function stillMatters(table: WorkTable, since: number): RawBuilder<boolea
 }
 
 /** The columns that say how a row has been failing. */
-export type FailureColumns = Pick<Row<WorkTable>, 'error' | 'failing_since' | 'next_try_at' | 'tried_at'>;
+export type FailureColumns = Pick<TableRow<WorkTable>, 'error' | 'failing_since' | 'next_try_at' | 'tried_at'>;

@@ -5,11 +5,11 @@ import { lockPackages } from '../store/packages.js';
 import { addPendingAlerts, type PendingKind, pendingAlertsFor } from '../store/pending-alerts.js';
 import { packagesOfReleases } from '../store/releases.js';
 import type { Db } from '../store/tables.js';
-import { inheritStart, type WantedWatch, type Watch, watchKey } from '../store/watches.js';
+import { inheritStart, type StoredWatch, type WantedWatch, watchKey } from '../store/watches.js';
 import { groupBy } from '../support/collections.js';
 
 interface Move {
-  from: Watch;
+  from: StoredWatch;
   /** The destination that replaces the old one. */
   to: string;
   /** False where another subscription keeps the old destination watching the package. */
@@ -17,7 +17,7 @@ interface Move {
 }
 
 /** `before` and `after` are all the watches, either side of a change that is still to be made. */
-export async function prepareHandover(trx: Db, before: Watch[], after: WantedWatch[]): Promise<Move[]> {
+export async function prepareHandover(trx: Db, before: StoredWatch[], after: WantedWatch[]): Promise<Move[]> {
   const replacements = groupBy(onlyIn(after, before), ({ subscriptionKey }) => subscriptionKey);
   const staying = new Set(after.map(watchKey));
   const moves = onlyIn(before, after).flatMap(({ watch: from, subscriptionKey }) => {

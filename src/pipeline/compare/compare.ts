@@ -26,7 +26,7 @@ import { AccessDeniedError } from '../../support/http/fetcher.js';
 import { reasonOf } from '../../support/reasons.js';
 import { MEBIBYTE, MINUTE } from '../../support/units.js';
 import { enqueue, retryingOutages, type Service } from '../service.js';
-import { type Outcome, runIsolated, type Task } from './isolate.js';
+import { type AnalysisOutcome, runIsolated, type Task } from './isolate.js';
 
 const MAX_CRASHES = 3;
 
@@ -43,7 +43,7 @@ interface Job {
 }
 
 /** How a stage gets from a job to its outcome, or finds that it belongs to the stage for large ones. */
-type Attempt = (job: Job) => Promise<Outcome | { state: 'large' }>;
+type Attempt = (job: Job) => Promise<AnalysisOutcome | { state: 'large' }>;
 
 /** Downloads before it takes a slot: registries need not state sizes, so only the download shows a pair to be large. */
 export function compare(service: Service, id: number): Promise<void> {
@@ -101,7 +101,7 @@ async function runJob(service: Service, id: number, attempt: Attempt): Promise<v
   });
 }
 
-function tooManyCrashes({ error }: ComparisonRow): Outcome {
+function tooManyCrashes({ error }: ComparisonRow): AnalysisOutcome {
   return { state: 'refused', cause: error ?? `The worker died each of the ${MAX_CRASHES} times that it tried.` };
 }
 
@@ -110,17 +110,20 @@ async function isLarge({ from, to }: Task): Promise<boolean> {
   return sizes.reduce((sum, size) => sum + size) > LARGE;
 }
 
-async function obtainAndAnalyse(service: Service, job: Job): Promise<Outcome> {
+async function obtainAndAnalyse(service: Service, job: Job): Promise<AnalysisOutcome> {
   const archives = await obtain(service, job);
   return archives.state === 'downloaded' ? analyse(service, job, archives.task) : archives;
 }
 
-async function analyse({ db, config, stopping }: Service, { row }: Job, task: Task): Promise<Outcome> {
+async function analyse({ db, config, stopping }: Service, { row }: Job, task: Task): Promise<AnalysisOutcome> {
   await presumeCrash(db, row);
   return runIsolated(task, config.limits, stopping);
 }
 
-async function obtain(service: Service, { from, to }: Job): Promise<{ state: 'downloaded'; task: Task } | Outcome> {
+async function obtain(
+  service: Service,
+  { from, to }: Job,
+): Promise<{ state: 'downloaded'; task: Task } | AnalysisOutcome> {
   const { stopping } = service;
   try {
     return { state: 'downloaded', task: await unlessAborted(stopping, download(service, from, to)) };
@@ -144,7 +147,7 @@ async function download({ registries, cache }: Service, from: StoredRelease | nu
   return { from: oldArchive, to: newArchive };
 }
 
-async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: Outcome, now: number): Promise<void> {
+async function record(trx: Db, claim: Claim, row: ComparisonRow, outcome: AnalysisOutcome, now: number): Promise<void> {
   if (outcome.state !== 'crashed') await retractCrash(trx, claim, row);
   if (outcome.state === 'stopped') return handBack(trx, claim, now);
   if (outcome.state === 'done') {

@@ -12,7 +12,7 @@ export interface Task {
   to: ArchiveFile;
 }
 
-export type Outcome =
+export type AnalysisOutcome =
   | { state: 'done'; result: PackedResult }
   /** `refused`: the archive is at fault. `outage`: the registry or the disk is. `crashed`: nobody can tell. */
   | { state: 'refused' | 'outage' | 'crashed'; cause: unknown }
@@ -23,7 +23,11 @@ export const OUT_OF_MEMORY = 'out of memory';
 
 const ENTRY = new URL('dist/pipeline/compare/child.js', PRODUCT_ROOT);
 
-export function runIsolated(task: Task, { memory, time }: Config['limits'], stopping: AbortSignal): Promise<Outcome> {
+export function runIsolated(
+  task: Task,
+  { memory, time }: Config['limits'],
+  stopping: AbortSignal,
+): Promise<AnalysisOutcome> {
   const mebibytes = Math.ceil(memory / MEBIBYTE);
   const child = fork(ENTRY, [JSON.stringify(task), String(memory), String(process.pid)], {
     execArgv: [`--max-old-space-size=${mebibytes}`],
@@ -34,7 +38,7 @@ export function runIsolated(task: Task, { memory, time }: Config['limits'], stop
   });
 
   return new Promise((resolve) => {
-    const finish = (outcome: Outcome) => {
+    const finish = (outcome: AnalysisOutcome) => {
       clearTimeout(timer);
       stopping.removeEventListener('abort', stop);
       child.kill('SIGKILL');
@@ -50,7 +54,7 @@ export function runIsolated(task: Task, { memory, time }: Config['limits'], stop
     child.stderr?.on('data', (chunk) => {
       complaints = `${complaints}${chunk}`.slice(0, 10_000);
     });
-    child.on('message', (outcome: Outcome) => finish(outcome));
+    child.on('message', (outcome: AnalysisOutcome) => finish(outcome));
     child.on('error', (cause) => finish({ state: 'outage', cause }));
     child.on('close', (code, signal) =>
       crash(

@@ -1,10 +1,10 @@
 import { compareArchives, identifyArchive } from '../../compare/compare.js';
 import { packComparison } from '../../store/results.js';
 import { InputError, messageOf, OutageError } from '../../support/errors.js';
-import type { Outcome, Task } from './isolate.js';
+import type { AnalysisOutcome, Task } from './isolate.js';
 
 /** The work of the child process. Never rejects. */
-export async function perform({ from, to }: Task): Promise<Outcome> {
+export async function perform({ from, to }: Task): Promise<AnalysisOutcome> {
   try {
     if (from) return { state: 'done', result: packComparison(await compareArchives(from, to)) };
     return { state: 'done', result: { provider: (await identifyArchive(to)).provider } };

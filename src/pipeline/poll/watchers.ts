@@ -6,7 +6,7 @@ import type { StoredPackage } from '../../store/packages.js';
 import { addPendingAlerts, type NewPendingAlert, type PendingKind } from '../../store/pending-alerts.js';
 import { storedSubscriptions } from '../../store/subscriptions.js';
 import type { Db } from '../../store/tables.js';
-import { markStarted, type Watch, watchesOfPackage } from '../../store/watches.js';
+import { markStarted, type StoredWatch, watchesOfPackage } from '../../store/watches.js';
 import { assignBaselines, type OrderedRelease, orderedReleases } from './baselines.js';
 import type { ReleaseChanges } from './releases.js';
 
@@ -30,7 +30,7 @@ export async function queueForWatchers(
   const ordered = await orderedReleases(trx, pkg);
   const discoveredIds = new Set(discovered.map(({ id }) => id));
   const pending: NewPendingAlert[] = [];
-  const tell = ({ destination }: Watch, kind: PendingKind, releases: readonly { id: number }[]) => {
+  const tell = ({ destination }: StoredWatch, kind: PendingKind, releases: readonly { id: number }[]) => {
     for (const { id } of releases) pending.push({ destination, kind, release_id: id });
   };
 

@@ -18,7 +18,7 @@ import { formatDuration, SECOND } from '../../support/units.js';
 import { formOf } from './address.js';
 import { type Answer, answer, notWatched } from './answers.js';
 import { noSuchVersion } from './history.js';
-import { type Pair, showReport } from './report.js';
+import { showReport, type VersionPair } from './report.js';
 import type { ReportCache } from './report-cache.js';
 import type { PageRequest } from './request.js';
 
@@ -55,7 +55,7 @@ export async function showComparison(
     });
   }
   const { command } = pointersTo({ package: known, from: from.version, to: to.version }, undefined);
-  const pair: Pair = { known, from, to, command, trail };
+  const pair: VersionPair = { known, from, to, command, trail };
 
   let comparison = await findComparison(service.db, from.id, to.id);
   if (known.watched && canBeRequested(comparison, service.now())) {
@@ -77,11 +77,11 @@ export async function showComparison(
   );
 }
 
-function nameOf({ known, from, to }: Pair): string {
+function nameOf({ known, from, to }: VersionPair): string {
   return `${known.name} ${word(from.version, 80)} → ${word(to.version, 80)}`;
 }
 
-function tooMany({ command, trail }: Pair, wait: number): Answer {
+function tooMany({ command, trail }: VersionPair, wait: number): Answer {
   const limit = `Visitors may start ${REQUEST_LIMIT.count} comparisons in ${formatDuration(REQUEST_LIMIT.window)}.`;
   return {
     title: 'Too many comparisons have been asked for',
@@ -93,7 +93,7 @@ function tooMany({ command, trail }: Pair, wait: number): Answer {
   };
 }
 
-function progress(pair: Pair, comparison: ComparisonRow, now: number): Answer {
+function progress(pair: VersionPair, comparison: ComparisonRow, now: number): Answer {
   const { error, created_at } = comparison;
   const waiting = error
     ? `The last attempt failed, and another will follow: ${word(error, 500)}`
@@ -108,7 +108,7 @@ function progress(pair: Pair, comparison: ComparisonRow, now: number): Answer {
   };
 }
 
-function failure(pair: Pair, comparison: ComparisonRow, now: number): Answer {
+function failure(pair: VersionPair, comparison: ComparisonRow, now: number): Answer {
   const retryAt = pair.known.watched ? retryableAt(comparison) : null;
   const remedy =
     retryAt === null

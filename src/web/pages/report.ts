@@ -18,7 +18,7 @@ import { registryLink } from './history.js';
 import { sendPatch } from './patch.js';
 import { numberParameter, type PageRequest, textParameter } from './request.js';
 
-export interface Pair {
+export interface VersionPair {
   known: KnownPackage;
   from: ReleaseSummary;
   to: ReleaseSummary;
@@ -29,7 +29,7 @@ export interface Pair {
 
 export async function showReport(
   request: PageRequest,
-  pair: Pair,
+  pair: VersionPair,
   comparison: ComparisonRow,
   whole: Contents,
 ): Promise<Response> {
@@ -79,7 +79,7 @@ function lineParameter(request: PageRequest): LinesRequest['line'] {
   return side === 'L' || side === 'R' ? { side, line: Number(line) } : undefined;
 }
 
-async function surroundingsOf(request: PageRequest, pair: Pair, href: string): Promise<Surroundings> {
+async function surroundingsOf(request: PageRequest, pair: VersionPair, href: string): Promise<Surroundings> {
   const { known, from, to } = pair;
   const prerelease = to.prerelease_id === null ? null : await loadRelease(request.service.db, to.prerelease_id);
   const promoted =
@@ -113,7 +113,7 @@ async function surroundingsOf(request: PageRequest, pair: Pair, href: string): P
 /** The same pair on the twin's registry; failing that, the same release against its own baseline. */
 async function twinLink(
   { service: { db }, root }: PageRequest,
-  { known, from, to }: Pair,
+  { known, from, to }: VersionPair,
   twin: KnownPackage,
 ): Promise<Link[]> {
   const counterpart = ({ version }: ReleaseSummary) =>
