@@ -4,7 +4,7 @@ import { remember } from '../support/collections.js';
 import { copyString } from '../support/text.js';
 import { ifReadable } from '../syntax/unreadable.js';
 import { CONFIG, type Declaration, type Members } from './model.js';
-import type { Source, SourceFile } from './reader.js';
+import type { SdkSource, SourceFile } from './reader.js';
 import { type Sdk, typeKey } from './sdk.js';
 import { mentionFinder } from './shortcuts/mentions.js';
 import { leavesOf, type TypeName } from './types.js';
@@ -91,9 +91,9 @@ export function holderFinder(sdk: Sdk): (type: TypeName, side: Side) => Holding 
 /** Gives the search for the properties on one side that name a type, in the order of their files. */
 function referenceFinder(sdk: Sdk, side: Side, inDeclarations: SourceFinder) {
   const inNestedTypes = sourceFinder(sdk, side);
-  const parsed = new Map<Source, References | null>();
+  const parsed = new Map<SdkSource, References | null>();
 
-  function read(source: Source): Declaration[] {
+  function read(source: SdkSource): Declaration[] {
     if ('text' in source) return [source.read()];
     if (source.holds === side) return sdk.reader.nestedTypes(source, side).map((span) => span.read());
     return sdk.reader.declarations(source).flatMap((declaration) => [declaration, ...declaration.methods]);
@@ -107,7 +107,7 @@ function referenceFinder(sdk: Sdk, side: Side, inDeclarations: SourceFinder) {
     });
 }
 
-type SourceFinder = (type: TypeName) => Source[];
+type SourceFinder = (type: TypeName) => SdkSource[];
 
 /** Gives the search for the sources of one kind that may name a type. Without the shortcut, that is all of them. */
 function sourceFinder(sdk: Sdk, kind: SourceFile['holds']): SourceFinder {

@@ -10,7 +10,7 @@ export interface SourceFile {
   path: string;
   /** Null for a file that holds the nested types of every module. */
   module: string | null;
-  /** A side means that side's nested types. */
+  /** `input` and `output` mean the nested types of that side; `declarations` are resources, functions and settings. */
   holds: Side | 'enums' | 'declarations';
 }
 
@@ -30,13 +30,13 @@ export interface NestedTypeSpan {
 }
 
 /** What is parsed in one piece. */
-export type Source = SourceFile | NestedTypeSpan;
+export type SdkSource = SourceFile | NestedTypeSpan;
 
 /** One release, as one language lays it out. Whatever parses throws `UnreadableSource` when it cannot. */
 export interface Reader {
   /** Whether Pulumi's generator wrote the package. */
   generated: boolean;
-  /** Whether a block that a function both takes and returns requires, as an input, all that the result promises. */
+  /** Whether a block that a function both takes and returns is declared, as an input, to require all that it returns. */
   requiresComputed: boolean;
   files: SourceFile[];
   /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
@@ -48,12 +48,12 @@ export interface Reader {
   /** What a hand-written name stands for. */
   alias?(name: string): Type | undefined;
   /** Without parsing: the unqualified names of at least every nested type and enum that the source refers to. */
-  namesMentioned(source: Source): string[];
+  namesMentioned(source: SdkSource): string[];
   /** Likewise their modules. */
-  modulesMentioned(source: Source): string[];
+  modulesMentioned(source: SdkSource): string[];
 }
 
 /** Undecoded: one character for each byte. */
-export function textOf(source: Source, tree: PackageTree): string {
+export function rawTextOf(source: SdkSource, tree: PackageTree): string {
   return 'text' in source ? source.text : undecoded(tree.read(source.path)).raw;
 }

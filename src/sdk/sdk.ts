@@ -5,7 +5,7 @@ import { groupBy, remember } from '../support/collections.js';
 import { ifReadable } from '../syntax/unreadable.js';
 import type { Declaration } from './model.js';
 import { once } from './once.js';
-import type { NestedTypeSpan, Reader, Source, SourceFile } from './reader.js';
+import type { NestedTypeSpan, Reader, SdkSource, SourceFile } from './reader.js';
 import { type NamedType, type Type, type TypeName, unionOf } from './types.js';
 
 // Loaded on demand, so that a comparison pays for one parser only.
@@ -14,7 +14,7 @@ const READERS = {
   python: async () => (await import('./python/reader.js')).readPython,
 } satisfies Record<Language, () => Promise<(tree: PackageTree) => Reader>>;
 
-/** Aliases can be recursive. */
+/** How far aliases of aliases are followed, since they can be recursive. */
 const MAX_ALIAS_DEPTH = 3;
 
 export async function openSdk(language: Language, tree: PackageTree): Promise<Sdk> {
@@ -112,20 +112,20 @@ export class Sdk {
   }
 
   /** A file's nested types. Any other file is one source, as is one whose types cannot be located. */
-  sourcesIn(file: SourceFile): Source[] {
+  sourcesIn(file: SourceFile): SdkSource[] {
     const { holds } = file;
     const spans = holds === 'input' || holds === 'output' ? [...this.nestedTypesIn(file, holds).values()] : [];
     return spans.length > 0 ? spans : [file];
   }
 
   /** Whether the source may refer to the type, judged by its text alone. */
-  mentions(source: Source, { module, name }: TypeName): boolean {
+  mentions(source: SdkSource, { module, name }: TypeName): boolean {
     return (
       this.reader.modulesMentioned(source).includes(module) && this.stemsMentionedIn(source).includes(stemOf(name))
     );
   }
 
-  stemsMentionedIn(source: Source): string[] {
+  stemsMentionedIn(source: SdkSource): string[] {
     return this.reader.namesMentioned(source).map(stemOf);
   }
 }

@@ -18,7 +18,7 @@ export interface Change {
   removed?: boolean;
   side?: Side;
   property?: string;
-  /** A member's; the declaration's own by default. */
+  /** Where the member is in the declaration's file. By default, where the declaration is. */
   offset?: number;
   /** In place of the declaration's file and the offset. */
   place?: { file: string; line: number } | null;

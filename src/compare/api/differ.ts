@@ -8,14 +8,14 @@ import { leavesOf, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
 import { diffMembers, judgeName } from './members.js';
-import type { Pair } from './pairing.js';
+import type { BeforeAndAfter } from './pairing.js';
 import { type Ways, waysOf } from './ways.js';
 
-export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change[] {
-  // Judged in the old release, because that is what existing programs were written against.
+export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>) => Change[] {
+  // A type's holders are those of the old release, because that is what existing programs were written against.
   const holdingOf = holderFinder(sdks.before);
 
-  function diff({ before, after }: Pair<Declaration>): Change[] {
+  function diff({ before, after }: BeforeAndAfter<Declaration>): Change[] {
     if (before && after) return before.kind === 'type' ? diffNestedType(before, after) : diffWhole(before, after);
     // Settings come and go one by one, whether or not a config module is left to hold them.
     if (before?.kind === 'config') return diffWhole(before, { ...before, input: new Map() });
@@ -47,11 +47,12 @@ export function createDiffer(sdks: SdkPair): (pair: Pair<Declaration>) => Change
       before.module === CONFIG && side === 'output'
         ? diffMembers(asSettings(before), asSettings(after), 'input', sdks)
         : [...diffMembers(before, after, side, sdks), ...diffBehaviour(before, after)];
-    // A rewrite touches every type, and is not worth the search.
+    // A generator's rewrite touches every type and lists only a sample, so it is not worth a search for holders.
     if (changes.every(({ rule }) => isSampled(rule))) return changes;
     const holding = holdingOf(before, side);
     if (holding.stateOnly) return deprecationsOfOutput(before, changes);
     const ways = waysOf(before, holding);
+    // In a block that a function fills in itself, such a generator marks every property as required, needed or not.
     const hidesOptional = holding.computed && sdks.after.reader.requiresComputed && [before, after].every(requiresAll);
     return changes
       .map(

@@ -10,13 +10,13 @@ import type { Change } from './change.js';
 
 const SAMPLE_SIZE = 10;
 
-/** A removed property's advice says what to write instead, so each piece gets a line, until they would bury the rest. */
+/** Removed properties get a finding for each piece of advice, as it says what to write instead. More would bury the rest. */
 const MAX_PIECES_OF_ADVICE = 12;
 
-/** One type that gives way to more nested types than this has one cause: the provider typed its blocks. */
+/** Where one type, such as `map<any>`, is replaced by more nested types than this, they are reported as one cause. */
 const MAX_NEW_TYPES = 3;
 
-/** What users know best comes first. */
+/** The order of a finding's sites: what users know best comes first. */
 const KIND_ORDER: readonly (OwnerKind | null)[] = ['resource', 'function', 'type', 'enum', 'config'];
 
 interface Cause extends Omit<Finding, 'summary' | 'sites'> {
@@ -49,7 +49,7 @@ export class FindingCollector {
       .sort((a, b) => worstFirst(a, b) || compareText(a.summary, b.summary));
   }
 
-  /** Sites outlive the files that their names were cut from, and many share a name. */
+  /** One copy of each name, since a slice would keep its whole file in memory for as long as the site lives. */
   #kept(name: string): string {
     const kept = this.#names.get(name) ?? copyString(name);
     this.#names.set(kept, kept);

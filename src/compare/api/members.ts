@@ -8,7 +8,7 @@ import { hingesOnForeignType, judgeTypeChange } from './compatibility.js';
 
 type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'undecided' | 'note' | 'offset'>;
 
-/** It compiles where it is written, but not where a component passes such a property on to a plain `Input<T>`. */
+/** A property of this type can be set as before, but a component can no longer pass it on to a plain `Input<T>`. */
 const BREAKS_FORWARDING = 'Input<T | undefined>';
 
 export function diffMembers(before: Declaration, after: Declaration, side: Side, sdks: SdkPair): Change[] {
@@ -34,7 +34,7 @@ export function diffMembers(before: Declaration, after: Declaration, side: Side,
   return changes;
 }
 
-/** A quick answer for most properties: readers share one spelling among equal annotations. */
+/** Spares most properties their judging. A reader gives equal annotations one list of spellings, where it can. */
 function isUnchanged(before: Member, after: Member): boolean {
   return (
     before.spelling === after.spelling &&
@@ -77,7 +77,8 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
     const shape = shapeOf(after.type, side, sdks);
     if (severity) judgements.push({ rule: 'type-changed', severity, ...types, shape, undecided });
   } else if (wrapperOf(before) !== wrapperOf(after)) {
-    // A nested type has a plain and a wrapped form as its holders require, so only a resource's own properties tell.
+    // The generator wraps a nested type's properties in `Input` or not, as its holders need. That changes as they come
+    // and go, so only a change in a resource's own properties is reported.
     if (declaration.kind === 'resource' && after.type.kind !== 'any')
       judgements.push(judgeWrapping(before, after, side));
   } else if (before.optional === after.optional) {
@@ -86,6 +87,7 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
   return judgements;
 }
 
+/** `list<object>` for a list of any nested type. Undefined for a type that ends in none. */
 function shapeOf(type: Type, side: Side, sdks: SdkPair): string | undefined {
   if (type.kind === 'named') return sdks.after.resolve(type, side)?.kind === 'type' ? 'object' : undefined;
   const element = (type.kind === 'list' || type.kind === 'map') && shapeOf(type.of, side, sdks);

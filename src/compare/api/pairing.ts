@@ -12,7 +12,7 @@ import { isUnreadable } from '../../syntax/unreadable.js';
 type Release = keyof SdkPair;
 
 /** At least one of the two is present. */
-export type Pair<T> = Partial<Record<Release, T>>;
+export type BeforeAndAfter<T> = Partial<Record<Release, T>>;
 
 /** Matches things by key as they arrive, so that a declaration may move to another file. */
 class Matcher<T> {
@@ -37,7 +37,7 @@ class Matcher<T> {
 export function pairDeclarations(
   sdks: SdkPair,
   changed: ReadonlySet<string>,
-  compare: (pair: Pair<Declaration>) => void,
+  compare: (pair: BeforeAndAfter<Declaration>) => void,
 ): Unanalysed[] {
   const unanalysed: Unanalysed[] = [];
   const skip = (path: string, reason: string) => {

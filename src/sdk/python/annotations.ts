@@ -23,9 +23,10 @@ const PRIMITIVES = new Map<string, Type>([
 const WRAPPERS = new Set(['Optional', 'Input', 'Output']);
 const LISTS = new Set(['Sequence', 'List', 'list']);
 const MAPS = new Set(['Mapping', 'Dict', 'dict']);
+/** `outputs.BucketRule`, `_root_outputs.Tag`. */
 const OUTPUT_REFERENCE = /outputs\.\w+$/;
 
-/** A property's annotation recurs within its file, and again in the other release's. */
+/** A property's annotation recurs within its file, and again in the other release's. Its meaning depends on the module. */
 const recent = { module: '', annotations: new Map<string, PythonAnnotation>() };
 const MAX_RECENT = 2000;
 
@@ -55,7 +56,7 @@ export function outputTypeName(className: string): string {
 }
 
 /** A module named like a Python keyword has an underscore appended. */
-export function moduleName(folders: string[]): string {
+export function moduleOfFolders(folders: string[]): string {
   return folders.map((folder) => folder.replace(/_$/, '')).join('/');
 }
 
@@ -74,7 +75,7 @@ function readType(expression: PythonExpression, module: string, spelling: string
 function alternativeForm(reference: string, union: string[]): 'XDict' | 'outputs.X' | null {
   if (union.length === 1) return null;
   if (reference.endsWith('Dict') && union.includes(reference.slice(0, -'Dict'.length))) return 'XDict';
-  const name = (dotted: string) => formatType(readReference(dotted, ''));
+  const name = (dotted: string) => formatType(readClassReference(dotted, ''));
   const isInputForm = (other: string) => !OUTPUT_REFERENCE.test(other) && name(other) === name(reference);
   return OUTPUT_REFERENCE.test(reference) && union.some(isInputForm) ? 'outputs.X' : null;
 }
@@ -115,7 +116,7 @@ function readBare(expression: PythonExpression, module: string, spelling: string
   const primitive = PRIMITIVES.get(reference.replace(/^(?:_?builtins|typing)\./, ''));
   if (primitive) return primitive;
   spelling.push(classForm);
-  return readReference(reference, module);
+  return readClassReference(reference, module);
 }
 
 function readLiteral(item: PythonExpression): Type {
@@ -124,7 +125,7 @@ function readLiteral(item: PythonExpression): Type {
 }
 
 /** `XArgs` and `outputs.X` are of this module; `_meta.v1.outputs.X` and `_root_inputs.XArgs` of another. */
-export function readReference(reference: string, module: string): Type {
+export function readClassReference(reference: string, module: string): Type {
   const qualifiers = reference.split('.');
   const className = qualifiers.pop() ?? '';
   const name = OUTPUT_REFERENCE.test(reference) ? outputTypeName(className) : inputTypeName(className);
@@ -132,7 +133,7 @@ export function readReference(reference: string, module: string): Type {
   if (head === undefined) return { kind: 'named', module, name };
   if (head.startsWith('_root_')) return { kind: 'named', module: '', name };
   return head.startsWith('_')
-    ? { kind: 'named', module: moduleName([head.slice(1), ...rest]), name }
+    ? { kind: 'named', module: moduleOfFolders([head.slice(1), ...rest]), name }
     : foreignType(name);
 }
 

@@ -14,13 +14,13 @@ import { readAnnotation } from './annotations.js';
 import { adviceIn, warningIn } from './bodies.js';
 import { behaviourOf, camelCase, inputsOf, outputsOf, type PythonClass, readClass } from './classes.js';
 
-export interface FileScope {
+export interface ModuleScope {
   file: string;
   module: string;
   lineAt: LineFinder;
 }
 
-interface FileContext extends FileScope {
+interface FileContext extends ModuleScope {
   /** By name; a nested class goes by `Provider.TerraformConfigResult`. */
   definitions: Map<string, Definition>;
   /** Definitions that are accounted for, as part of a declaration or as the generator's plumbing. */
@@ -34,7 +34,7 @@ const ARGS_CLASS = /\bargs: (?:Optional\[)?'?(\w+Args)\b/;
 /** Parameters of a resource's constructor that are not inputs. */
 const PLUMBING = /^(?:resourceName|opts|__.*)$/;
 
-export function readDeclarations(statements: Statement[], scope: FileScope): Declaration[] {
+export function readModule(statements: Statement[], scope: ModuleScope): Declaration[] {
   const definitions = definitionsIn(statements);
   const byName = new Map(definitions.map((definition) => [definition.name, definition]));
   const context: FileContext = { ...scope, definitions: new Map(byName), consumed: new Set() };

@@ -2,8 +2,8 @@
 // reference in single quotes; hand-written code may write one anywhere.
 import type { PackageTree } from '../../archives/tree.js';
 import { capturesOf } from '../captures.js';
-import { type Source, textOf } from '../reader.js';
-import { readReference } from './annotations.js';
+import { rawTextOf, type SdkSource } from '../reader.js';
+import { readClassReference } from './annotations.js';
 import { importsNoOtherModule } from './shortcuts/generated.js';
 
 /** `PodSpecArgs` in `Input['_core.v1.PodSpecArgs']`. */
@@ -13,15 +13,19 @@ const WORD = /(\w+)/g;
 const QUOTED_ELSEWHERE = /'(_\w+(?:\.\w+)+)'/g;
 const ELSEWHERE = /\b(_\w+(?:\.\w+)+)/g;
 
-export function namesMentioned(tree: PackageTree, source: Source, isGenerated: (path: string) => boolean): string[] {
-  return capturesOf(isGenerated(source.path) ? QUOTED_NAME : WORD, textOf(source, tree));
+export function pythonNamesIn(tree: PackageTree, source: SdkSource, isGenerated: (path: string) => boolean): string[] {
+  return capturesOf(isGenerated(source.path) ? QUOTED_NAME : WORD, rawTextOf(source, tree));
 }
 
-export function modulesMentioned(tree: PackageTree, source: Source, isGenerated: (path: string) => boolean): string[] {
+export function pythonModulesIn(
+  tree: PackageTree,
+  source: SdkSource,
+  isGenerated: (path: string) => boolean,
+): string[] {
   const { path, module } = source;
   // Most files of a wheel are then never inflated.
   if (importsNoOtherModule(tree.peek?.(path) ?? tree.read(path))) return [module ?? ''];
-  const references = capturesOf(isGenerated(path) ? QUOTED_ELSEWHERE : ELSEWHERE, textOf(source, tree));
-  const types = references.map((reference) => readReference(reference, ''));
+  const references = capturesOf(isGenerated(path) ? QUOTED_ELSEWHERE : ELSEWHERE, rawTextOf(source, tree));
+  const types = references.map((reference) => readClassReference(reference, ''));
   return [module ?? '', ...types.flatMap((type) => (type.kind === 'named' ? (type.module ?? []) : []))];
 }

@@ -11,10 +11,10 @@ import { undecoded } from '../../syntax/undecoded.js';
 import { folderOf, rootOf } from '../layout.js';
 import { createDeclaration, type Declaration } from '../model.js';
 import type { NestedTypeSpan, Reader, SourceFile } from '../reader.js';
-import { inputTypeName, moduleName, outputTypeName } from './annotations.js';
+import { inputTypeName, moduleOfFolders, outputTypeName } from './annotations.js';
 import { behaviourOf, inputsOf, outputsOf, readClass } from './classes.js';
-import { readDeclarations } from './declarations.js';
-import { modulesMentioned, namesMentioned } from './mentions.js';
+import { readModule } from './declarations.js';
+import { pythonModulesIn, pythonNamesIn } from './mentions.js';
 import { hasGeneratedHeader, needsNoSyntaxCheck, plumbingPattern } from './shortcuts/generated.js';
 import { readConfig, readEnums } from './values.js';
 
@@ -33,7 +33,7 @@ export function readPython(tree: PackageTree): Reader {
   const withinPackage = (path: string) => path.slice(root?.length ?? path.indexOf('/') + 1);
 
   function describe(path: string): SourceFile {
-    const module = moduleName(folderOf(withinPackage(path)).split('/'));
+    const module = moduleOfFolders(folderOf(withinPackage(path)).split('/'));
     return { path, module, holds: HOLDS.get(posix.basename(path)) ?? 'declarations' };
   }
 
@@ -53,7 +53,7 @@ export function readPython(tree: PackageTree): Reader {
     const scope = { file, module: module ?? '', lineAt: lineFinder(source) };
     const statements = logicalLines(source, { skip: plumbingPattern() });
     if (withinPackage(file) === 'config/vars.py') return [readConfig(statements, scope)];
-    return (holds === 'enums' ? readEnums : readDeclarations)(statements, scope);
+    return (holds === 'enums' ? readEnums : readModule)(statements, scope);
   }
 
   function nestedTypes({ path: file, module: folder }: SourceFile, side: Side): NestedTypeSpan[] {
@@ -103,7 +103,7 @@ export function readPython(tree: PackageTree): Reader {
     indexedBy,
     declarations,
     nestedTypes,
-    namesMentioned: (source) => namesMentioned(tree, source, isGenerated),
-    modulesMentioned: (source) => modulesMentioned(tree, source, isGenerated),
+    namesMentioned: (source) => pythonNamesIn(tree, source, isGenerated),
+    modulesMentioned: (source) => pythonModulesIn(tree, source, isGenerated),
   };
 }

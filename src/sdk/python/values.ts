@@ -15,7 +15,7 @@ import {
 } from '../model.js';
 import { type Primitive, UNSTATED } from '../types.js';
 import { defaultOf } from './bodies.js';
-import type { FileScope } from './declarations.js';
+import type { ModuleScope } from './declarations.js';
 
 /** Lists and objects are read with plain `get` too, so Python shows them as strings. */
 const ACCESSOR_TYPES: Record<string, Primitive> = {
@@ -24,7 +24,7 @@ const ACCESSOR_TYPES: Record<string, Primitive> = {
   '__config__.get_float': 'number',
 };
 
-export function readEnums(statements: Statement[], scope: FileScope): Declaration[] {
+export function readEnums(statements: Statement[], scope: ModuleScope): Declaration[] {
   return definitionsIn(statements).map(({ name, start: offset, body }) => {
     const constants = new Map<string, EnumConstant>();
     for (const { text, start } of body) {
@@ -37,7 +37,7 @@ export function readEnums(statements: Statement[], scope: FileScope): Declaratio
 }
 
 /** Each setting is one `__config__.get('name') or default`, in a property or, in older SDKs, an assignment. */
-export function readConfig(statements: Statement[], scope: FileScope): Declaration {
+export function readConfig(statements: Statement[], scope: ModuleScope): Declaration {
   const input: Members = new Map();
   const behaviour = emptyBehaviour();
   const visit = ({ text, start: offset, body }: Statement, heading = '') => {

@@ -2,18 +2,18 @@
 // The first pass notes which modules each file refers to. Names are indexed only for a module that is asked about.
 import { remember } from '../../support/collections.js';
 import { copyString } from '../../support/text.js';
-import type { Source, SourceFile } from '../reader.js';
+import type { SdkSource, SourceFile } from '../reader.js';
 import { type Sdk, stemOf } from '../sdk.js';
 import type { TypeName } from '../types.js';
 import { shortcut } from './switch.js';
 
 /** Gives the sources in `files` that may refer to a type: all that do, in their order, and seldom any other. */
-export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) => Source[] | undefined {
-  let byModule: Map<string, Source[]> | undefined;
-  const byModuleAndStem = new Map<string, Map<string, Source[]>>();
+export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) => SdkSource[] | undefined {
+  let byModule: Map<string, SdkSource[]> | undefined;
+  const byModuleAndStem = new Map<string, Map<string, SdkSource[]>>();
 
-  function index(sources: Source[], keysOf: (source: Source) => string[]): Map<string, Source[]> {
-    const byKey = new Map<string, Source[]>();
+  function index(sources: SdkSource[], keysOf: (source: SdkSource) => string[]): Map<string, SdkSource[]> {
+    const byKey = new Map<string, SdkSource[]>();
     for (const source of sources) {
       for (const key of keysOf(source)) {
         const listed = byKey.get(key);
@@ -24,13 +24,13 @@ export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) =
     return byKey;
   }
 
-  function indexModules(): Map<string, Source[]> {
+  function indexModules(): Map<string, SdkSource[]> {
     // A file that serves every module would be listed under each, so its types are listed one by one.
     const sources = files.flatMap((file) => (file.module === null ? sdk.sourcesIn(file) : [file]));
     return index(sources, (source) => sdk.reader.modulesMentioned(source));
   }
 
-  function indexStems(module: string): Map<string, Source[]> {
+  function indexStems(module: string): Map<string, SdkSource[]> {
     byModule ??= indexModules();
     const sources = (byModule.get(module) ?? []).flatMap((each) => ('text' in each ? [each] : sdk.sourcesIn(each)));
     return index(sources, (source) => sdk.stemsMentionedIn(source));

@@ -14,7 +14,7 @@ import { readMembers, type Scope } from './annotations.js';
 import { compiledPath, readNestedCode } from './code.js';
 import { defaultsByLayout } from './shortcuts/default-spans.js';
 import { readGeneratedInterface } from './shortcuts/generated.js';
-import { argsInterfacesIn, interfacesByLayout, type Span } from './shortcuts/interface-spans.js';
+import { argsInterfacesIn, interfacesByLayout, type NamedSpan } from './shortcuts/interface-spans.js';
 
 export function nestedTypesIn(
   tree: PackageTree,
@@ -41,7 +41,7 @@ export function nestedTypesIn(
     return createDeclaration({ kind: 'type', module, name, file: path, offset: 0, lineAt, ...facts });
   }
 
-  const modules = new Map<Span['namespaces'], string>();
+  const modules = new Map<NamedSpan['namespaces'], string>();
   return locateInterfaces(raw).map(({ namespaces, name: declared, start, end }) => {
     const module = remember(modules, namespaces, () => moduleName(namespaces));
     const name = side === 'input' ? inputName(declared) : declared;
@@ -57,11 +57,11 @@ export function interfacesNamedArgs(bytes: Buffer = Buffer.alloc(0)): Set<string
   return new Set(names.filter((name) => name.endsWith('Args')));
 }
 
-export function locateInterfaces(text: string): Span[] {
+export function locateInterfaces(text: string): NamedSpan[] {
   return interfacesByLayout(text) ?? interfacesAmong(parse(text, 'dts').body, [], text);
 }
 
-function interfacesAmong(statements: Node[], namespaces: string[], text: string): Span[] {
+function interfacesAmong(statements: Node[], namespaces: string[], text: string): NamedSpan[] {
   return statements.flatMap((statement) => {
     const node = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
     if (!node || node.type === 'ImportDeclaration' || node.type === 'TSDeclareFunction') return [];
@@ -90,7 +90,7 @@ function defaultsIn(tree: PackageTree, file: string) {
   const lineAt = lineFinder(text);
   const keyOf = (module: string, name: string) => `${module} ${name.toLowerCase()}`;
   // The compiler numbers a namespace whose name is taken: `network_1`.
-  const moduleOf = ({ namespaces }: Span) => moduleName(namespaces.map((name) => name.replace(/_\d+$/, '')));
+  const moduleOf = ({ namespaces }: NamedSpan) => moduleName(namespaces.map((name) => name.replace(/_\d+$/, '')));
   const spans = new Map(locateDefaults(text).map((span) => [keyOf(moduleOf(span), span.name), span]));
   const spanOf = (module: string, name: string) => (spans.size > 0 ? spans.get(keyOf(module, name)) : undefined);
   return {
@@ -106,11 +106,11 @@ function defaultsIn(tree: PackageTree, file: string) {
 }
 
 /** Each `…ProvideDefaults` function, under the first part of its name. */
-export function locateDefaults(code: string): Span[] {
+export function locateDefaults(code: string): NamedSpan[] {
   return defaultsByLayout(code) ?? defaultsBelow(parse(code, 'js'), []);
 }
 
-function defaultsBelow(root: Node, namespaces: string[], spans: Span[] = []): Span[] {
+function defaultsBelow(root: Node, namespaces: string[], spans: NamedSpan[] = []): NamedSpan[] {
   walk(root, (node) => {
     // A namespace compiles to a function that is called at once, with the namespace's name for its parameter.
     if (node.type === 'FunctionExpression' && node.body) {

@@ -6,7 +6,7 @@ import { undecoded } from '../../syntax/undecoded.js';
 import { folderOf, rootOf } from '../layout.js';
 import type { Declaration } from '../model.js';
 import { once } from '../once.js';
-import { type Reader, type SourceFile, textOf } from '../reader.js';
+import { type Reader, rawTextOf, type SourceFile } from '../reader.js';
 import { aliasFinder } from './aliases.js';
 import { compiledPath, readConfigCode, readResourceCode } from './code.js';
 import { type FileScope, readDeclarations } from './declarations.js';
@@ -66,8 +66,8 @@ export function readTypeScript(tree: PackageTree): Reader {
     declarations,
     nestedTypes: ({ path }, side) => nestedTypesIn(tree, path, side, inputName),
     alias: aliasFinder(tree, files),
-    namesMentioned: (source) => namesMentioned(textOf(source, tree)),
-    modulesMentioned: (source) => modulesMentioned(textOf(source, tree)),
+    namesMentioned: (source) => namesMentioned(rawTextOf(source, tree)),
+    modulesMentioned: (source) => modulesMentioned(rawTextOf(source, tree)),
   };
 }
 

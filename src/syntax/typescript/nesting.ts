@@ -1,6 +1,6 @@
 // oxc-parser is native code that recurses without a limit, and overflowing its stack ends the process.
 
-/** Brackets cost it the most, and it survives 4,000 of them. */
+/** The parser survives 4,000 brackets, which cost it the most. A bracket counts for five, so 1,000 are allowed. */
 const MAX_DEPTH = 5000;
 const BRACKET_DEPTH = 5;
 
@@ -29,7 +29,7 @@ export function isNestedTooDeeply(text: string): boolean {
         break;
       case ')':
       case ']':
-        // What follows may nest in what it closes, as after `if (a)`.
+        // One level stays, since what follows may be nested in this statement, as after `if (a)`.
         depth = (open.pop() ?? BRACKET_DEPTH) - BRACKET_DEPTH + 1;
         break;
       case '}':

@@ -1,7 +1,7 @@
 // Finds the functions of types/input.js by the compiler's layout, without parsing the file.
 import { shortcut } from '../../shortcuts/switch.js';
 import { HELPER, isHarmless, PREAMBLE_LINE, STRING_OVER_LINES } from './compiler.js';
-import { MAX_NAMESPACES, type Span } from './interface-spans.js';
+import { MAX_NAMESPACES, type NamedSpan } from './interface-spans.js';
 
 /** The next thing that the compiler writes outside those functions, or the opening of one. */
 const NEXT = new RegExp(
@@ -20,9 +20,9 @@ const NEXT = new RegExp(
 );
 
 /** Relies on each function closing at its own indentation. No answer for a file that holds anything unexpected. */
-export const defaultsByLayout = shortcut((code: string): Span[] | undefined => {
+export const defaultsByLayout = shortcut((code: string): NamedSpan[] | undefined => {
   if (!code.includes('ProvideDefaults')) return [];
-  const spans: Span[] = [];
+  const spans: NamedSpan[] = [];
   let namespaces: string[] = [];
   NEXT.lastIndex = 0;
   while (NEXT.lastIndex < code.length) {

@@ -16,6 +16,8 @@ const IMPORT_OR_RE_EXPORT =
 const INTERFACE = /(?:export )?interface (\w+) \{/y;
 /** `readonly tags?: { [key: string]: string; };`. Captures the name, the question mark and the type. */
 const MEMBER = /(?:readonly )?(?!constructor\b)([A-Za-z_]\w*)(\??): ([^;{}]*(?:\{[^{}]*\}[^;{}]*){0,9});/y;
+/** `size?: pulumi.Input<number>;`. With no string or comment in its type, it ends where it seems to. */
+const PLAIN_MEMBER = /(?:readonly )?\w+\??: [\w.<>[\]()| ]+;/y;
 const CLOSE = /\}/y;
 
 const CLASS = /export declare class (\w+) extends pulumi\.CustomResource \{/y;
@@ -73,7 +75,7 @@ function readResource(cursor: Cursor, scope: FileScope): Facts | undefined {
   const args = output && cursor.take(CONSTRUCTOR)?.[1];
   if (!args || !cursor.take(CLOSE)) return undefined;
   const [, state] = get;
-  const input = (!state || readInterface(cursor, state, 'input', scope)) && readInterface(cursor, args, 'input', scope);
+  const input = (!state || skipInterface(cursor, state, scope)) && readInterface(cursor, args, 'input', scope);
   if (!input) return undefined;
   const inheritance = { base: 'CustomResource', hasConstructor: true };
   const [hasState, companion] = [state !== undefined, `${name}.get`];
@@ -88,7 +90,7 @@ function readFunction(cursor: Cursor, scope: Scope): Facts | undefined {
   if (!output) return undefined;
   const [, outputForm, outputArgs] = cursor.take(FUNCTION) ?? [];
   if (outputForm && outputForm !== `${name}Output`) return undefined;
-  if (outputArgs && (outputArgs === args || !readInterface(cursor, outputArgs, 'input', scope))) return undefined;
+  if (outputArgs && (outputArgs === args || !skipInterface(cursor, outputArgs, scope))) return undefined;
   return { kind: 'function', name, input, output, companion: outputForm ?? null };
 }
 
@@ -105,6 +107,17 @@ function readEnum(cursor: Cursor): Facts | undefined {
 function readInterface(cursor: Cursor, name: string, side: Side, scope: Scope): Members | undefined {
   const members = cursor.take(INTERFACE)?.[1] === name ? readMembers(cursor, side, scope) : undefined;
   return members && cursor.take(CLOSE) && members;
+}
+
+/** A resource's state and the arguments of a function's `Output` form repeat others, so only their end is needed. */
+function skipInterface(cursor: Cursor, name: string, scope: Scope): boolean {
+  if (cursor.take(INTERFACE)?.[1] !== name) return false;
+  while (!cursor.take(CLOSE)) {
+    if (cursor.take(PLAIN_MEMBER)) continue;
+    const type = cursor.take(MEMBER)?.[3];
+    if (type === undefined || !memberOfType(type, false, 'input', scope)) return false;
+  }
+  return true;
 }
 
 function readMembers(cursor: Cursor, side: Side, scope: Scope): Members | undefined {

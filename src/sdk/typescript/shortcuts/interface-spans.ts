@@ -2,7 +2,7 @@
 import { shortcut } from '../../shortcuts/switch.js';
 
 /** Where a file declares something. */
-export interface Span {
+export interface NamedSpan {
   /** Outermost first. The spans of one namespace share this list. */
   namespaces: readonly string[];
   name: string;
@@ -25,8 +25,8 @@ const NEXT = new RegExp(
 );
 
 /** Relies on each interface closing at its own indentation. No answer for a file that holds anything unexpected. */
-export const interfacesByLayout = shortcut((text: string): Span[] | undefined => {
-  const spans: Span[] = [];
+export const interfacesByLayout = shortcut((text: string): NamedSpan[] | undefined => {
+  const spans: NamedSpan[] = [];
   let namespaces: string[] = [];
   let indentation = '\n';
   NEXT.lastIndex = 0;
