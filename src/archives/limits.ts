@@ -3,7 +3,7 @@ import { type ArchiveFile, quotedName, refusedArchive } from './entry.js';
 
 const MIB = 2 ** 20;
 
-// The largest provider measured is a wheel of 104 MiB that unpacks to 694 MiB; the most entries, 59,256.
+// The largest provider measured is a wheel of 104 MiB that unpacks to 694 MiB. The most entries seen are 59,256.
 const MAX_COMPRESSED = 256 * MIB;
 const MAX_UNPACKED = 2048 * MIB;
 const MAX_FILE = 256 * MIB;
@@ -47,6 +47,7 @@ export class Limits {
       );
     }
     this.addUnpacked(size);
+    // `/etc/a`, `C:\a`, `a/../../b`
     if (/^[/\\]|^[a-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(name)) {
       throw refusedArchive(this.file, `the path ${quotedName(name)} leads outside the package`);
     }
@@ -72,6 +73,7 @@ export class Limits {
   }
 }
 
+/** `./a//b/` → `a/b`. */
 export function normalizePath(name: string): string {
   if (!/(?:^|\/)\.?(?:\/|$)/.test(name)) return name;
   return name

@@ -13,7 +13,7 @@ export interface Archive {
   entries: Entry[];
 }
 
-/** Only the largest providers go past it. */
+/** Contents beyond this go to a temporary file, which only the largest providers need. */
 const MEMORY_BUDGET = 128 * 2 ** 20;
 
 export async function readArchive(file: ArchiveFile): Promise<Archive> {

@@ -17,6 +17,7 @@ const CONTENTLESS = new Set<string>(['directory', 'block-device', 'character-dev
 export function readTar({ file, bytes }: Compressed, keep: Keeper, signal: AbortSignal): Promise<Entry[]> {
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
+  /** How a path was entered, where that was not as a plain file. */
   const oddForms = new Map<string, string>();
 
   function add(path: string, header: Header, pieces: Buffer[]): void {
@@ -34,7 +35,7 @@ export function readTar({ file, bytes }: Compressed, keep: Keeper, signal: Abort
     } else if (type === 'link') {
       const target = entries.get(normalizePath(header.linkname ?? ''));
       if (!target) throw refusedArchive(file, `${quotedName(path)} is a hard link to a file outside it`);
-      // Counted like a copy, since it is compared like one.
+      // A hard link counts towards the limits like a copy, since it is compared like one.
       limits.addUnpacked(target.content.size);
       entries.set(path, { ...target, path });
     } else {

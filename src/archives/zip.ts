@@ -23,7 +23,7 @@ export async function readZip({ file, bytes }: Compressed, store: ContentStore):
   const limits = new Limits(file, bytes.length);
   const entries = new Map<string, Entry>();
   try {
-    // Left undecoded, because yauzl would reject an unsafe path in words of its own.
+    // Names are left undecoded, because yauzl would reject an unsafe path in words of its own.
     const listing = await yauzl.fromBufferPromise(bytes, { decodeStrings: false });
     limits.checkEntryCount(listing.entryCount);
     for await (const listed of listing.eachEntry()) {

@@ -90,7 +90,7 @@ class Aligner {
     this.solve(oldAt, oldEnd, newAt, newEnd, depth + 1);
   }
 
-  /** A line that the other side lacks can never match. Left in, it would count against the allowed length. */
+  /** Drops the lines that the other side lacks. They can never match, and would count against the allowed length. */
   private shared(part: Int32Array, offset: number, other: Int32Array): Shared {
     const { tally } = this;
     const shared: Shared = { ids: [], places: [] };

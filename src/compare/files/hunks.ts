@@ -5,7 +5,7 @@ const CONTEXT = 3;
 const NO_NEWLINE = Buffer.from('\n\\ No newline at end of file\n');
 const MAX_HEADING = 80;
 
-/** Git's rule, a line that starts with a name, and the declarations that SDKs indent under a namespace or an `if`. */
+/** As in git, a line that starts with a name. Also an indented `export interface Rule {` or `class Rule(TypedDict):`. */
 const HEADING = /^(?:[A-Za-z_$]|\s+(?:export )?(?:interface|class|namespace) [\w$]+.*\{\s*$| {4}class \w+.*:\s*$)/;
 
 /** Unified hunks, byte for byte, from the first `@@` line on. */

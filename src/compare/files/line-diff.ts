@@ -5,13 +5,16 @@ import { countLines, NEWLINE } from './lines.js';
 /** The stretches in which two texts differ. Each starts `offset` bytes into the old text, and counts lines from there. */
 export type LineDiff = { offset: number; edits: Edit[] }[];
 
-/** A stretch this long is worth cutting in two, at a block of about `BLOCK` bytes that both texts share. */
+/**
+ * A stretch this long is worth cutting in two, at a block of about `BLOCK` bytes that both texts share. Without the
+ * cuts, diffing the files of an aws minor release takes five times as long.
+ */
 const WORTH_CUTTING = 64 * 1024;
 const BLOCK = 4096;
-/** How far the block may have drifted beyond what the texts' sizes explain. Any further, and it may have moved. */
+/** How far the block may have shifted beyond what the texts' sizes explain. One that is further off may have been moved. */
 const DRIFT = 8192;
 
-/** Most of a huge file is unchanged, and comparing memory is far cheaper than reading lines. So bytes go first. */
+/** Most of a huge file is unchanged, and comparing memory is far cheaper than reading lines. So equal bytes are cut away first. */
 export function diffLines(before: Buffer, after: Buffer, start = 0): LineDiff {
   const { head, tail } = commonEnds(before, after);
   const [oldPart, newPart] = [before.subarray(head, before.length - tail), after.subarray(head, after.length - tail)];

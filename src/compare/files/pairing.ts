@@ -14,6 +14,7 @@ export function pairFiles(from: Release, to: Release): FilePair[] {
   const retyped = new Set<string>();
   let [removed, added] = [from.archive.entries, to.archive.entries];
 
+  /** Pairs the files that are left and have the same key. A link never pairs with a file. */
   function pairBy(keyOf: (entry: Entry, release: Release) => string | undefined): void {
     const fullKey = (entry: Entry, release: Release) => {
       const key = retyped.has(entry.path) ? undefined : keyOf(entry, release);
@@ -37,6 +38,7 @@ export function pairFiles(from: Release, to: Release): FilePair[] {
   // A path that is still on both sides changed between link and file. Git takes that only as a removal and an addition.
   const oldPaths = new Set(removed.map(({ path }) => path));
   for (const { path } of added) if (oldPaths.has(path)) retyped.add(path);
+  // What is left may have been renamed: first by a version in its path, then with its content unchanged.
   pairBy(({ path }, release) => withoutVersions(release.innerPath(path)));
   const digestOf = digester(removed, added);
   pairBy((entry) => digestOf(entry)?.concat(posix.basename(entry.path)));
@@ -52,7 +54,7 @@ export function pairFiles(from: Release, to: Release): FilePair[] {
     .map(({ pair }) => pair);
 }
 
-/** Python's metadata folders carry the version. A wheel's METADATA is an sdist's PKG-INFO. */
+/** Python's metadata folders carry the version, as in `w-1.0.dist-info/`. A wheel's METADATA is an sdist's PKG-INFO. */
 function withoutVersions(path: string): string {
   return path
     .replace(/^[^/]+\.dist-info\/METADATA$/, 'PKG-INFO')
@@ -60,7 +62,7 @@ function withoutVersions(path: string): string {
     .replace(/^[^/]+-[^/]+\.data\//, '.data/');
 }
 
-/** Hashes only the files that could have moved: those whose size occurs on both sides. Empty files are all alike. */
+/** Hashes only the files that could have moved: those whose size occurs on both sides. Empty files are never renames. */
 function digester(removed: readonly Entry[], added: readonly Entry[]): (entry: Entry) => string | undefined {
   const sizesOf = (entries: readonly Entry[]) => new Set(entries.map(({ content }) => content.size));
   const [oldSizes, newSizes] = [sizesOf(removed), sizesOf(added)];

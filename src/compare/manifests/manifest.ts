@@ -110,6 +110,7 @@ export function providerNamedBy(packageName: string): string {
 
 /** The https form of a repository address, without credentials. Null for what is no web address. */
 export function repositoryUrl(address: string | undefined): string | null {
+  // From `github:a/b`, `git@host:a/b.git` or `git+ssh://host/a/b`.
   const spelledOut = (address ?? '')
     .trim()
     .replace(/^(?:github:)?([\w-]+\/[\w.-]+)$/, 'https://github.com/$1')

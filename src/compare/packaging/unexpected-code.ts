@@ -62,7 +62,7 @@ function pathsThatLostUses({ from, diffs }: Context): Set<string> {
   return paths;
 }
 
-/** The `uses` of a capability that the same file lacks in the other release, even if the file has moved between folders. */
+/** The `uses` of a capability that the same file lacks in the other release, even if it has moved between folders. */
 function without(uses: Use[], others: Use[], release: ScannedRelease): Use[] {
   const inPlace = ({ capability, path }: Use) => `${capability} ${path}`;
   const byName = ({ capability, path }: Use) => `${capability} ${posix.basename(path)}`;
