@@ -3,7 +3,6 @@ import { z } from 'zod';
 import type { Fetched } from '../../support/http/fetcher.js';
 import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
-import { forEachYielding } from '../../support/yielding.js';
 import { type PackageDocument, parseJson, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
@@ -20,21 +19,16 @@ const Manifest = z.object({
 /** What a version must look like to be stored and shown, such as `7.0.0-alpha.1+abc`. */
 const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
 
-export async function parsePackument(
-  name: string,
-  registry: URL,
-  bytes: Buffer,
-  reply: Fetched,
-): Promise<PackageDocument> {
+export function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Fetched): PackageDocument {
   const { versions, time = {} } = Packument.safeParse(parseJson(bytes)).data ?? {};
   const manifests = Object.entries(versions ?? {});
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
 
   const releases: ListedRelease[] = [];
-  await forEachYielding(manifests, ([version, value]) => {
+  for (const [version, value] of manifests) {
     const manifest = Manifest.safeParse(value).data;
     const url = webUrl(manifest?.dist.tarball, reply.url);
-    if (!manifest || !url || !PLAUSIBLE_VERSION.test(version)) return;
+    if (!manifest || !url || !PLAUSIBLE_VERSION.test(version)) continue;
     const { deprecated, dist } = manifest;
     releases.push({
       version,
@@ -49,7 +43,7 @@ export async function parsePackument(
       ],
       withdrawal: deprecated ? { how: 'deprecated', reason: storable(deprecated) } : null,
     });
-  });
+  }
   if (!versions || (manifests.length > 0 && releases.length === 0)) throw unexpectedReply(reply, 'an npm package');
   return { state: 'listed', releases, modified: parseTime(time.modified) };
 }
