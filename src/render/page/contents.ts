@@ -8,7 +8,7 @@ import { findingGroups } from '../report-groups.js';
 import type { Tone } from '../tone.js';
 
 /** A line of the old file (left) or the new one (right). Line 0 stands for the file as a whole. */
-export interface Place {
+export interface DiffLine {
   file: number;
   side: 'L' | 'R';
   line: number;
@@ -17,7 +17,7 @@ export interface Place {
 export interface PlacedSite {
   site: Site;
   /** Null where the site's file did not change. */
-  place: Place | null;
+  place: DiffLine | null;
 }
 
 export interface ListedFinding {
@@ -29,7 +29,7 @@ export interface ListedFinding {
   sites: PlacedSite[];
 }
 
-export interface Mark extends Place {
+export interface Mark extends DiffLine {
   listed: ListedFinding;
 }
 
@@ -43,7 +43,7 @@ export interface ListedFile {
 
 /** A file that could not be analysed, which leaves its diff to the reader. */
 export interface Gap extends Unanalysed {
-  place?: Place;
+  place?: DiffLine;
 }
 
 export interface Contents {
@@ -53,11 +53,11 @@ export interface Contents {
   files: ListedFile[];
 }
 
-export function anchorOf({ file, side, line }: Place): string {
+export function anchorOf({ file, side, line }: DiffLine): string {
   return line > 0 ? `f${file}${side}${line}` : `f${file}`;
 }
 
-export function wholeFile({ index }: ListedFile): Place {
+export function wholeFile({ index }: ListedFile): DiffLine {
   return { file: index, side: 'R', line: 0 };
 }
 

@@ -8,10 +8,10 @@ import { counted } from '../../support/words.js';
 import { type ListedUsage, listedUsages, PROJECT_GAPS, unanalysedUse, usageLabel } from '../impact.js';
 import { toneOf } from '../tone.js';
 import { adviceOf, alsoIn, locationOf, pathOf } from '../wording.js';
-import type { Gap, ListedFinding, Place, PlacedSite } from './contents.js';
+import type { DiffLine, Gap, ListedFinding, PlacedSite } from './contents.js';
 import { type Html, prose, word } from './markup.js';
 
-export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: Place) => string): Html {
+export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: DiffLine) => string): Html {
   // The side has a label of its own here, so `pathOf` is given no other sites to tell it from.
   const [name, declared] = [pathOf(site, { ...finding, sites: [] }), symbolOf(site)];
   const location = word(locationOf(site), 200);
@@ -62,7 +62,7 @@ function usagesHtml(usages: ListedUsage[]): Html {
   return html`<ul class="usages" aria-label="Uses in your project">${entries}</ul>`;
 }
 
-export function gapEntry({ place, ...gap }: Gap, hrefOf?: (place: Place) => string): Html {
+export function gapEntry({ place, ...gap }: Gap, hrefOf?: (place: DiffLine) => string): Html {
   const { file, reason } = gap;
   const name = place && hrefOf ? html`<a href="${hrefOf(place)}">${word(file)}</a>` : html`<code>${word(file)}</code>`;
   return html`<div class="site">${name}<small>${word(reason)}${word(unanalysedUse(gap))}</small></div>\n`;

@@ -5,11 +5,11 @@ import { counted } from '../../support/words.js';
 import {
   anchorOf,
   type Contents,
+  type DiffLine,
   type FileGroup,
   hasHunks,
   type ListedFile,
   type ListedFinding,
-  type Place,
   wholeFile,
 } from './contents.js';
 import { fileCard, fileEntry, remark, withoutLines } from './files.js';
@@ -52,7 +52,7 @@ function paged<T>(
   return html`${shown}${next < items.length && more({ label, href: query({ ...rest.parameters, start: next }) })}`;
 }
 
-function placeHref(place: Place): string {
+function placeHref(place: DiffLine): string {
   const line = place.line > 0 ? `${place.side}${place.line}` : undefined;
   return `${query({ file: place.file, line })}#${anchorOf(place)}`;
 }

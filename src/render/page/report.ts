@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import type { FilePatch } from '../../report/patch.js';
 import { counted, formatCount } from '../../support/words.js';
-import { type Contents, type FileGroup, fileGroups, hasHunks, type ListedFile, type Place } from './contents.js';
+import { type Contents, type DiffLine, type FileGroup, fileGroups, hasHunks, type ListedFile } from './contents.js';
 import { fileCard, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
 import { findingHtml, findingsSection, unanalysedHtml } from './findings.js';
 import { type Frame, page } from './layout.js';
@@ -129,7 +129,7 @@ export function listPage(
 }
 
 export interface LinesRequest {
-  line?: Omit<Place, 'file'>;
+  line?: Omit<DiffLine, 'file'>;
   start: number;
   end?: number;
 }

@@ -1,5 +1,5 @@
 // Unified hunks as numbered rows.
-import type { Mark, Place } from './contents.js';
+import type { DiffLine, Mark } from './contents.js';
 
 export interface Row {
   kind: 'hunk' | 'same' | 'removed' | 'added';
@@ -57,7 +57,7 @@ export function rowsBetween(hunks: Buffer, marks: readonly Mark[], start: number
 }
 
 /** The position of the row that has a line, or else of the next one, or else of the last. */
-export function positionOf(hunks: Buffer, { side, line }: Omit<Place, 'file'>): number {
+export function positionOf(hunks: Buffer, { side, line }: Omit<DiffLine, 'file'>): number {
   let position = -1;
   for (const row of rowsOf(hunks, [])) {
     position++;

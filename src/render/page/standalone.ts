@@ -7,10 +7,10 @@ import {
   anchorOf,
   type Contents,
   contentsOf,
+  type DiffLine,
   fileGroups,
   hasHunks,
   type ListedFinding,
-  type Place,
   wholeFile,
 } from './contents.js';
 import { fileCard, fileEntry, fileList, GROUP_CLOSING, groupOpening, withoutLines } from './files.js';
@@ -51,7 +51,7 @@ export function* standalonePage({ report, hunks }: Pick<Comparison, 'report' | '
   yield String(html`${provenanceHtml(report)}${PAGE_CLOSING}`);
 }
 
-function hrefOf(place: Place): string {
+function hrefOf(place: DiffLine): string {
   return `#${anchorOf(place)}`;
 }
 
