@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 // Generous, because a test's first run may download the releases that it reads.
 const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 
+// Tests that need more than Node, or that take too long for the fast tier to end within a minute.
 const SLOW = 'test/**/*.slow.test.ts';
 const SERVICE = 'test/service/**/*.test.ts';
 const DEPLOY = 'test/deploy/**/*.test.ts';

@@ -1,5 +1,5 @@
 // Every parser of ours, fed damaged copies of real input: it answers or refuses, and never crashes or hangs.
-// Damaged archives themselves are in archives/bad-archives.test.ts.
+// Damaged archives themselves are in archives/bad-archives.slow.test.ts.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
