@@ -1,9 +1,10 @@
 // Which resources and functions hold a nested type, through any number of other types and across modules.
-import type { Side } from '../report/report.js';
+import type { Side } from '../report/severity.js';
 import { remember } from '../support/collections.js';
 import { copyString } from '../support/text.js';
 import { ifReadable } from '../syntax/unreadable.js';
 import { CONFIG, type Declaration, type Members } from './model.js';
+import { once } from './once.js';
 import type { SdkSource, SourceFile } from './reader.js';
 import { type Sdk, typeKey } from './sdk.js';
 import { mentionFinder } from './shortcuts/mentions.js';
@@ -112,8 +113,12 @@ type SourceFinder = (type: TypeName) => SdkSource[];
 /** Gives the search for the sources of one kind that may name a type. Without the shortcut, that is all of them. */
 function sourceFinder(sdk: Sdk, kind: SourceFile['holds']): SourceFinder {
   const files = sdk.reader.files.filter(({ holds }) => holds === kind).sort((a, b) => (a.path < b.path ? -1 : 1));
-  const mentioning = mentionFinder(sdk, files);
-  return (type) => mentioning(type) ?? files.flatMap((file) => sdk.sourcesIn(file));
+  const search = once(() => {
+    const sections = files.flatMap((file) => sdk.sectionsOf(file));
+    const mentioning = mentionFinder(sdk, sections);
+    return (type: TypeName) => mentioning(type) ?? sections.flatMap((file) => sdk.sourcesIn(file));
+  });
+  return (type) => search()(type);
 }
 
 function referencesIn(declarations: Declaration[], side: Side): References {

@@ -1,6 +1,6 @@
 // What each language supplies, so that its SDKs can be read into the model.
 import type { PackageTree } from '../archives/tree.js';
-import type { Side } from '../report/report.js';
+import type { Side } from '../report/severity.js';
 import { undecoded } from '../syntax/undecoded.js';
 import type { Declaration } from './model.js';
 import type { Type } from './types.js';
@@ -12,6 +12,18 @@ export interface SourceFile {
   module: string | null;
   /** `input` and `output` mean the nested types of that side; `declarations` are resources, functions and settings. */
   holds: Side | 'enums' | 'declarations';
+  /** Where this stands for only a section of the file. */
+  section?: Section;
+}
+
+/** In a file that holds the nested types of every module, those of one top-level module and the modules below it. */
+export interface Section {
+  module: string;
+  /** Where `text` starts in the file. */
+  start: number;
+  text: string;
+  /** What gives its types their defaults. */
+  code: string;
 }
 
 /** A nested type that has been located but not parsed. A release can have 200,000. */
@@ -44,6 +56,8 @@ export interface Reader {
   /** The paths that the modules named by an index may have. Empty for any other file. */
   indexedBy(path: string): string[];
   declarations(file: SourceFile): Declaration[];
+  /** The whole of a file of nested types, in sections. Undefined where it cannot be cut. */
+  sections?(file: SourceFile, side: Side): Section[] | undefined;
   nestedTypes(file: SourceFile, side: Side): NestedTypeSpan[];
   /** What a hand-written name stands for. */
   alias?(name: string): Type | undefined;
@@ -55,5 +69,6 @@ export interface Reader {
 
 /** Undecoded: one character for each byte. */
 export function rawTextOf(source: SdkSource, tree: PackageTree): string {
-  return 'text' in source ? source.text : undecoded(tree.read(source.path)).raw;
+  if ('text' in source) return source.text;
+  return source.section?.text ?? undecoded(tree.read(source.path)).raw;
 }

@@ -1,6 +1,6 @@
 import type { PackageTree } from '../archives/tree.js';
 import type { Language } from '../ecosystems/ecosystems.js';
-import type { Side } from '../report/report.js';
+import type { Side } from '../report/severity.js';
 import { groupBy, remember } from '../support/collections.js';
 import { ifReadable } from '../syntax/unreadable.js';
 import type { Declaration } from './model.js';
@@ -35,6 +35,7 @@ export class Sdk {
   readonly #byModule: Map<string | null, SourceFile[]>;
   readonly #typeFiles = new Map<string, SourceFile[]>();
   readonly #declarations = new Map<SourceFile, Declaration[]>();
+  readonly #sections = new Map<SourceFile, SourceFile[]>();
   readonly #nested = new Map<SourceFile, NestedTypes>();
   readonly #parsed = new Map<NestedTypeSpan, Declaration | undefined>();
   readonly #enumsByName = once(() => {
@@ -63,6 +64,16 @@ export class Sdk {
     return remember(this.#declarations, file, () => ifReadable(() => this.reader.declarations(file)) ?? []);
   }
 
+  /** The parts that a file's nested types are located in, one at a time. Most files are their own only part. */
+  sectionsOf(file: SourceFile): SourceFile[] {
+    const { holds } = file;
+    if (file.module !== null || (holds !== 'input' && holds !== 'output')) return [file];
+    return remember(this.#sections, file, () => {
+      const sections = ifReadable(() => this.reader.sections?.(file, holds));
+      return sections?.map((section) => ({ ...file, section })) ?? [file];
+    });
+  }
+
   nestedTypesIn(file: SourceFile, side: Side): NestedTypes {
     return remember(this.#nested, file, () => ifReadable(() => this.locateNestedTypes(file, side)) ?? new Map());
   }
@@ -88,9 +99,7 @@ export class Sdk {
   resolve(type: NamedType, side: Side): Declaration | undefined {
     const { module } = type;
     if (module === null) return undefined;
-    const files = remember(this.#typeFiles, module, () =>
-      this.filesOf(module).filter(({ holds }) => holds !== 'declarations'),
-    );
+    const files = remember(this.#typeFiles, module, () => this.#filesOfTypes(module));
     for (const file of files) {
       const span = file.holds === side && this.nestedTypesIn(file, side).get(typeKey(type));
       if (span) return this.parse(span);
@@ -98,6 +107,13 @@ export class Sdk {
       if (enumeration) return enumeration;
     }
     return undefined;
+  }
+
+  /** Where a module's nested types and enums may be. Other modules' sections come last, as they are slow to search. */
+  #filesOfTypes(module: string): SourceFile[] {
+    const files = this.filesOf(module).flatMap((file) => (file.holds === 'declarations' ? [] : this.sectionsOf(file)));
+    const isLikely = ({ section }: SourceFile) => !section || section.module === module.split('/', 1)[0];
+    return [...files.filter(isLikely), ...files.filter((file) => !isLikely(file))];
   }
 
   /** The type with each name that hand-written code imports replaced by the alias or enum that it stands for. */

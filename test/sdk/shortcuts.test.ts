@@ -5,6 +5,7 @@ import { withoutShortcuts } from '../../src/sdk/shortcuts/switch.js';
 import { locateDefaults, locateInterfaces, readInterface } from '../../src/sdk/typescript/nested.js';
 import { withoutBoilerplate } from '../../src/sdk/typescript/shortcuts/boilerplate.js';
 import { readGeneratedInterface } from '../../src/sdk/typescript/shortcuts/generated.js';
+import { namespacesByLayout } from '../../src/sdk/typescript/shortcuts/sections.js';
 import { logicalLines } from '../../src/syntax/python/logical-lines.js';
 import { undecoded } from '../../src/syntax/undecoded.js';
 import { generate } from '../compare/api/generator.js';
@@ -110,4 +111,24 @@ test('a brace in a string does not end a function of defaults', () => {
 
 test.each(['let let let = = ;', 'const a = require("a"));'])('%s is no part of the layout', (line) => {
   expect(() => locateDefaults(`${line}\nfunction aProvideDefaults(val) {\n}`)).toThrow('syntax error');
+});
+
+const namespace = (name) => `\nexport declare namespace ${name} {\n    interface A {\n    }\n}`;
+const sectionsIn = (text) => namespacesByLayout(text)?.map(({ name, start, end }) => [name, text.slice(start, end)]);
+
+test('sections cover the whole of a file of nested types', () => {
+  expect(sectionsIn(`import "a";${namespace('s3')}${namespace('sqs')}`)).toEqual([
+    ['', 'import "a";'],
+    ['s3', namespace('s3')],
+    ['sqs', namespace('sqs')],
+  ]);
+});
+
+test('a namespace in a comment starts no section', () => {
+  const text = `import "a";${namespace('s3')}\n/** For example:${namespace('sqs')} */`;
+  expect(sectionsIn(text).map(([name]) => name)).toEqual(['', 's3']);
+});
+
+test('a file that opens a namespace twice is not cut', () => {
+  expect(sectionsIn(`import "a";${namespace('s3')}${namespace('s3')}`)).toBeUndefined();
 });

@@ -1,5 +1,6 @@
 // Finds what two releases declare differently, and parses no more than that.
-import type { Side, Unanalysed } from '../../report/report.js';
+import type { Unanalysed } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import { type Declaration, declarationKey, SIDES } from '../../sdk/model.js';
 import type { NestedTypeSpan, SourceFile } from '../../sdk/reader.js';
 import type { SdkPair } from '../../sdk/sdk.js';
@@ -73,7 +74,10 @@ export function pairDeclarations(
   // Both versions are read before either is used: half of a file would look like removals.
   function pairFile(path: string): void {
     const [oldFile, newFile] = [sdks.before.file(path), sdks.after.file(path)];
-    const [before, after] = [contentsOf(sdks.before, oldFile), contentsOf(sdks.after, newFile)];
+    const [before, after] = [
+      contentsOf(sdks.before, oldFile, sdks.after),
+      contentsOf(sdks.after, newFile, sdks.before),
+    ];
     if (![before, after].some(isModelled) && !sdks.after.reader.generated) {
       skip(path, 'Declares no Pulumi resource, function or type');
     }
@@ -103,11 +107,19 @@ type Contents = { declarations: Declaration[] } & Partial<Record<Side, NestedTyp
 
 const NO_TYPES: NestedTypes = new Map();
 
-function contentsOf(sdk: Sdk, file: SourceFile | undefined): Contents {
+/** What the file declares, leaving out the sections that the other release has alike. */
+function contentsOf(sdk: Sdk, file: SourceFile | undefined, other: Sdk): Contents {
   if (!file) return { declarations: [] };
   const { holds } = file;
-  if (holds === 'input' || holds === 'output') return { declarations: [], [holds]: sdk.locateNestedTypes(file, holds) };
-  return { declarations: sdk.reader.declarations(file) };
+  if (holds !== 'input' && holds !== 'output') return { declarations: sdk.reader.declarations(file) };
+
+  const otherFile = other.file(file.path);
+  const others = new Map(otherFile && other.sectionsOf(otherFile).map(({ section }) => [section?.module, section]));
+  const changed = sdk.sectionsOf(file).filter(({ section }) => {
+    const counterpart = others.get(section?.module);
+    return !(section && counterpart && isSameSpan(section, counterpart));
+  });
+  return { declarations: [], [holds]: new Map(changed.flatMap((part) => [...sdk.locateNestedTypes(part, holds)])) };
 }
 
 function isModelled({ declarations, input, output }: Contents): boolean {
@@ -137,16 +149,13 @@ function changedSources(
  */
 function mentionTest(sdk: Sdk, changed: ReadonlySet<string>): (typeName: string) => boolean {
   const mentioned = new Set<string>();
-  const unsearched = sdk.reader.files.filter(({ path }) => changed.has(path));
+  const unsearched = sdk.reader.files.filter(({ path }) => changed.has(path)).flatMap((file) => sdk.sectionsOf(file));
   return (typeName) => {
     const stem = stemOf(typeName);
     while (!mentioned.has(stem)) {
       const file = unsearched.pop();
       if (!file) return false;
-      // A file that serves every module has up to 50 MB, and its types are in memory already.
-      for (const source of file.module === null ? sdk.sourcesIn(file) : [file]) {
-        for (const found of sdk.stemsMentionedIn(source)) if (!mentioned.has(found)) mentioned.add(copyString(found));
-      }
+      for (const found of sdk.stemsMentionedIn(file)) if (!mentioned.has(found)) mentioned.add(copyString(found));
     }
     return true;
   };

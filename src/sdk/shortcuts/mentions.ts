@@ -9,11 +9,11 @@ import { shortcut } from './switch.js';
 
 /** Gives the sources in `files` that may refer to a type: all that do, in their order, and seldom any other. */
 export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) => SdkSource[] | undefined {
-  let byModule: Map<string, SdkSource[]> | undefined;
+  let byModule: Map<string, SourceFile[]> | undefined;
   const byModuleAndStem = new Map<string, Map<string, SdkSource[]>>();
 
-  function index(sources: SdkSource[], keysOf: (source: SdkSource) => string[]): Map<string, SdkSource[]> {
-    const byKey = new Map<string, SdkSource[]>();
+  function index<Source>(sources: Source[], keysOf: (source: Source) => string[]): Map<string, Source[]> {
+    const byKey = new Map<string, Source[]>();
     for (const source of sources) {
       for (const key of keysOf(source)) {
         const listed = byKey.get(key);
@@ -24,15 +24,9 @@ export function mentionFinder(sdk: Sdk, files: SourceFile[]): (type: TypeName) =
     return byKey;
   }
 
-  function indexModules(): Map<string, SdkSource[]> {
-    // A file that serves every module would be listed under each, so its types are listed one by one.
-    const sources = files.flatMap((file) => (file.module === null ? sdk.sourcesIn(file) : [file]));
-    return index(sources, (source) => sdk.reader.modulesMentioned(source));
-  }
-
   function indexStems(module: string): Map<string, SdkSource[]> {
-    byModule ??= indexModules();
-    const sources = (byModule.get(module) ?? []).flatMap((each) => ('text' in each ? [each] : sdk.sourcesIn(each)));
+    byModule ??= index(files, (file) => sdk.reader.modulesMentioned(file));
+    const sources = (byModule.get(module) ?? []).flatMap((file) => sdk.sourcesIn(file));
     return index(sources, (source) => sdk.stemsMentionedIn(source));
   }
 

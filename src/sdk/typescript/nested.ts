@@ -2,26 +2,33 @@
 // function for each that has defaults. All are located first, so that only those that differ need be parsed.
 import type { Node } from 'oxc-parser';
 import type { PackageTree } from '../../archives/tree.js';
-import type { Side } from '../../report/report.js';
-import { remember } from '../../support/collections.js';
+import type { Side } from '../../report/severity.js';
+import { groupBy, remember } from '../../support/collections.js';
 import { lineFinder } from '../../support/text.js';
 import { moduleName, nameOf, parse, sourceOf, walk } from '../../syntax/typescript/syntax.js';
 import { undecoded } from '../../syntax/undecoded.js';
 import { ifReadable, UnreadableSource } from '../../syntax/unreadable.js';
 import { type Behaviour, createDeclaration, type Members } from '../model.js';
-import type { NestedTypeSpan } from '../reader.js';
+import type { NestedTypeSpan, Section } from '../reader.js';
 import { readMembers, type Scope } from './annotations.js';
 import { compiledPath, readNestedCode } from './code.js';
 import { defaultsByLayout } from './shortcuts/default-spans.js';
 import { readGeneratedInterface } from './shortcuts/generated.js';
 import { argsInterfacesIn, interfacesByLayout, type NamedSpan } from './shortcuts/interface-spans.js';
+import { namespacesByLayout } from './shortcuts/sections.js';
 
-export function nestedTypesIn(
+export interface NestedTypeFile {
+  sections(): Section[] | undefined;
+  /** Those of a section, or else of the whole file. */
+  types(section?: Section): NestedTypeSpan[];
+}
+
+export function openNestedTypes(
   tree: PackageTree,
   path: string,
   side: Side,
   inputName: Scope['inputName'],
-): NestedTypeSpan[] {
+): NestedTypeFile {
   const { raw, lineAt: lineInFile, excerpt } = undecoded(tree.read(path));
   const defaults = side === 'input' ? defaultsIn(tree, compiledPath(path)) : undefined;
 
@@ -41,13 +48,26 @@ export function nestedTypesIn(
     return createDeclaration({ kind: 'type', module, name, file: path, offset: 0, lineAt, ...facts });
   }
 
-  const modules = new Map<NamedSpan['namespaces'], string>();
-  return locateInterfaces(raw).map(({ namespaces, name: declared, start, end }) => {
-    const module = remember(modules, namespaces, () => moduleName(namespaces));
-    const name = side === 'input' ? inputName(declared) : declared;
-    const code = defaults?.codeOf(module, declared) ?? '';
-    return { path, module, name, wrapped: name !== declared, start, text: raw.slice(start, end), code, read };
-  });
+  function types(section?: Section): NestedTypeSpan[] {
+    const { start: offset, text } = section ?? { start: 0, text: raw };
+    const modules = new Map<NamedSpan['namespaces'], string>();
+    return locateInterfaces(text).map(({ namespaces, name: declared, start, end }) => {
+      const module = remember(modules, namespaces, () => moduleName(namespaces));
+      const name = side === 'input' ? inputName(declared) : declared;
+      const code = defaults?.codeOf(module, declared) ?? '';
+      const wrapped = name !== declared;
+      return { path, module, name, wrapped, start: offset + start, text: text.slice(start, end), code, read };
+    });
+  }
+
+  function sections(): Section[] | undefined {
+    return namespacesByLayout(raw)?.map(({ name, start, end }) => {
+      const module = moduleName([name]);
+      return { module, start, text: raw.slice(start, end), code: defaults?.codeBelow(module) ?? '' };
+    });
+  }
+
+  return { sections, types };
 }
 
 /** The names of a file's interfaces that end in `Args`. */
@@ -91,12 +111,18 @@ function defaultsIn(tree: PackageTree, file: string) {
   const keyOf = (module: string, name: string) => `${module} ${name.toLowerCase()}`;
   // The compiler numbers a namespace whose name is taken: `network_1`.
   const moduleOf = ({ namespaces }: NamedSpan) => moduleName(namespaces.map((name) => name.replace(/_\d+$/, '')));
-  const spans = new Map(locateDefaults(text).map((span) => [keyOf(moduleOf(span), span.name), span]));
+  const located = locateDefaults(text);
+  const spans = new Map(located.map((span) => [keyOf(moduleOf(span), span.name), span]));
+  const byTopModule = groupBy(located, (span) => moduleOf(span).split('/', 1)[0]);
   const spanOf = (module: string, name: string) => (spans.size > 0 ? spans.get(keyOf(module, name)) : undefined);
   return {
     codeOf(module: string, name: string): string {
       const span = spanOf(module, name);
       return span ? text.slice(span.start, span.end) : '';
+    },
+    /** All the functions of a top-level module and the modules below it. */
+    codeBelow(module: string): string {
+      return (byTopModule.get(module) ?? []).map(({ start, end }) => text.slice(start, end)).join('');
     },
     behaviourOf(module: string, name: string): Behaviour {
       const { start, end } = spanOf(module, name) ?? { start: 0, end: 0 };

@@ -1,5 +1,7 @@
 // Where a Node.js SDK keeps things.
 import type { PackageTree } from '../../archives/tree.js';
+import type { Side } from '../../report/severity.js';
+import { remember } from '../../support/collections.js';
 import { lineFinder } from '../../support/text.js';
 import { moduleName } from '../../syntax/typescript/syntax.js';
 import { undecoded } from '../../syntax/undecoded.js';
@@ -11,7 +13,7 @@ import { aliasFinder } from './aliases.js';
 import { compiledPath, readConfigCode, readResourceCode } from './code.js';
 import { type FileScope, readDeclarations } from './declarations.js';
 import { modulesMentioned, namesMentioned } from './mentions.js';
-import { interfacesNamedArgs, nestedTypesIn } from './nested.js';
+import { interfacesNamedArgs, type NestedTypeFile, openNestedTypes } from './nested.js';
 import { withoutBoilerplate } from './shortcuts/boilerplate.js';
 import { readGeneratedDeclarations } from './shortcuts/generated.js';
 
@@ -34,6 +36,10 @@ export function readTypeScript(tree: PackageTree): Reader {
   const outputsNamedArgs = once(() => interfacesNamedArgs(tree.read(`${root}types/output.d.ts`)));
   const inputName = (declared: string) =>
     declared.endsWith('Args') && !outputsNamedArgs().has(declared) ? declared.slice(0, -'Args'.length) : declared;
+
+  const opened = new Map<string, NestedTypeFile>();
+  const nestedTypeFile = (path: string, side: Side) =>
+    remember(opened, path, () => openNestedTypes(tree, path, side, inputName));
 
   function declarations({ path, module, holds }: SourceFile): Declaration[] {
     const role = path === `${root}config/vars.d.ts` ? 'config' : holds === 'enums' ? 'enums' : 'code';
@@ -64,7 +70,8 @@ export function readTypeScript(tree: PackageTree): Reader {
       CODE.test(path) && !DECLARATIONS.test(path) && isApi(path) ? path.replace(CODE, '.d.$1ts') : null,
     indexedBy,
     declarations,
-    nestedTypes: ({ path }, side) => nestedTypesIn(tree, path, side, inputName),
+    sections: ({ path }, side) => (generatedRoot === null ? undefined : nestedTypeFile(path, side).sections()),
+    nestedTypes: ({ path, section }, side) => nestedTypeFile(path, side).types(section),
     alias: aliasFinder(tree, files),
     namesMentioned: (source) => namesMentioned(rawTextOf(source, tree)),
     modulesMentioned: (source) => modulesMentioned(rawTextOf(source, tree)),
