@@ -3,7 +3,8 @@
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { shortName } from '../ecosystems/package.js';
 import { releaseNotesUrl } from '../report/release-notes.js';
-import { type Finding, isAtLeast, type Report } from '../report/report.js';
+import type { Finding, Report } from '../report/report.js';
+import { isAtLeast } from '../report/severity.js';
 import { changesOf, pointersTo, type VersionPair } from './analysis.js';
 import { applyFilters } from './filters.js';
 import type { Analysis, PackageVersion, Promotion, ReleaseAlert } from './message.js';

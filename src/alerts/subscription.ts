@@ -1,8 +1,8 @@
 import type { Twins } from '../ecosystems/ecosystems.js';
 import { type PackageRef, providerKeyOf } from '../ecosystems/package.js';
 import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
-import type { Severity } from '../report/report.js';
 import type { Rule } from '../report/rules.js';
+import type { Severity } from '../report/severity.js';
 
 /**
  * Who wants to hear of what, and when. `config/subscription.ts` parses it and describes each key. It is stored as

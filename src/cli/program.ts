@@ -1,7 +1,7 @@
 // Each command's code is imported only when it runs, so that `diff` does not pay for the service's libraries.
 import { Command, Option } from 'commander';
 import { DESTINATION_FORMS } from '../channels/destination.js';
-import { SEVERITIES } from '../report/report.js';
+import { SEVERITIES } from '../report/severity.js';
 import { PRODUCT_VERSION } from '../support/product.js';
 import { FORMAT_NAMES } from './formats.js';
 import { stopOnSignals } from './signals.js';

@@ -7,8 +7,8 @@ import type { Twins } from '../ecosystems/ecosystems.js';
 import { packageId, shortName } from '../ecosystems/package.js';
 import { parsePackageSpec, specCovers } from '../ecosystems/spec.js';
 import { parseAnyVersion } from '../ecosystems/version.js';
-import { SEVERITIES } from '../report/report.js';
 import { RULE_NAMES } from '../report/rules.js';
+import { SEVERITIES } from '../report/severity.js';
 import {
   list,
   mapping,

@@ -1,14 +1,7 @@
 // How a report reads when it is about one project, in any medium.
 import { type Impact, impactOf, isFile, isUnrelated, mayBeUsed } from '../report/impact.js';
-import {
-  type Certainty,
-  type Finding,
-  type ProjectScan,
-  type Report,
-  SEVERITIES,
-  type Unanalysed,
-  type Usage,
-} from '../report/report.js';
+import type { Certainty, Finding, ProjectScan, Report, Unanalysed, Usage } from '../report/report.js';
+import { SEVERITIES } from '../report/severity.js';
 import { symbolOf } from '../report/summary.js';
 import { isAddition, isSuspicious } from '../report/verdict.js';
 import { counted } from '../support/words.js';

@@ -1,4 +1,5 @@
-import type { Severity, Verdict } from '../report/report.js';
+import type { Verdict } from '../report/report.js';
+import type { Severity } from '../report/severity.js';
 
 /** How urgent something is. Each medium has its own way to show it. */
 export type Tone = 'alarm' | 'danger' | 'unsure' | 'caution' | 'calm' | 'neutral';

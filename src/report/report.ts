@@ -1,10 +1,7 @@
 import type { Artifact, RegistryName } from '../ecosystems/ecosystems.js';
-
 import type { Transition } from '../ecosystems/transition.js';
 import type { Rule } from './rules.js';
 import type { Severity, Side } from './severity.js';
-
-export * from './severity.js';
 
 export type Verdict = 'breaking' | 'unknown' | 'warning' | 'no-breaks-found';
 export type FileCategory = 'api' | 'code' | 'docs' | 'generated' | 'metadata' | 'sourcemap';

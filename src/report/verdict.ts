@@ -1,5 +1,6 @@
-import { type Finding, SEVERITIES, type Verdict } from './report.js';
+import type { Finding, Verdict } from './report.js';
 import { hasEffect, isSuspiciousRule, RULE_NAMES } from './rules.js';
+import { SEVERITIES } from './severity.js';
 
 /** "Could not tell" outranks a warning, so that it never reads as a mild result. */
 export function verdictOf(findings: readonly Finding[], complete: boolean): Verdict {

@@ -1,5 +1,6 @@
 // What a Pulumi SDK offers, in Pulumi's own names. Both languages are read into this, and only this is judged.
-import type { OwnerKind, Side } from '../report/report.js';
+import type { OwnerKind } from '../report/report.js';
+import type { Side } from '../report/severity.js';
 import type { LineFinder } from '../support/text.js';
 import type { Type } from './types.js';
 

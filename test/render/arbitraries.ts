@@ -1,7 +1,7 @@
 // Messages and reports in which every string that a package could choose is awkward.
 import fc from 'fast-check';
-import { SEVERITIES } from '../../src/report/report.js';
 import { RULE_NAMES } from '../../src/report/rules.js';
+import { SEVERITIES } from '../../src/report/severity.js';
 import { changes, digest, failed, file, finding, promotion, release, report, site, withdrawal } from './samples.js';
 
 const TRICKS = [

@@ -1,5 +1,5 @@
 // The rules for what changes in an SDK's code while its signatures stay still.
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import { type Behaviour, type Declaration, SIDES } from '../../sdk/model.js';
 import { hasSameBehaviour } from '../../sdk/shortcuts/unchanged.js';
 import type { Change } from './change.js';

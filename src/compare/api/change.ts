@@ -1,5 +1,6 @@
-import type { Severity, Side, Site } from '../../report/report.js';
+import type { Site } from '../../report/report.js';
 import type { Rule } from '../../report/rules.js';
+import type { Severity, Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
 
 /** One judged difference at one place. Those with one cause become one finding. */

@@ -1,4 +1,4 @@
-import type { Severity, Side } from '../../report/report.js';
+import type { Severity, Side } from '../../report/severity.js';
 import type { Declaration, Members } from '../../sdk/model.js';
 import { type Sdk, type SdkPair, typeKey } from '../../sdk/sdk.js';
 import { isSameType, leavesOf, type NamedType, type Type, unionOf } from '../../sdk/types.js';

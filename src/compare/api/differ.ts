@@ -1,6 +1,7 @@
 // The rules that concern a resource, function, nested type or enum as a whole.
-import type { Side } from '../../report/report.js';
+
 import { isSampled } from '../../report/rules.js';
+import type { Side } from '../../report/severity.js';
 import { holderFinder } from '../../sdk/holders.js';
 import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
 import type { Sdk, SdkPair } from '../../sdk/sdk.js';

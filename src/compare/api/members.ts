@@ -1,5 +1,5 @@
 // The rules that concern one property.
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import type { Declaration, Member } from '../../sdk/model.js';
 import type { SdkPair } from '../../sdk/sdk.js';
 import { formatType, isSameType, leavesOf, type Type } from '../../sdk/types.js';

@@ -1,7 +1,8 @@
 // Walks what a program passes to the SDK alongside the types that the old release expects there.
 
-import type { Certainty, Side } from '../../report/report.js';
+import type { Certainty } from '../../report/report.js';
 import { hasEffect } from '../../report/rules.js';
+import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { type Place, SPREAD } from '../program/expression.js';

@@ -1,6 +1,6 @@
 // Properties that a program names in the options of a resource: `ignoreChanges: ["lids[0].hinge"]`.
 
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
 import type { Type } from '../../sdk/types.js';
 import type { Place } from '../program/expression.js';

@@ -1,7 +1,8 @@
 // What the names in a program mean in the old release. Only what the program names is parsed.
 import { posix } from 'node:path';
 import { shortName } from '../../ecosystems/package.js';
-import type { Report, Side, Site } from '../../report/report.js';
+import type { Report, Site } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import { CONFIG, type Declaration, type Members, SIDES } from '../../sdk/model.js';
 import type { SourceFile } from '../../sdk/reader.js';
 import type { SdkPair } from '../../sdk/sdk.js';

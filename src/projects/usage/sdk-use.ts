@@ -1,7 +1,8 @@
 // What happens when a program reads, calls or hands over something of the SDK's.
 
-import type { Certainty, Side } from '../../report/report.js';
+import type { Certainty } from '../../report/report.js';
 import { concernOf, hasEffect } from '../../report/rules.js';
+import type { Side } from '../../report/severity.js';
 import { CONFIG, type Declaration, type Member, SIDES } from '../../sdk/model.js';
 import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';

@@ -1,7 +1,8 @@
 // The sites of a report's findings, indexed by what a program must do for each to concern it.
 
-import type { Finding, Side, Site } from '../../report/report.js';
+import type { Finding, Site } from '../../report/report.js';
 import { concernOf, hasEffect } from '../../report/rules.js';
+import type { Side } from '../../report/severity.js';
 import { isAddition } from '../../report/verdict.js';
 import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
 import { leavesOf, type Type } from '../../sdk/types.js';

@@ -1,6 +1,6 @@
 // What an expression may stand for. An `Output` or a promise stands for what it resolves to.
 
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
 import { type Lambda, type Literal, type LiteralEntry, type Place, SPREAD } from '../program/expression.js';
 import type { SdkModule, SdkName } from './sdk-index.js';

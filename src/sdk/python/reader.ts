@@ -1,7 +1,7 @@
 // Where a Python SDK keeps things.
 import { posix } from 'node:path';
 import type { PackageTree } from '../../archives/tree.js';
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import { remember } from '../../support/collections.js';
 import { lineFinder } from '../../support/text.js';
 import { definitionsIn } from '../../syntax/python/definitions.js';

@@ -1,6 +1,6 @@
 // TypeScript's types and interfaces in the model's terms.
 import type { Node, TSType } from 'oxc-parser';
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import { deprecationIn, lastPart, moduleName, nameOf, sourceOf } from '../../syntax/typescript/syntax.js';
 import type { Member, Members } from '../model.js';
 import { ANY, foreignType, type Type, unionOf } from '../types.js';

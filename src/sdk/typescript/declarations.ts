@@ -1,6 +1,6 @@
 // The resources, functions, enums and settings that one .d.ts file declares.
 import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
-import type { Side } from '../../report/report.js';
+import type { Side } from '../../report/severity.js';
 import type { LineFinder } from '../../support/text.js';
 import { deprecationIn, lastPart, nameOf, parse, sourceOf } from '../../syntax/typescript/syntax.js';
 import { CONFIG, createDeclaration, type Declaration, type EnumConstant, type Members } from '../model.js';

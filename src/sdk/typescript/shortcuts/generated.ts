@@ -1,7 +1,7 @@
 // Nearly every declaration file is one resource, one function, some enums or an index, in a layout that never varies.
 // Those are read here without a syntax tree. A file with anything unexpected gets no answer, and goes to the parser.
 // Every text here is undecoded: it has one character for each byte.
-import type { Side } from '../../../report/report.js';
+import type { Side } from '../../../report/severity.js';
 import { decoded } from '../../../syntax/undecoded.js';
 import { createDeclaration, type Declaration, type EnumConstant, type Members } from '../../model.js';
 import { shortcut } from '../../shortcuts/switch.js';

@@ -1,5 +1,5 @@
 // Generated properties repeat a few shapes of type with different names in them, so each shape is parsed once.
-import type { Side } from '../../../report/report.js';
+import type { Side } from '../../../report/severity.js';
 import { parse } from '../../../syntax/typescript/syntax.js';
 import { decoded } from '../../../syntax/undecoded.js';
 import { ifReadable } from '../../../syntax/unreadable.js';
