@@ -69,6 +69,8 @@ export interface Finding {
   before: string | null;
   after: string | null;
   sites: Site[];
+  /** A fault of the package that the old release had too. */
+  stillPresent?: true;
   /** Only with `--project`. */
   usages?: Usage[];
 }
@@ -87,6 +89,10 @@ export interface Site {
   holders?: Holders[];
   /** The site's own new type, where the finding's `after` says only `object`. */
   after?: string | null;
+  /** On a removal: the name that replaces it, such as `accounts` or `dns.ZoneRecord`. */
+  successor?: string;
+  /** What else to know of the successor: `now a list`, `an alias keeps the state`. */
+  successorNote?: string;
   /** Deprecation advice. */
   note: string | null;
   /** In the new archive; for something removed, in the old one. */

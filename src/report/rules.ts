@@ -10,6 +10,15 @@ const removal = (words: SummaryWords) => namesOnly(words) + (words.advice && `. 
 
 /** Among findings of one severity, those of earlier rules are listed first. */
 const TABLE = {
+  'does-not-load': {
+    area: 'packaging',
+    title: 'Does not load',
+    severity: 'breaking',
+    suspicious: true,
+    meaning: 'A module of the release cannot be imported or compiled',
+    example: '`provider.py` has a syntax error',
+    remedy: 'Skip this release, and tell the maintainers',
+  },
   'install-script-changed': {
     area: 'packaging',
     title: 'Install script changed',
@@ -94,6 +103,17 @@ const TABLE = {
     meaning: "A function, or a resource's method, is gone",
     example: '`getZone` is gone',
     remedy: 'Call its successor',
+  },
+  'kind-changed': {
+    area: 'api',
+    title: 'Kind changed',
+    severity: 'breaking',
+    effect: 'behaves',
+    concerns: 'use',
+    summary: ({ title, change, names }) => `${title}: ${change} on ${names}`,
+    meaning: 'A component became a custom resource, or the reverse',
+    example: '`Image` extends `CustomResource`, and no longer `ComponentResource`',
+    remedy: 'Run `pulumi preview`: the resource may be created anew, and other options apply to it',
   },
   'token-changed': {
     area: 'api',
@@ -246,6 +266,17 @@ const TABLE = {
     example: '`Bucket.acl` gains `@deprecated`',
     remedy: 'Follow the advice before the next major',
   },
+  'deprecated-in-docs': {
+    area: 'api',
+    title: 'Deprecated in its docs',
+    severity: 'warning',
+    effect: 'deprecates',
+    concerns: 'use',
+    summary: namesWithAdvice,
+    meaning: 'Only the doc comment says that a resource, function or property is newly deprecated',
+    example: '"This resource is deprecated. Use `GroupToken` instead"',
+    remedy: 'Follow the advice before the next major',
+  },
   'type-removed': {
     area: 'api',
     title: 'Type removed',
@@ -257,6 +288,14 @@ const TABLE = {
       "The name of a nested type, an enum or a Python resource's `Args` class is gone, and no break of its holder says so",
     example: '`BoxLid` → `BoxCap`, with the same shape',
     remedy: 'Update code that names the type',
+  },
+  'minimum-understated': {
+    area: 'packaging',
+    title: 'Minimum understated',
+    severity: 'warning',
+    meaning: 'The SDK newly needs a later `pulumi` than it declares',
+    example: 'Declares `pulumi>=3.0.0`, and calls a function that came in 3.141.0',
+    remedy: 'Upgrade `pulumi` to the version in `after`',
   },
   'undeclared-import': {
     area: 'packaging',

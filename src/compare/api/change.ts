@@ -26,4 +26,6 @@ export interface Change {
   paths?: Site['paths'];
   holders?: Site['holders'];
   note?: string | null;
+  successor?: Site['successor'];
+  successorNote?: Site['successorNote'];
 }

@@ -65,6 +65,8 @@ export class FindingCollector {
     place,
     paths = [],
     holders,
+    successor,
+    successorNote,
     note,
   }: Change): Site {
     return {
@@ -75,6 +77,8 @@ export class FindingCollector {
       property: property === undefined ? null : this.#kept(property),
       paths,
       ...(holders && { holders }),
+      ...(successor && { successor: this.#kept(successor) }),
+      ...(successorNote && { successorNote }),
       note: note || null,
       file: this.trees[removed ? 'before' : 'after'].archivePath(place?.file ?? declaration.file),
       line: place?.line ?? declaration.lineAt(offset),
