@@ -1,8 +1,8 @@
 // Which findings a subscription wants to hear about.
-import { matchesPattern } from '../ecosystems/spec.js';
 import type { Finding, Site } from '../report/report.js';
 import { namesAllSites } from '../report/rules.js';
 import { summarize } from '../report/summary.js';
+import { matchesSite, matchesWay } from '../report/symbol-pattern.js';
 import { type Way, waysTo, withOnlyWays } from '../report/ways.js';
 import type { Subscription } from './subscription.js';
 
@@ -54,14 +54,12 @@ function narrow<F extends Finding>(finding: F, filters: Filter[]): F | null {
 
 /** A site in a nested type stays while any way to it is wanted, and is then named by such a way. */
 function narrowSite(site: Site, filters: Filter[]): Site | null {
-  const { module, owner, ownerKind, property } = site;
-  const isSetting = ownerKind === 'config';
-  const declared = { module, name: [isSetting ? null : owner, property].filter(Boolean).join('.') };
-  const heeding = filters.filter((filter) => !isIgnored(declared, filter, property === null));
-  const isAtHome = (filter: Filter) => isSetting || isInModules(declared, filter);
+  const { module, owner, ownerKind } = site;
+  const heeding = filters.filter(({ ignoredSymbols }) => !matchesSite(ignoredSymbols, site));
+  const isAtHome = (filter: Filter) => ownerKind === 'config' || isInModules({ module, name: owner ?? '' }, filter);
   if (waysTo(site).length === 0) return heeding.some(isAtHome) ? site : null;
   const isWanted = (way: Way) =>
-    heeding.some((filter) => (isAtHome(filter) || isInModules(way, filter)) && !isIgnored(way, filter, true));
+    heeding.some((filter) => (isAtHome(filter) || isInModules(way, filter)) && !matchesWay(filter.ignoredSymbols, way));
   return withOnlyWays(site, isWanted);
 }
 
@@ -83,20 +81,6 @@ function isInModules({ module, name }: Way, { modules }: Filter): boolean {
   if (module === '' && /^(?:Provider\b|\*)/.test(name)) return true;
   const folder = `${module.toLowerCase() || 'index'}/`;
   return modules.some((wanted) => folder.startsWith(`${wanted.replaceAll('.', '/')}/`));
-}
-
-/** A symbol covers all that lies below it. With `isParent`, `Container.*` also means the container itself. */
-function isIgnored({ module, name }: Way, { ignoredSymbols }: Filter, isParent: boolean): boolean {
-  if (ignoredSymbols.length === 0) return false;
-  const spellings = module ? [name, `${module.replaceAll('/', '.')}.${name}`] : [name];
-  const names = spellings.flatMap((spelling) => (isParent ? [spelling, `${spelling}.`] : [spelling])).map(foldName);
-  const patterns = ignoredSymbols.map(foldName).flatMap((symbol) => [symbol, `${symbol}.*`, `${symbol}[]*`]);
-  return patterns.some((pattern) => names.some((candidate) => matchesPattern(pattern, candidate)));
-}
-
-/** Lets `Container.log_opts` name `Container.logOpts`. */
-function foldName(name: string): string {
-  return name.toLowerCase().replaceAll('_', '');
 }
 
 function dayIn(timeZone: string, now: number): string {

@@ -12,9 +12,9 @@ import {
   usedFirst,
 } from './impact.js';
 import { largestFitting } from './largest-fitting.js';
+import { code, prose } from './markdown.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { TONE_EMOJI, toneOf } from './tone.js';
-import { codeRuns, oneLine } from './untrusted.js';
 import {
   adviceOf,
   alsoIn,
@@ -102,19 +102,4 @@ function list<T>(values: readonly T[], limit: number, entry: (value: T) => strin
   return [...shown, ...(total > shown.length ? [andMore(total - shown.length)] : [])]
     .map((text) => `- ${text}`)
     .join('\n');
-}
-
-/** GitHub finds mentions, references and addresses even behind backslashes and entities, but never in code. */
-function prose(text: string): string {
-  return codeRuns(oneLine(text))
-    .map((run) => (run.code ? code(run.text) : run.text))
-    .join('');
-}
-
-/** A code span ends at a run of backticks as long as its opening one, so the fence is longer than any inside. */
-function code(text: string): string {
-  const line = oneLine(text) || ' ';
-  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
-  const [fence, padding] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
-  return `${fence}${padding}${line}${padding}${fence}`;
 }
