@@ -1,0 +1,25 @@
+import type { DocComments } from './comments.js';
+
+/** What may stand between a comment and the offset of what it describes, such as `export declare const `. */
+const LEAD_IN = /\*\/\s*(?:(?:export|default|declare|const)\s+)*$/;
+const MAX_LEAD_IN = 80;
+/** The `@param` and `@deprecated` tags that end a comment. */
+const TAGS = /^\s*@[a-z]+\b[\s\S]*/m;
+
+/** `decode` turns a piece of an undecoded source into its characters. */
+export function jsDocComments(source: string, decode = (text: string) => text): DocComments {
+  function before(offset: number): string {
+    const leadIn = LEAD_IN.exec(source.slice(Math.max(0, offset - MAX_LEAD_IN), offset))?.[0];
+    if (leadIn === undefined) return '';
+    const end = offset - leadIn.length;
+    // A comment cannot hold `*/`, but it can hold `/**`, as in the pattern `src/**`.
+    const start = source.indexOf('/**', source.lastIndexOf('*/', end - 2) + 1);
+    if (start === -1 || start >= end) return '';
+    const comment = decode(source.slice(start + '/**'.length, end));
+    return comment
+      .replace(/^[ \t]*\*(?: |$)|\r/gm, '')
+      .replace(TAGS, '')
+      .trim();
+  }
+  return { source, ofDeclaration: before, ofMember: ({ offset }) => before(offset) };
+}
