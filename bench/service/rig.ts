@@ -40,6 +40,7 @@ export async function withRig(packages, settings, use) {
   try {
     return await use({
       registry,
+      configFile: join(cwd, 'provider-watch.yaml'),
       publish: (name, version) => registry.publish('npm', name, version, npmProvider(name, version)),
       alerts: () => slack.messages.filter(({ threadTs }) => !threadTs),
       async once() {

@@ -31,7 +31,7 @@ export async function fetchListing(
   fetcher: Fetcher,
   request: FetchRequest,
   cursor: string | null | undefined,
-  parse: (bytes: Buffer, reply: Fetched) => PackageDocument,
+  parse: (bytes: Buffer, reply: Fetched) => Promise<PackageDocument>,
 ): Promise<Listing> {
   const url = request.url.href;
   const stored = Cursor.safeParse(parseJson(cursor ?? 'null')).data;
@@ -43,7 +43,7 @@ export async function fetchListing(
     const etag = reply.header('etag');
     const digest = etag ? undefined : createHash('sha256').update(bytes).digest('base64');
     if (digest && digest === previous?.digest) return { state: 'unchanged' };
-    const { serial, ...contents } = parse(bytes, reply);
+    const { serial, ...contents } = await parse(bytes, reply);
     if (previous && isStale(serial, previous)) return { state: 'unchanged' };
     if (contents.state !== 'listed') return contents;
     return {

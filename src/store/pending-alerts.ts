@@ -85,6 +85,8 @@ export interface StoredPendingAlert {
   createdAt: number;
   /** How often it had been woken when it was read. */
   wakeCount: number;
+  /** Why routing last left it for later. */
+  waitReason: WaitReason | null;
   release: StoredRelease;
 }
 
@@ -93,17 +95,19 @@ export async function pendingAlertsOf(db: Db, providerKey: string): Promise<Stor
   const rows = await selectReleases(db)
     .innerJoin('news', 'news.release_id', 'releases.id')
     .select(['news.id as pendingId', 'news.destination', 'news.kind', 'news.created_at', 'news.wakes'])
+    .select('news.wait_reason as waitReason')
     .where('packages.family', '=', providerKey)
     // Starts the search at the few pending alerts, rather than at the provider's many releases.
     .where('releases.id', 'in', db.selectFrom('news').select('release_id'))
     .orderBy('news.id')
     .execute();
-  return rows.map(({ pendingId, destination, kind, created_at, wakes, ...release }) => ({
+  return rows.map(({ pendingId, destination, kind, created_at, wakes, waitReason, ...release }) => ({
     id: pendingId,
     destination,
     kind,
     createdAt: created_at,
     wakeCount: wakes,
+    waitReason,
     release: decodeRelease(release),
   }));
 }

@@ -1,6 +1,7 @@
 // What the log and `status` say of an alert that waits or is dropped.
 import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
+import { poll } from '../../src/pipeline/poll/poll.js';
 import { route } from '../../src/pipeline/route/route.js';
 import { readRoutingStatus } from '../../src/pipeline/route/status.js';
 import { pruneDrops } from '../../src/store/drops.js';
@@ -64,6 +65,28 @@ describe.each(SETUPS)('%s', (setup) => {
       { reason: 'comparing', destination: 'slack:C01', releases: [`npm:${NPM} 1.1.0`] },
     ]);
     expect(await logOfRouting(world)).toEqual([]);
+  });
+
+  test('a backlog waits behind its first version without being read again, and then goes out in order', async () => {
+    const world = await watching(setup, { subscriptions: [{ name: 'team', packages: NPM, to: 'slack:C01' }] });
+    const versions = ['1.1.0', '1.2.0', '1.3.0'];
+    for (const version of versions) world.publish(NPM, version);
+    await world.withService(async (service) => {
+      const { id } = await service.db
+        .updateTable('packages')
+        .set({ next_try_at: 0 })
+        .returning('id')
+        .executeTakeFirstOrThrow();
+      await poll(service, id);
+      const reasonsAfterRouting = async () => {
+        await route(service, PYPI);
+        return (await readRoutingStatus(service.db, world.now())).waitingAlerts.map(({ reason }) => reason);
+      };
+      expect(await reasonsAfterRouting()).toEqual(['comparing', 'comparing', 'comparing']);
+      expect(await reasonsAfterRouting()).toEqual(['comparing', 'earlier-release', 'earlier-release']);
+    });
+    await world.settle();
+    expect(world.headlines()).toEqual(versions.map((version) => expect.stringContaining(`→ ${version}`)));
   });
 });
 

@@ -9,7 +9,7 @@ import { unlessAborted } from '../../support/abort.js';
 import { OutageError } from '../../support/errors.js';
 import { reasonOf } from '../../support/reasons.js';
 import { enqueue, type Service } from '../service.js';
-import { NO_CHANGES, planReleases, recordReleases } from './releases.js';
+import { NO_CHANGES, planReleases, recordReleases, storeHistory } from './releases.js';
 import { queueForWatchers } from './watchers.js';
 
 export async function poll(service: Service, id: number): Promise<void> {
@@ -22,7 +22,8 @@ export async function poll(service: Service, id: number): Promise<void> {
       const moved = pkg.source_url !== null && pkg.source_url !== url;
       const listing = await unlessAborted(service.stopping, registry.list(pkg.name, moved ? null : pkg.cursor));
       if (pkg.state === 'listed' && !moved) requirePlausible(pkg, listing, url);
-      const plan = await planReleases(db, pkg, listing, moved, now());
+      let plan = await planReleases(db, pkg, listing, moved, now());
+      if (pkg.polled_at === null) plan = await storeHistory(db, pkg, plan, now());
 
       const { discovered, woken } = await inTransaction(db, async (trx) => {
         if (!(await settle(trx, claim, succeeded(now(), now() + config.poll)))) return { discovered: [], woken: false };

@@ -1,8 +1,10 @@
 // Brings a package's stored releases into line with what its registry lists. A package can have 10,000, and SQLite
 // serves nobody else during a transaction, so the differences are worked out before it begins.
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { sortByVersion } from '../../ecosystems/version.js';
 import type { Version } from '../../ecosystems/version-schemes.js';
 import type { ListedRelease, Listing } from '../../registries/registry.js';
+import { batches } from '../../store/lists.js';
 import type { StoredPackage } from '../../store/packages.js';
 import {
   addReleases,
@@ -17,6 +19,7 @@ import {
 } from '../../store/releases.js';
 import type { Db } from '../../store/tables.js';
 import { MINUTE } from '../../support/units.js';
+import { forEachYielding } from '../../support/yielding.js';
 
 export interface ReleasePlan {
   /** Lowest version first. */
@@ -60,20 +63,32 @@ export async function planReleases(
     .filter(({ version_key }) => listed.has(version_key))
     .reduce((latest, { discovered_at }) => Math.max(latest, discovered_at), fresh.length > 0 ? now : 0);
   const updates: ReleasePlan['updates'] = [];
-  for (const release of stored) {
+  await forEachYielding(stored, (release) => {
     const entry = listed.get(release.version_key);
     // A release may be absent only because the reply is stale, from before it was published. That cannot be so if the
     // reply is a later revision than the last, or lists a release that was discovered after this one.
     const goneIfAbsent = moved || revised || latestDiscovery > release.discovered_at;
     const update = entry ? asListed(entry) : asAbsent(release, goneIfAbsent, now);
     if (wouldChange(release, update)) updates.push([release, update]);
-  }
+  });
   return { fresh, updates };
 }
 
 function asAbsent(release: ReleaseRow, isGone: boolean, now: number): ReleaseUpdate {
   const withdrawn = release.withdrawn ?? (isGone ? 'unpublished' : null);
   return asMissing(release.missing_since ?? now, withdrawn, release.withdrawal_reason);
+}
+
+/**
+ * Nobody is told of the releases that a package has at its first poll, so they need not wait for the transaction.
+ * Stores them a batch at a time, and returns the rest of the plan.
+ */
+export async function storeHistory(db: Db, pkg: StoredPackage, plan: ReleasePlan, now: number): Promise<ReleasePlan> {
+  for (const batch of batches(plan.fresh)) {
+    await yieldToEventLoop();
+    await addReleases(db, pkg.id, batch, now);
+  }
+  return { ...plan, fresh: [] };
 }
 
 export async function recordReleases(

@@ -9,6 +9,7 @@ import type {
   WithdrawalSnapshot,
 } from '../../alerts/decide/snapshot.js';
 import { pinOf } from '../../alerts/interest.js';
+import type { WaitReason } from '../../alerts/reasons.js';
 import type { Subscription } from '../../alerts/subscription.js';
 import { parseVersion } from '../../ecosystems/version.js';
 import type { Report } from '../../report/report.js';
@@ -27,7 +28,7 @@ import type { Service } from '../service.js';
 export interface Inbox {
   destination: string;
   providerKey: string;
-  pending: PendingAlert[];
+  pending: (PendingAlert & { waitReason: WaitReason | null })[];
   watches: (Omit<PackageWatch, 'subscriptions'> & { subscriptions: Subscription[] })[];
   reportOf(comparisonId: number): Promise<Report>;
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Fetched } from '../../support/http/fetcher.js';
 import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
+import { forEachYielding } from '../../support/yielding.js';
 import { type PackageDocument, parseJson, parseTime, unexpectedReply } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease } from '../registry.js';
@@ -19,16 +20,21 @@ const Manifest = z.object({
 /** What a version must look like to be stored and shown, such as `7.0.0-alpha.1+abc`. */
 const PLAUSIBLE_VERSION = /^[\w.+-]{1,256}$/;
 
-export function parsePackument(name: string, registry: URL, bytes: Buffer, reply: Fetched): PackageDocument {
+export async function parsePackument(
+  name: string,
+  registry: URL,
+  bytes: Buffer,
+  reply: Fetched,
+): Promise<PackageDocument> {
   const { versions, time = {} } = Packument.safeParse(parseJson(bytes)).data ?? {};
   const manifests = Object.entries(versions ?? {});
   if (manifests.length === 0 && time.unpublished) return { state: 'unpublished', reason: null };
 
   const releases: ListedRelease[] = [];
-  for (const [version, value] of manifests) {
+  await forEachYielding(manifests, ([version, value]) => {
     const manifest = Manifest.safeParse(value).data;
     const url = webUrl(manifest?.dist.tarball, reply.url);
-    if (!manifest || !url || !PLAUSIBLE_VERSION.test(version)) continue;
+    if (!manifest || !url || !PLAUSIBLE_VERSION.test(version)) return;
     const { deprecated, dist } = manifest;
     releases.push({
       version,
@@ -43,7 +49,7 @@ export function parsePackument(name: string, registry: URL, bytes: Buffer, reply
       ],
       withdrawal: deprecated ? { how: 'deprecated', reason: storable(deprecated) } : null,
     });
-  }
+  });
   if (!versions || (manifests.length > 0 && releases.length === 0)) throw unexpectedReply(reply, 'an npm package');
   return { state: 'listed', releases, modified: parseTime(time.modified) };
 }

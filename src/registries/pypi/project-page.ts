@@ -7,6 +7,7 @@ import { OutageError } from '../../support/errors.js';
 import type { Fetched } from '../../support/http/fetcher.js';
 import { displayUrl, webUrl } from '../../support/http/urls.js';
 import { decodeText } from '../../support/text-file.js';
+import { forEachYielding } from '../../support/yielding.js';
 import { parseJson, unexpectedReply } from '../documents.js';
 
 const JsonFile = z.object({
@@ -41,18 +42,22 @@ export function isJson(reply: Fetched): boolean {
   return /json/i.test(reply.header('content-type') ?? '');
 }
 
-export function parseProjectPage(bytes: Buffer, reply: Fetched): ProjectPage {
-  const page = isJson(reply) ? fromJson(bytes, reply) : fromHtml(bytes, reply);
+export async function parseProjectPage(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
+  const page = await (isJson(reply) ? fromJson(bytes, reply) : fromHtml(bytes, reply));
   if (Number.parseInt(page.apiVersion ?? '1', 10) > 1) {
     throw new OutageError(`${displayUrl(reply.url)} speaks a newer Simple API than version 1. Upgrade provider-watch.`);
   }
   return page;
 }
 
-function fromJson(bytes: Buffer, reply: Fetched): ProjectPage {
+async function fromJson(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   const page = JsonPage.safeParse(parseJson(bytes)).data;
   if (!page) throw unexpectedReply(reply, 'a list of files');
-  const files = page.files.flatMap((value) => JsonFile.safeParse(value).data ?? []);
+  const files: PageFile[] = [];
+  await forEachYielding(page.files, (value) => {
+    const file = JsonFile.safeParse(value).data;
+    if (file) files.push(file);
+  });
   return {
     files,
     base: reply.url,
@@ -63,7 +68,7 @@ function fromJson(bytes: Buffer, reply: Fetched): ProjectPage {
   };
 }
 
-function fromHtml(bytes: Buffer, reply: Fetched): ProjectPage {
+async function fromHtml(bytes: Buffer, reply: Fetched): Promise<ProjectPage> {
   const html = decodeText(bytes);
   // A reply that ends by closing the connection can be cut unnoticed, and the missing files would look withdrawn.
   const endIsMarked = reply.header('content-length') ?? reply.header('transfer-encoding');
@@ -80,7 +85,9 @@ function fromHtml(bytes: Buffer, reply: Fetched): ProjectPage {
       if (tag === 'a' && attributes.href) files.push(linkedFile(attributes.href, attributes));
     },
   });
-  parser.end(html);
+  // In pieces of 1,000 characters, since a page can list tens of thousands of files.
+  await forEachYielding(html.match(/[\s\S]{1,1000}/g) ?? [], (piece) => parser.write(piece));
+  parser.end();
   const apiVersion = meta.get('pypi:repository-version');
   return {
     files,

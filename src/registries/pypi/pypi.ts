@@ -60,12 +60,12 @@ export function createPypiRegistry(configuredUrl: string | undefined): Registry 
   };
 }
 
-function readProject(name: string, bytes: Buffer, reply: Fetched): PackageDocument {
-  const page = parseProjectPage(bytes, reply);
+async function readProject(name: string, bytes: Buffer, reply: Fetched): Promise<PackageDocument> {
+  const page = await parseProjectPage(bytes, reply);
   const stated = Number(reply.header('x-pypi-last-serial') ?? page.serial);
   const serial = Number.isFinite(stated) ? stated : undefined;
   if (page.status === 'quarantined') return { state: 'quarantined', reason: storable(page.reason), serial };
-  const releases = groupReleases(name, page);
+  const releases = await groupReleases(name, page);
   if (releases.length === 0 && !page.isIndexPage) throw unexpectedReply(reply, 'a list of files');
   return { state: 'listed', releases, serial };
 }

@@ -4,6 +4,7 @@ import { clean } from '@renovatebot/pep440';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { webUrl } from '../../support/http/urls.js';
 import { storable } from '../../support/reasons.js';
+import { forEachYielding } from '../../support/yielding.js';
 import { parseTime } from '../documents.js';
 import { strongestHash } from '../hashes.js';
 import type { ListedRelease, ReleaseFile } from '../registry.js';
@@ -19,7 +20,7 @@ interface Candidate {
 /** Of several files of one kind, the earliest match here is read: pure-Python wheels, and the standard sdist. */
 const PREFERRED = [/-py3-none-any\.whl$/, /-none-any\.whl$/, /linux.*x86_64\.whl$/, /\.whl$/, /\.tar\.gz$/, /./];
 
-export function groupReleases(projectName: string, { files, base }: ProjectPage): ListedRelease[] {
+export async function groupReleases(projectName: string, { files, base }: ProjectPage): Promise<ListedRelease[]> {
   // Old sdists have hyphens in both name and version, so the known name is matched instead of splitting on them.
   const name = projectName.replace(/[^a-z0-9]+/g, '[-_.]+');
   // `pulumi_aws-7.0.0-py3-none-any.whl`, and `pulumi_aws-7.0.0.tar.gz`; both capture the version.
@@ -27,13 +28,13 @@ export function groupReleases(projectName: string, { files, base }: ProjectPage)
   const sdistName = new RegExp(`^${name}-([\\w.+!-]+)\\.(?:tar\\.gz|tgz|zip)$`, 'i');
 
   const groups = new Map<string, [Candidate, ...Candidate[]]>();
-  for (const { filename, url: link, hashes, yanked, 'upload-time': uploadTime } of files) {
-    if (filename.length > 255) continue;
+  await forEachYielding(files, ({ filename, url: link, hashes, yanked, 'upload-time': uploadTime }) => {
+    if (filename.length > 255) return;
     const wheelVersion = wheelName.exec(filename)?.[1];
     const spelled = wheelVersion ?? sdistName.exec(filename)?.[1];
     const version = spelled && clean(spelled);
     const url = webUrl(link, base);
-    if (!version || !url) continue;
+    if (!version || !url) return;
     const hash = strongestHash({ ...Object.fromEntries(new URLSearchParams(url.hash.slice(1))), ...hashes });
     url.hash = '';
     const file: ReleaseFile = { artifact: wheelVersion ? 'wheel' : 'sdist', filename, url: url.href, hash };
@@ -41,8 +42,11 @@ export function groupReleases(projectName: string, { files, base }: ProjectPage)
     // `1.0` and `1.0.0` are one release, so the key drops the zeros that end the numbers.
     const key = version.replace(/^[\d!]+(\.\d+)*/, (numbers) => numbers.replace(/(\.0)+$/, ''));
     groups.set(key, [candidate, ...(groups.get(key) ?? [])]);
-  }
-  return [...groups.values()].map(toRelease);
+  });
+
+  const releases: ListedRelease[] = [];
+  await forEachYielding(groups.values(), (group) => releases.push(toRelease(group)));
+  return releases;
 }
 
 function toRelease(group: [Candidate, ...Candidate[]]): ListedRelease {
