@@ -1,6 +1,6 @@
 // What each destination has been told, or will be told in a digest. A row here is what stops a repeat.
 
-import type { AlertKind } from '../alerts/decide/snapshot.js';
+import type { AlertKind, EarlierAlert } from '../alerts/decide/snapshot.js';
 import type { Alert } from '../alerts/message.js';
 import { parseAlert } from '../alerts/stored-message.js';
 import { addDelivery } from './deliveries.js';
@@ -14,29 +14,17 @@ export interface AlertKey {
   versionKey: string;
 }
 
-export type StoredAlert = {
-  id: number;
-  kind: AlertKind;
-  /** Every release that its message speaks of. */
-  releaseIds: number[];
-} & (
-  | { state: 'held-for-digest'; schedule: string }
-  /** Passed on for sending, alone or in a digest that has closed. */
-  | { state: 'dispatched'; schedule: null }
-);
-
-export async function alertsOfVersion(db: Db, key: AlertKey): Promise<StoredAlert[]> {
+export async function alertsOfVersion(db: Db, key: AlertKey): Promise<EarlierAlert[]> {
   const rows = await db
     .selectFrom('alerts')
     .select(['id', 'kind', 'release_ids', 'schedule'])
     .where((eb) => eb.and({ family: key.providerKey, destination: key.destination, version_key: key.versionKey }))
     .execute();
-  return rows.map(({ id, kind, release_ids, schedule }) => {
-    const alert = { id, kind, releaseIds: JSON.parse(release_ids) };
-    return schedule === null
-      ? { ...alert, state: 'dispatched', schedule }
-      : { ...alert, state: 'held-for-digest', schedule };
-  });
+  return rows.map(({ release_ids, ...alert }) => ({
+    ...alert,
+    versionKey: key.versionKey,
+    releaseIds: JSON.parse(release_ids),
+  }));
 }
 
 /** Whether the destination has an alert about any other version of the provider. */
@@ -51,7 +39,7 @@ export async function hasAlertOfOtherVersion(db: Db, key: AlertKey): Promise<boo
   return row !== undefined;
 }
 
-export interface NewAlert extends AlertKey {
+interface NewAlert extends AlertKey {
   kind: AlertKind;
   releases: readonly { id: number; discoveredAt: number }[];
   /** Null where another alert speaks for this one. */

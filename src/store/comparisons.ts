@@ -1,6 +1,7 @@
 // One row for each pair of releases, whoever asked for it. It is `waiting` until it is `done` or has `failed`.
 import { type ExpressionBuilder, sql } from 'kysely';
 import { LONGEST_OUTAGE } from '../alerts/decide/readiness.js';
+import type { Comparison } from '../alerts/decide/snapshot.js';
 import { storable } from '../support/reasons.js';
 import { jobPerRow } from './jobs.js';
 import { addPatches } from './patches.js';
@@ -36,7 +37,8 @@ export function findComparison(db: Db, fromId: number | null, toId: number): Pro
 }
 
 /** Every comparison that leads to one of these few releases. */
-export function comparisonRowsTo(db: Db, releaseIds: readonly number[]): Promise<ComparisonRow[]> {
+export async function comparisonsTo(db: Db, releaseIds: readonly number[]): Promise<ComparisonRow[]> {
+  if (releaseIds.length === 0) return [];
   return db.selectFrom('comparisons').selectAll().where('to_id', 'in', releaseIds).execute();
 }
 
@@ -79,10 +81,7 @@ function freshStart(now: number) {
   return { ...clean, state: 'waiting' as const, next_try_at: now };
 }
 
-/** `postponed` has failed at least once, and will be tried again by itself. */
-type ComparisonPhase = 'queued' | 'running' | 'postponed' | 'done' | 'failed';
-
-export function phaseOf({ state, claimed_by, tried_at }: ComparisonRow): ComparisonPhase {
+export function phaseOf({ state, claimed_by, tried_at }: ComparisonRow): Comparison['phase'] {
   if (state !== 'waiting') return state;
   if (claimed_by !== null) return 'running';
   return tried_at === null ? 'queued' : 'postponed';
@@ -226,15 +225,6 @@ export function failingComparisons(db: Db, since: number) {
       .where(stillMatters('comparisons', since))
       .execute()
   );
-}
-
-export function comparisonsTo(db: Db, releaseIds: number[]) {
-  if (releaseIds.length === 0) return Promise.resolve([]);
-  return db
-    .selectFrom('comparisons')
-    .select(['from_id', 'to_id', 'state', 'verdict', 'problematic', 'headline'])
-    .where('to_id', 'in', releaseIds)
-    .execute();
 }
 
 /** Whether the comparison showed the package to be a library or a tool, which a pattern matched and nobody named. */

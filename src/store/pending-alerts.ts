@@ -78,7 +78,7 @@ export async function addReanalysisAlerts(trx: Db, releaseId: number, now: numbe
 
 export type PendingKind = TableRow<'news'>['kind'];
 
-export interface StoredPendingAlert {
+interface StoredPendingAlert {
   id: number;
   destination: string;
   kind: PendingKind;

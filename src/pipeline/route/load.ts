@@ -14,7 +14,7 @@ import type { Subscription } from '../../alerts/subscription.js';
 import { parseVersion } from '../../ecosystems/version.js';
 import type { Report } from '../../report/report.js';
 import { alertsOfVersion, hasAlertOfOtherVersion } from '../../store/alerts.js';
-import { comparisonRowsTo, isProviderPackage, ON_DEMAND, phaseOf } from '../../store/comparisons.js';
+import { comparisonsTo, isProviderPackage, ON_DEMAND, phaseOf } from '../../store/comparisons.js';
 import { hasPendingAlert, pendingAlertsOf } from '../../store/pending-alerts.js';
 import { releasesOfVersions, releasesWithIds, type StoredRelease } from '../../store/releases.js';
 import { loadReport } from '../../store/reports.js';
@@ -73,7 +73,7 @@ export async function loadReleaseSnapshot(
   const twinIds = releases.filter(({ parsed }) => parsed.key === versionKey).map(({ id }) => id);
 
   const comparisons: Comparison[] = [];
-  for (const row of await comparisonRowsTo(db, twinIds)) {
+  for (const row of await comparisonsTo(db, twinIds)) {
     const { from_id: fromId, to_id: toId, purpose, error, failing_since: failingSince } = row;
     // One that a visitor asked for runs in another queue, so routing has to ask for it as if it did not exist.
     if (purpose === ON_DEMAND || (fromId !== null && releases.every(({ id }) => id !== fromId))) continue;
@@ -112,8 +112,7 @@ async function loadCommonFacts({ db, config }: Service, inbox: Inbox, pending: P
   const { destination, providerKey } = inbox;
   const alerts: EarlierAlert[] = [];
   for (const versionKey of new Set(pending.map(({ release }) => release.parsed.key))) {
-    const stored = await alertsOfVersion(db, { destination, providerKey, versionKey });
-    alerts.push(...stored.map((alert) => ({ ...alert, versionKey })));
+    alerts.push(...(await alertsOfVersion(db, { destination, providerKey, versionKey })));
   }
 
   const watches: Watch[] = [];
@@ -151,17 +150,10 @@ async function loadReleases(
   const ofVersions = async (keys: string[]) => (await releasesOfVersions(db, providerKey, keys)).map(releaseOf);
   const twins = [...pending.map(({ release }) => release), ...(await ofVersions([versionKey]))];
 
-  const linkedIds = twins.flatMap(({ baselineId, passedOverId, prereleaseId }) => [
-    baselineId,
-    passedOverId,
-    prereleaseId,
-  ]);
-  const linked = (
-    await releasesWithIds(
-      db,
-      linkedIds.filter((id) => id !== null),
-    )
-  ).map(releaseOf);
+  const linkedIds = twins
+    .flatMap(({ baselineId, passedOverId, prereleaseId }) => [baselineId, passedOverId, prereleaseId])
+    .filter((id) => id !== null);
+  const linked = (await releasesWithIds(db, linkedIds)).map(releaseOf);
 
   // A prerelease or a pin that is known from one registry is looked for on the others too.
   const prereleaseKeys = linked.filter(({ parsed }) => parsed.stage !== null).map(({ parsed }) => parsed.key);
