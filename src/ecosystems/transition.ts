@@ -1,5 +1,5 @@
 import type { RegistryName } from './ecosystems.js';
-import { parseVersion } from './version.js';
+import { compareVersions, parseVersion } from './version.js';
 
 type Maturity = 'stable' | 'prerelease';
 
@@ -17,4 +17,8 @@ export function transitionBetween(registry: RegistryName, fromText: string, toTe
     kind: `${from?.stage ? 'prerelease' : 'stable'}-to-${to?.stage ? 'prerelease' : 'stable'}`,
     bump: bump ?? 'none',
   };
+}
+
+export function isDowngrade(registry: RegistryName, from: string, to: string): boolean {
+  return parseVersion(registry, to) !== null && compareVersions(registry, from, to) > 0;
 }

@@ -17,11 +17,16 @@ export interface VersionScheme {
   parse(text: string): Version | null;
   /** Text that cannot be parsed sorts first. */
   compare(a: string, b: string): number;
+  /** A version from any registry, as this one writes it: `1.5.0a17` is npm's `1.5.0-alpha.17`. */
+  spell(text: string): string;
+  /** Whether a dependency's range, in the registry's own syntax, allows the version. True if it cannot be read. */
+  allows(range: string, version: string): boolean;
 }
 
 // Loaded on first use: a comparison of two npm archives never needs PEP 440, and start-up is most of its time.
 const require = createRequire(import.meta.url);
 const pep440 = (): typeof import('@renovatebot/pep440') => require('@renovatebot/pep440');
+const semver = (): typeof import('semver') => require('semver');
 const parseSemver: typeof import('semver').parse = require('semver/functions/parse');
 
 const STAGE_NAMES: Record<string, string> = { a: 'alpha', b: 'beta', rc: 'rc' };
@@ -32,6 +37,9 @@ export const SEMVER: VersionScheme = {
     const [left, right] = [parseSemver(a.replace(/^v/i, '')), parseSemver(b.replace(/^v/i, ''))];
     return left && right ? left.compare(right) : Number(Boolean(left)) - Number(Boolean(right));
   },
+  // Some package.json files have a `v` before the version, or `+build` after it, which the registry leaves out.
+  spell: (text) => parseSemver(text.replace(/^v/i, ''))?.version ?? fromPep440(text)?.key ?? text,
+  allows: (range, version) => semver().validRange(range) === null || semver().satisfies(version, range),
 };
 
 export const PEP_440: VersionScheme = {
@@ -39,6 +47,13 @@ export const PEP_440: VersionScheme = {
   compare(a, b) {
     const { valid, compare } = pep440();
     return valid(a) && valid(b) ? compare(a, b) : Number(Boolean(valid(a))) - Number(Boolean(valid(b)));
+  },
+  spell: (text) => pep440().clean(text) ?? text,
+  allows(requirement, version) {
+    // `(>=3.0,<4) ; python_version < "3.9"` → `>=3.0,<4`
+    const range = requirement.replace(/;.*|[()]/gs, '').trim();
+    const { validRange, satisfies } = pep440();
+    return range === '' || !validRange(range) || satisfies(version, range);
   },
 };
 

@@ -17,6 +17,11 @@ export function compareVersions(registry: RegistryName, a: string, b: string): n
   return ECOSYSTEMS[registry].versions.compare(a, b);
 }
 
+/** For showing a version, which may come from a twin or from an archive, beside others of this registry. */
+export function spellVersion(registry: RegistryName, text: string): string {
+  return ECOSYSTEMS[registry].versions.spell(text);
+}
+
 /** The listed version that `wanted` names, whichever way it is spelled. */
 export function findVersion<T extends { version: string }>(
   registry: RegistryName,

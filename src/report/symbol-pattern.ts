@@ -1,7 +1,13 @@
 // The symbols with which users silence findings: `Container`, `Container.log_opts` or `s3.Bucket.*`.
 import { matchesPattern } from '../ecosystems/spec.js';
 import type { Site } from './report.js';
-import type { Way } from './ways.js';
+import { type Way, waysTo } from './ways.js';
+
+/** A site in a nested type is ignored by the type's name, or once every way to it is. */
+export function isSiteIgnored(site: Site, patterns: readonly string[]): boolean {
+  const ways = waysTo(site);
+  return matchesSite(patterns, site) || (ways.length > 0 && ways.every((way) => matchesWay(patterns, way)));
+}
 
 /** Whether a pattern names the site where it is declared, which for a nested type is under the type's own name. */
 export function matchesSite(patterns: readonly string[], { module, owner, ownerKind, property }: Site): boolean {

@@ -1,8 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chooseBaseline } from '../../src/ecosystems/baseline.js';
-import { transitionBetween } from '../../src/ecosystems/transition.js';
-import { findVersion, parseAnyVersion, parseVersion, sortByVersion } from '../../src/ecosystems/version.js';
+import { ECOSYSTEMS } from '../../src/ecosystems/ecosystems.js';
+import { isDowngrade, transitionBetween } from '../../src/ecosystems/transition.js';
+import {
+  findVersion,
+  parseAnyVersion,
+  parseVersion,
+  sortByVersion,
+  spellVersion,
+} from '../../src/ecosystems/version.js';
 
 const sorted = (registry, versions) =>
   sortByVersion(
@@ -60,4 +67,38 @@ test.each([
   ['4.11.2', '5.0.0rc1', 'stable-to-prerelease', 'major'],
 ])('%s → %s is %s, %s', (from, to, kind, bump) => {
   expect(transitionBetween('pypi', from, to)).toEqual({ kind, bump });
+});
+
+test.each([
+  ['npm', 'v1.5.0', '1.5.0'],
+  ['npm', '1.5.0-alpha.17+699a10d', '1.5.0-alpha.17'],
+  ['npm', '1.5.0-rc1', '1.5.0-rc1'],
+  ['npm', '1.5.0a17', '1.5.0-alpha.17'],
+  ['pypi', '1.5.0-alpha.17', '1.5.0a17'],
+  ['pypi', '1.5', '1.5'],
+  ['pypi', 'nightly', 'nightly'],
+])('%s spells %s as %s', (registry, text, spelled) => {
+  expect(spellVersion(registry, text)).toBe(spelled);
+});
+
+test.each([
+  ['npm', '^6.0.0', '6.83.0', true],
+  ['npm', '^6.0.0', '7.0.0', false],
+  ['npm', 'workspace:*', '7.0.0', true],
+  ['pypi', '(>=6.0,<7) ; python_version < "3.9"', '6.83.0', true],
+  ['pypi', '(>=6.0,<7) ; python_version < "3.9"', '7.0.0', false],
+  ['pypi', '', '7.0.0', true],
+  ['pypi', '@ file:///sdk', '7.0.0', true],
+])('on %s, the range "%s" allows %s: %s', (registry, range, version, allowed) => {
+  expect(ECOSYSTEMS[registry].versions.allows(range, version)).toBe(allowed);
+});
+
+test.each([
+  ['1.10.0', '1.9.0', true],
+  ['1.5.0', '1.5.0-alpha.1', true],
+  ['1.5.0-alpha.1', '1.5.0', false],
+  ['1.5.0', 'v1.5.0', false],
+  ['1.5.0', 'nightly', false],
+])('%s → %s is a downgrade: %s', (from, to, expected) => {
+  expect(isDowngrade('npm', from, to)).toBe(expected);
 });
