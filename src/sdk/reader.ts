@@ -50,6 +50,8 @@ export interface Reader {
   generated: boolean;
   /** Whether a block that a function both takes and returns is declared, as an input, to require all that it returns. */
   requiresComputed: boolean;
+  /** Whether only some versions of the generator type a constant by its value, so that the type can change by itself. */
+  constantTypesVary: boolean;
   files: SourceFile[];
   /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
   declaredIn(path: string): string | null;

@@ -97,6 +97,7 @@ export function readPython(tree: PackageTree): Reader {
   return {
     generated: root !== null,
     requiresComputed: true,
+    constantTypesVary: root !== null,
     files: tree.paths.filter(isApi).map(describe),
     // Stubs and extension modules of another package are code that nothing here reads.
     declaredIn: (path) => (root === null && /\.(?:pyi|pyd|so)$/.test(path) ? path : null),

@@ -65,6 +65,7 @@ export function readTypeScript(tree: PackageTree): Reader {
   return {
     generated: generatedRoot !== null,
     requiresComputed: false,
+    constantTypesVary: false,
     files,
     declaredIn: (path) =>
       CODE.test(path) && !DECLARATIONS.test(path) && isApi(path) ? path.replace(CODE, '.d.$1ts') : null,
