@@ -86,7 +86,7 @@ describe.each(SETUPS)('%s', (setup) => {
       expect(await reasonsAfterRouting()).toEqual(['comparing', 'earlier-release', 'earlier-release']);
     });
     await world.settle();
-    expect(world.headlines()).toEqual(versions.map((version) => expect.stringContaining(`→ ${version}`)));
+    expect(world.headlines()).toEqual(versions.map((version) => `acme ${version}: no SDK breaks found`));
   });
 });
 
