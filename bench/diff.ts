@@ -1,4 +1,4 @@
-// Times `diff --format json` beside the tools that people use instead, and prints the tables of bench/README.md.
+// Times `diff --format json` beside the tools that people use instead. The first table is that of docs/performance.md.
 // Usage: npm run bench -- [--pairs aws-minor,docker] [--tools provider-watch,git] [--runs 5] [--timeout 120]
 // Needs a build, GNU time, tar, unzip and git; and griffe on the PATH for its column.
 import { availableParallelism, cpus, totalmem } from 'node:os';
@@ -22,7 +22,7 @@ const [runs, timeout] = [positive('runs'), positive('timeout')];
 const results = new Map(pairs.map((pair) => [pair, race(pair)]));
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`Node ${process.versions.node} on ${machine}; medians of ${runs} runs.\n`);
-printTable(['Time ÷ unpack + git', 'Time ÷ `npm diff`'], standing);
+printTable(['Time', 'Peak memory', 'Time of unpacking + `git diff`'], forUsers);
 console.log('\nWall seconds / CPU seconds / peak MiB:\n');
 printTable(
   tools.map(({ title }) => title),
@@ -51,11 +51,10 @@ function race({ id, name, from, to }: Pair): Map<string, Outcome> {
   return outcomes;
 }
 
-function standing(outcomes: Map<string, Outcome>): string[] {
-  const [own, git, npm] = ['provider-watch', 'git', 'npm'].map((id) => outcomes.get(id));
-  const shareOf = (other: Outcome | undefined) =>
-    typeof own === 'object' && typeof other === 'object' ? (own.wall / other.wall).toFixed(2) : '';
-  return [shareOf(git), shareOf(npm)];
+function forUsers(outcomes: Map<string, Outcome>): string[] {
+  const [own = '', git = ''] = ['provider-watch', 'git'].map((id) => outcomes.get(id));
+  const time = (outcome: Outcome) => (typeof outcome === 'string' ? outcome : `${outcome.wall.toFixed(2)} s`);
+  return [time(own), typeof own === 'string' ? '' : `${Math.round(own.memory)} MiB`, time(git)];
 }
 
 function figures(outcome: Outcome = ''): string {
