@@ -1,7 +1,7 @@
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import { InputError } from '../support/errors.js';
-import { type ProjectFiles, readProjectText } from './program/files.js';
+import { type ProjectFiles, textOrNothing } from './program/files.js';
 import { PROGRAM_LANGUAGES } from './program/languages.js';
 
 /** Of a provider's packages, the one that the project is written against; the first, if nothing tells. */
@@ -28,13 +28,4 @@ function mentions(project: ProjectFiles, ref: PackageRef): boolean {
     return files.some((file) => pattern.test(textOrNothing(project, file)));
   };
   return isIn(sources, inSources) || (inConfigs !== undefined && isIn(language.configsOf(project, sources), inConfigs));
-}
-
-/** A file that cannot be read is reported by the search for usages. */
-function textOrNothing(project: ProjectFiles, file: string): string {
-  try {
-    return readProjectText(project, file);
-  } catch {
-    return '';
-  }
 }

@@ -65,6 +65,15 @@ export function readProjectText({ source, folder }: ProjectFiles, file: string):
   return decodeText(source.read(join(folder, file))).replace(/\r\n?/g, '\n');
 }
 
+/** For a first look at a file. One that cannot be read is reported when its program is read. */
+export function textOrNothing(project: ProjectFiles, file: string): string {
+  try {
+    return readProjectText(project, file);
+  } catch {
+    return '';
+  }
+}
+
 /** The reason for a gap, from a source's error. Any other error is thrown again. */
 export function whyUnreadable(error: unknown): string {
   const code = codeOf(error);

@@ -1,6 +1,6 @@
-// Which package, or which of the project's files, an import means: what the languages' resolvers have in common.
+// Which package, or which of the folder's files, an import means: what the languages' resolvers have in common.
 import { posix } from 'node:path';
-import { remember } from '../../support/collections.js';
+import { groupBy } from '../../support/collections.js';
 
 /** Another name for a package or for files of the project, such as an entry of `paths` in `tsconfig.json`. */
 export interface ImportAlias {
@@ -15,6 +15,8 @@ export interface ImportAlias {
 /** What one config file defines. */
 export interface AliasFile {
   aliases: ImportAlias[];
+  /** The packages that it asks to have installed. */
+  dependencies: string[];
   /** Set where only a part of the file, or none of it, could be read. */
   problem?: string;
 }
@@ -27,26 +29,38 @@ export type ImportTarget =
   | { kind: 'outside' | 'unmatched' };
 
 /** `folder` is that of the importing file. */
-export type ImportResolver = (specifier: string, folder: string, files: ImportableFiles) => ImportTarget;
+export type ImportResolver = (specifier: string, folder: string) => ImportTarget;
+
+/** Gives the nearest Pulumi project that a path is in. */
+export type ProjectFinder = (path: string) => { path: string; codeFolder: string } | undefined;
 
 /**
- * A program's files by their stems. A stem is what an import names: a path without its extension. A folder has one too,
- * which it shares with its index file.
+ * One language's files by their stems. A stem is what an import names: a path without its extension. A folder has one
+ * too, which it shares with its index file.
  */
 export class ImportableFiles {
-  readonly #stems = new Set<string>();
-  readonly #byEnding = new Map<string, string[]>();
+  readonly #byStem: Map<string, string[]>;
+  readonly #stems: Set<string>;
+  readonly #byLastName: Map<string, string[]>;
 
   constructor(
-    private readonly files: string[],
+    private readonly files: readonly string[],
     private readonly stemOf: (path: string) => string,
-    readonly aliases: readonly ImportAlias[],
+    readonly projectAround: ProjectFinder,
   ) {
-    for (const file of files) {
-      for (let stem = stemOf(file); stem !== '.' && !this.#stems.has(stem); stem = posix.dirname(stem)) {
-        this.#stems.add(stem);
-      }
-    }
+    this.#byStem = groupBy(files, stemOf);
+    this.#stems = new Set([...this.#byStem.keys()].flatMap(foldersAround));
+    this.#stems.delete('.');
+    this.#byLastName = groupBy(this.#stems, (stem) => posix.basename(stem.replace(/\/src$/, '')));
+  }
+
+  /** None for a folder without an index. */
+  filesAt(stem: string): string[] {
+    return this.#byStem.get(stem) ?? [];
+  }
+
+  startingWith(start: string): string[] {
+    return this.files.filter((file) => file.startsWith(start));
   }
 
   /** Those of the paths that exist, if any does. */
@@ -59,33 +73,28 @@ export class ImportableFiles {
   relativeTo(folder: string, path: string): ImportTarget | undefined {
     const target = posix.join(folder, path);
     if (isOutside(target)) return { kind: 'outside' };
-    if (!target.endsWith('*')) return this.at([target]);
-    const matching = this.files.filter((file) => fitsPattern(target, file));
-    return this.at(matching, true);
+    return target.endsWith('*') ? this.at(this.startingWith(target.slice(0, -1)), true) : this.at([target]);
   }
 
-  /** Search paths are set in many ways, so the last resort is to match the ends of the project's paths. */
-  guess(path: string): ImportTarget | undefined {
-    // `@/lib/a` is tried as `lib/a`; `@team/lib` as `team/lib`, then as `lib`.
-    const spellings = [path.replace(/^[@~#$]\/?/, ''), path.replace(/^[@~#$][^/]*\//, '')];
-    const found = spellings.map((spelling) => this.#endingIn(this.stemOf(spelling)));
-    return this.at(found.find(({ length }) => length > 0) ?? [], true);
+  /**
+   * Search paths are set in many ways, so the last resort is to match the ends of paths. From within a project, those
+   * of other projects are left out: each may have its own `config` or `utils`.
+   */
+  endingIn(ending: string, importer: string): string[] {
+    const own = this.projectAround(importer);
+    return (this.#byLastName.get(posix.basename(ending.replace(/\/src$/, ''))) ?? [])
+      .filter((stem) => `/${stem}`.endsWith(`/${ending}`) || `/${stem}`.endsWith(`/${ending}/src`))
+      .filter((stem) => !own || (this.projectAround(stem) ?? own) === own);
   }
+}
 
-  #endingIn(ending: string): string[] {
-    const endsSo = (stem: string) => `/${stem}`.endsWith(`/${ending}`) || `/${stem}`.endsWith(`/${ending}/src`);
-    return remember(this.#byEnding, ending, () => [...this.#stems].filter(endsSo));
-  }
+/** `a/b` → `a/b`, `a`, `.`. */
+export function foldersAround(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === path ? [path] : [path, ...foldersAround(parent)];
 }
 
 /** Whether a path such as `../a` or `./../a` leaves the project's folder. */
 export function isOutside(path: string): boolean {
   return /^(?:\.\/)?\.\.(?:\/|$)/.test(path);
-}
-
-/** The pattern may have one `*`. */
-export function fitsPattern(pattern: string, specifier: string): boolean {
-  const star = pattern.indexOf('*');
-  if (star < 0) return pattern === specifier;
-  return specifier.startsWith(pattern.slice(0, star)) && specifier.endsWith(pattern.slice(star + 1));
 }

@@ -1,11 +1,18 @@
 // All that reading and following a program needs to know of its language.
 import { posix } from 'node:path';
-import type { Language } from '../../ecosystems/ecosystems.js';
+import type { Language, RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Module } from './expression.js';
 import type { ProjectFiles } from './files.js';
-import type { AliasFile, ImportResolver } from './imports.js';
-import { pythonStem, resolvePythonImport } from './python/resolve.js';
-import { nodeConfigsAmong, resolveScriptImport, scriptStem, scriptsAmong } from './typescript/resolve.js';
+import type { AliasFile, ImportableFiles, ImportResolver } from './imports.js';
+import { pythonFilesRun, pythonPackageOf, pythonResolver, pythonStem } from './python/resolve.js';
+import {
+  nodeConfigsAmong,
+  scriptFilesRun,
+  scriptPackageOf,
+  scriptResolver,
+  scriptStem,
+  scriptsAmong,
+} from './typescript/resolve.js';
 
 export interface ProgramReader {
   readModule(file: string, text: string): Module;
@@ -15,15 +22,24 @@ export interface ProgramReader {
 export interface ProgramLanguage {
   /** The language's name in messages. */
   label: string;
+  registry: RegistryName;
+  /** What `Pulumi.yaml` calls it. */
+  runtimes: string[];
+  /** The file that Pulumi's generator writes at the top of each SDK. */
+  sdkMark: string;
   /** The project's files of code. */
   sourcesOf(project: ProjectFiles): string[];
   /** The files that can give packages and code other names. */
-  configsOf(project: ProjectFiles, sources: string[]): string[];
+  configsOf(project: ProjectFiles, sources: readonly string[]): string[];
   /** Parsers take time to load, so only the one that is needed is. */
   loadReader(): Promise<ProgramReader>;
   /** A file's path as an import names it. */
   stemOf(path: string): string;
-  resolveImport: ImportResolver;
+  resolverFor(files: ImportableFiles, configs: AliasFile[]): ImportResolver;
+  /** The files that run when the stems are imported. `member` is the name that the import takes from them. */
+  filesRun(stems: string[], files: ImportableFiles, member: string | undefined): string[];
+  /** The installed package that an import names, unless the language brings it. */
+  packageOf(specifier: string): string | undefined;
   /** How code or a config file would spell a package's name. It is a guess, made before the package is downloaded. */
   spellingsOf(packageName: string): { inSources: string; inConfigs?: string };
   conventions: Conventions;
@@ -52,6 +68,9 @@ export interface Conventions {
 export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
   typescript: {
     label: 'TypeScript or JavaScript',
+    registry: 'npm',
+    runtimes: ['nodejs', 'bun'],
+    sdkMark: 'utilities.ts',
     sourcesOf: ({ paths }) => scriptsAmong(paths),
     configsOf: ({ pathsAbove, paths }, sources) => nodeConfigsAmong([...pathsAbove, ...paths], sources),
     loadReader: async () => ({
@@ -59,7 +78,9 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
       readAliases: (await import('./typescript/aliases.js')).readNodeAliases,
     }),
     stemOf: scriptStem,
-    resolveImport: resolveScriptImport,
+    resolverFor: scriptResolver,
+    filesRun: scriptFilesRun,
+    packageOf: scriptPackageOf,
     spellingsOf: (name) => ({ inSources: name, inConfigs: `npm:${name}` }),
     conventions: {
       importName: (name) => name,
@@ -74,11 +95,16 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
   },
   python: {
     label: 'Python',
+    registry: 'pypi',
+    runtimes: ['python'],
+    sdkMark: '_utilities.py',
     sourcesOf: ({ paths }) => paths.filter((path) => path.endsWith('.py')),
     configsOf: () => [],
     loadReader: async () => ({ readModule: (await import('./python/read.js')).readPythonModule }),
     stemOf: pythonStem,
-    resolveImport: resolvePythonImport,
+    resolverFor: pythonResolver,
+    filesRun: pythonFilesRun,
+    packageOf: pythonPackageOf,
     spellingsOf: (name) => ({ inSources: name.replaceAll('-', '_') }),
     conventions: {
       importName: (name, topFile) => (topFile ? posix.basename(posix.dirname(topFile)) : name),

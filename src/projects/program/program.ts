@@ -1,67 +1,43 @@
 // A project's code in one language, parsed. It knows of no package and is never changed, so it can be analysed for many.
+import { createHash } from 'node:crypto';
 import type { Language } from '../../ecosystems/ecosystems.js';
+import type { PackageRef } from '../../ecosystems/package.js';
 import type { Unanalysed } from '../../report/report.js';
-import { type Literal, type Module, TOO_DEEP } from './expression.js';
-import { type ProjectFiles, readProjectText, whyUnreadable } from './files.js';
-import type { ImportAlias } from './imports.js';
-import { PROGRAM_LANGUAGES } from './languages.js';
-import { readStackFile } from './stack-file.js';
+import type { Literal, Module } from './expression.js';
+import type { ImportResolver } from './imports.js';
+
+export type ProgramLanguageName = Language | 'yaml';
+
+export interface ImportedPackage extends PackageRef {
+  /** The files that import it. */
+  files: string[];
+}
 
 export interface Program {
-  readonly language: Language;
-  /** How many files of code there are, including those that could not be read. */
-  readonly fileCount: number;
+  readonly language: ProgramLanguageName;
+  /** Its files of code, including those that could not be read. */
+  readonly files: readonly string[];
   readonly modules: readonly Module[];
-  readonly aliases: readonly ImportAlias[];
+  readonly resolveImport: ImportResolver;
+  /** The files and folders that its imports name. */
+  readonly importedStems: ReadonlySet<string>;
+  /** The installed packages that it imports. For YAML, the npm package of each provider that it names. */
+  readonly packages: readonly ImportedPackage[];
   /** The `config` of each stack file, with keys such as `aws:region`. */
   readonly settings: readonly Literal[];
   /** The text of each file of code and each stack file. */
   readonly texts: ReadonlyMap<string, string>;
   /** The folders and files that could not be read in full. */
   readonly problems: readonly Unanalysed[];
+  /** Of everything above that an analysis depends on. */
+  readonly digest: string;
 }
 
-/** `Pulumi.yaml` or `Pulumi.dev.yaml`, in any folder. */
-export function isStackFile(path: string): boolean {
-  return /(?:^|\/)Pulumi\.(?:[^/]+\.)?ya?ml$/.test(path);
+/** YAML has no SDK, and spells names as TypeScript's does. */
+export function sdkLanguageOf({ language }: Pick<Program, 'language'>): Language {
+  return language === 'yaml' ? 'typescript' : language;
 }
 
-export async function readProgram(project: ProjectFiles, language: Language): Promise<Program> {
-  const { sourcesOf, configsOf, loadReader } = PROGRAM_LANGUAGES[language];
-  const texts = new Map<string, string>();
-  const problems = [...project.unread];
-
-  function textOf(file: string): string {
-    const text = readProjectText(project, file);
-    texts.set(file, text);
-    return text;
-  }
-
-  function readEach<Result extends { problem?: string }>(files: string[], read: (file: string) => Result): Result[] {
-    return files.flatMap((file) => {
-      try {
-        const result = read(file);
-        if (result.problem) problems.push({ file, reason: result.problem });
-        return [result];
-      } catch (error) {
-        problems.push({ file, reason: error instanceof RangeError ? TOO_DEEP : whyUnreadable(error) });
-        return [];
-      }
-    });
-  }
-
-  const sources = sourcesOf(project);
-  const { readModule, readAliases } = await loadReader();
-  const modules = readEach(sources, (file) => readModule(file, textOf(file)));
-  const aliasFiles = readAliases ? readEach(configsOf(project, sources), (file) => readAliases(project, file)) : [];
-  const stackFiles = readEach(project.paths.filter(isStackFile), (file) => readStackFile(file, textOf(file)));
-  return {
-    language,
-    fileCount: sources.length,
-    modules,
-    aliases: aliasFiles.flatMap(({ aliases }) => aliases),
-    settings: stackFiles.map(({ settings }) => settings),
-    texts,
-    problems,
-  };
+export function digestOfText(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
 }

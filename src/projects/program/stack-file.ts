@@ -2,9 +2,14 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { type Expression, effects, type Literal, type LiteralEntry, literal, numbered } from './expression.js';
 
-interface StackFile {
+export interface StackFile {
   settings: Literal;
   problem?: string;
+}
+
+/** `Pulumi.yaml` or `Pulumi.dev.yaml`, in any folder. */
+export function isStackFile(path: string): boolean {
+  return /(?:^|\/)Pulumi\.(?:[^/]+\.)?ya?ml$/.test(path);
 }
 
 export function readStackFile(file: string, text: string): StackFile {

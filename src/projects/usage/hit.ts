@@ -1,12 +1,15 @@
-import type { Certainty } from '../../report/report.js';
+import type { Certainty, Site } from '../../report/report.js';
 import type { Place } from '../program/expression.js';
 
-/** A line of the program that a change concerns. It becomes a `Usage` in the report. */
+/** A line of the program that a finding concerns. */
 export interface Hit extends Place {
   readonly certainty: Certainty;
-  readonly symbols: Set<string>;
+  /** The finding's sites that the line uses. None where the finding concerns any use of the package. */
+  readonly sites: readonly Site[];
 }
 
-export function hitAt({ file, line }: Place, certainty: Certainty): Hit {
-  return { file, line, certainty, symbols: new Set() };
+/** A line that may depend on a file of the package which could not be analysed. */
+export interface UnanalysedUse extends Place {
+  /** What it takes from that file, as far as is known. */
+  readonly names: readonly string[];
 }

@@ -3,9 +3,8 @@ import { posix } from 'node:path';
 import type { Unanalysed } from '../../report/report.js';
 import { remember } from '../../support/collections.js';
 import type { Module, Name, Place } from '../program/expression.js';
-import { ImportableFiles, type ImportTarget } from '../program/imports.js';
 import { PROGRAM_LANGUAGES, type ProgramLanguage } from '../program/languages.js';
-import type { Program } from '../program/program.js';
+import { type Program, sdkLanguageOf } from '../program/program.js';
 import type { SdkIndex } from './sdk-index.js';
 import { ANYTHING, FOREIGN, gather, NOTHING, union, type Value, type Values } from './values.js';
 
@@ -34,20 +33,16 @@ export class ModuleGraph {
   readonly #byStem = new Map<string, Importable>();
   readonly #imports = new Map<string, Set<string>>();
   readonly #importers = new Map<string, Set<string>>();
-  readonly #targets = new Map<string, ImportTarget>();
   readonly #foreign = new Map<string, Value>();
   readonly #language: ProgramLanguage;
-  readonly #files: ImportableFiles;
 
   constructor(
-    { language, modules, aliases }: Program,
+    private readonly program: Program,
     private readonly sdk: SdkIndex,
     private readonly valuesOf: (exports: Name) => Values | undefined,
   ) {
-    this.#language = PROGRAM_LANGUAGES[language];
-    const paths = modules.map(({ file }) => file);
-    this.#files = new ImportableFiles(paths, this.#language.stemOf, aliases);
-    for (const module of modules) {
+    this.#language = PROGRAM_LANGUAGES[sdkLanguageOf(program)];
+    for (const module of program.modules) {
       this.#at(this.#language.stemOf(module.file)).files.push(module);
       for (let folder = posix.dirname(module.file); folder !== '.'; folder = posix.dirname(folder)) this.#at(folder);
     }
@@ -70,14 +65,17 @@ export class ModuleGraph {
 
   #load(specifier: string, at: Place): Values {
     if (this.sdk.imported(specifier)) return this.#package(specifier, at);
-    const folder = posix.dirname(at.file);
-    const target = remember(this.#targets, `${folder}\n${specifier}`, () =>
-      this.#language.resolveImport(specifier, folder, this.#files),
-    );
+    const target = this.program.resolveImport(specifier, posix.dirname(at.file));
     if (target.kind === 'package') return this.#package(target.name, at);
     if (target.kind !== 'files') return this.#gap(target.kind, at);
+    // A program holds what its imports spell out, so a file that it lacks was named through a variable.
+    if (!target.guessed && !target.stems.some((stem) => this.#isHeld(stem))) return this.#gap('computed', at);
     const exported = gather(target.stems, (stem) => this.#imported(stem, at.file));
     return target.guessed ? union(exported, ANYTHING) : exported;
+  }
+
+  #isHeld(stem: string): boolean {
+    return this.#byStem.has(stem) || this.program.importedStems.has(stem);
   }
 
   #package(specifier: string, at: Place): Values {

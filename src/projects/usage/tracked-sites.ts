@@ -13,6 +13,8 @@ import type { SdkIndex } from './sdk-index.js';
 type Act = 'name' | 'use' | 'omit' | 'position';
 
 export interface TrackedSite extends Site {
+  /** The very object that the finding holds. */
+  reported: Site;
   finding: Finding;
   act: Act;
 }
@@ -31,7 +33,7 @@ export class TrackedSites {
     this.#all = findings.flatMap((finding) =>
       finding.sites.flatMap((site) => {
         const act = actFor(finding, site);
-        return act ? [{ ...site, finding, act }] : [];
+        return act ? [{ ...site, reported: site, finding, act }] : [];
       }),
     );
     for (const site of this.#all) {

@@ -7,7 +7,7 @@ import { leavesOf, type Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
 import { ifReadable } from '../../syntax/unreadable.js';
 import type { Place } from '../program/expression.js';
-import { type Hit, hitAt } from './hit.js';
+import type { UnanalysedUse } from './hit.js';
 
 interface UnreadDeclaration {
   entry: Unanalysed;
@@ -18,7 +18,7 @@ export class UnanalysedFiles {
   readonly #declarations: UnreadDeclaration[];
   /** The files that answer each question. A major release has thousands of declarations, and programs repeat themselves. */
   readonly #answers = new Map<string, Unanalysed[]>();
-  readonly #uses = new Map<Unanalysed, Map<string, Hit>>();
+  readonly #uses = new Map<Unanalysed, Map<string, Place & { names: string[] }>>();
 
   constructor(entries: Unanalysed[], { before, after }: SdkPair) {
     const files = new Map(before.reader.files.map((file) => [before.tree.archivePath(file.path), file]));
@@ -37,7 +37,7 @@ export class UnanalysedFiles {
   }
 
   /** Undefined where it is not known what the file declares, so that any use of the package may depend on it. */
-  usesOf(entry: Unanalysed): Hit[] | undefined {
+  usesOf(entry: Unanalysed): UnanalysedUse[] | undefined {
     const isKnown = this.#declarations.some((known) => known.entry === entry);
     return isKnown ? [...(this.#uses.get(entry)?.values() ?? [])] : undefined;
   }
@@ -85,9 +85,9 @@ export class UnanalysedFiles {
       ...new Set(this.#declarations.filter(({ declaration }) => matches(declaration)).map(({ entry }) => entry)),
     ];
     for (const entry of remember(this.#answers, question, find)) {
-      const uses = remember(this.#uses, entry, () => new Map<string, Hit>());
-      const use = remember(uses, `${at.line} ${at.file}`, () => hitAt(at, 'possible'));
-      if (name) use.symbols.add(name);
+      const uses = remember(this.#uses, entry, () => new Map<string, Place & { names: string[] }>());
+      const use = remember(uses, `${at.line} ${at.file}`, () => ({ file: at.file, line: at.line, names: [] }));
+      if (name && !use.names.includes(name)) use.names.push(name);
     }
   }
 }

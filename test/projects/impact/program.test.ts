@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { withUsages, withUsagesIn } from '../../../src/projects/impact.js';
 import { installedVersion } from '../../../src/projects/manifests/manifests.js';
 import { listProject } from '../../../src/projects/program/files.js';
-import { readProgram } from '../../../src/projects/program/program.js';
+import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
 import { generate } from '../../compare/api/generator.js';
 import { compare, npmPackage, wheelPackage } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -81,7 +81,7 @@ test.each(LANGUAGES)(
   'one frozen $language program is analysed for two packages',
   async ({ registry, language, extension }) => {
     const project = listProject(join(scratchFolder(REPOSITORY), 'infra'));
-    const program = await readProgram(project, language);
+    const program = await openRepositoryCode(project).wholeProgram(language);
     deepFreeze(program);
     const widget = await compare(...releases(registry));
     const gadget = await compare(...gadgetReleases(registry));

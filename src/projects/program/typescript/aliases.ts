@@ -5,6 +5,9 @@ import { lineFinder } from '../../../support/text.js';
 import { isMissing, type ProjectFiles, readProjectText, relativePath } from '../files.js';
 import type { AliasFile, ImportAlias } from '../imports.js';
 
+// dist/ in ./dist/index.js
+const BUILD_FOLDER = /^(?:\.\/)?(?:dist|bin|lib|build|out)\//;
+
 interface ConfigFile {
   directory: string;
   /** As much as could be parsed. */
@@ -32,19 +35,42 @@ export function readNodeAliases(project: ProjectFiles, file: string): AliasFile 
   const subpaths = fields(field(json, 'imports')).map(([pattern, targets]) => {
     return { folder, pattern, targets: stringsIn(targets).map((to) => (to.startsWith('.') ? local(to) : to)) };
   });
-  const renamed = fields(json)
-    .flatMap(([section, packages]) => (/dependencies$/i.test(section) ? fields(packages) : []))
-    .flatMap(([alias, specifier]) => {
-      // "aws6": "npm:@pulumi/aws@^6"
-      const name = typeof specifier === 'string' && /^npm:(@?[^@]+)/.exec(specifier)?.[1];
-      return name ? withSubpaths({ folder, pattern: alias, targets: [name] }) : [];
-    });
+  const fromBase = baseUrl ? [{ folder, pattern: '*', targets: [local(...start, '*')] }] : [];
+  const dependencies = fields(json).flatMap(([section, packages]) =>
+    /dependencies$/i.test(section) ? fields(packages) : [],
+  );
+  const renamed = dependencies.flatMap(([alias, specifier]) => {
+    // "shared": "file:../lib"
+    const path = typeof specifier === 'string' && /^(?:file|link|portal):(.+)/.exec(specifier)?.[1];
+    if (path) return withSubpaths({ pattern: alias, targets: [local(path), local(path, 'src')] });
+    // "aws6": "npm:@pulumi/aws@^6"
+    const name = typeof specifier === 'string' && /^npm:(@?[^@]+)/.exec(specifier)?.[1];
+    return name ? withSubpaths({ folder, pattern: alias, targets: [name] }) : [];
+  });
   const [name] = stringsIn(field(json, 'name'));
-  const workspace = name ? withSubpaths({ pattern: name, targets: [local('.'), local('src')] }) : [];
+  const workspace = name ? workspaceAliases(name, json, local) : [];
   return {
-    aliases: [...paths, ...subpaths, ...renamed, ...workspace],
+    aliases: [...paths, ...subpaths, ...fromBase, ...workspace, ...renamed],
+    dependencies: dependencies.map(([dependency]) => dependency),
     problem: problem ?? (configs.some((config) => config.problem) ? 'Extends a file that does not parse' : undefined),
   };
+}
+
+/** A package's entry points often name what its build writes, so each is also tried among the sources. */
+function workspaceAliases(name: string, json: unknown, local: (path: string) => string): ImportAlias[] {
+  const withSources = (targets: unknown) =>
+    stringsIn(targets).flatMap((target) => {
+      const unbuilt = target.replace(BUILD_FOLDER, '');
+      return [local(target), local(unbuilt), local(`src/${unbuilt}`)];
+    });
+  const exported = field(json, 'exports');
+  const subpaths = fields(exported).filter(([subpath]) => subpath.startsWith('./'));
+  const entries = [field(json, 'main'), field(json, 'types'), subpaths.length > 0 ? field(exported, '.') : exported];
+  return [
+    { pattern: name, targets: [local('.'), local('src'), ...withSources(entries)] },
+    ...subpaths.map(([subpath, targets]) => ({ pattern: name + subpath.slice(1), targets: withSources(targets) })),
+    { pattern: `${name}/*`, targets: [local('*'), local('src/*')] },
+  ];
 }
 
 /** A file and those that it extends, the strongest first. */
