@@ -17,6 +17,8 @@ describe('ordinary releases', () => {
     ['an install helper that spawns', () => [docker('3.6.1'), docker('4.2.4')]],
     ['an install script that goes', () => [docker('4.2.4'), docker('4.5.5')]],
     ['a new generator', () => [wheel('pulumi-docker', '4.5.5'), wheel('pulumi-docker', '4.8.1')]],
+    ['an unused import in setup.py', () => [wheel('pulumi-random', '4.13.3'), sdist('pulumi-random', '4.13.4')]],
+    ['a move within a GitHub owner', () => [sdist('pulumiverse-talos', '0.1.5'), sdist('pulumiverse-talos', '0.1.6')]],
     ['an sdist after a wheel', () => [wheel('pulumi-docker', '4.5.5'), sdist('pulumi-docker', '4.5.5')]],
   ])('are not flagged for %s', async (_, archives) => {
     expect(await warnings(...archives())).toEqual([]);
@@ -96,6 +98,18 @@ describe('install scripts', () => {
     expect(await packaging(before, after('PLUGIN = "2.0.0"\nPLUGIN += " other"'))).toHaveLength(1);
   });
 
+  it.each([
+    ['from subprocess import check_call', 0],
+    ['import subprocess as s, socket', 0],
+    ['from subprocess import call as run\nrun(x)', 1],
+    ['import subprocess; subprocess.call(x)', 1],
+    ['from subprocess import *\ncall(x)', 1],
+    ['from subprocess import call\nglobals()["ca" + "ll"](x)', 1],
+  ])('counts an import in setup.py only if it is used: %j', async (code, count) => {
+    const setup = (text) => sdistPackage('1.0.0', { 'setup.py': `${text}\nsetup()\n` });
+    expect(await warnings(setup(''), setup(code))).toHaveLength(count);
+  });
+
   it('compares the lines of setup.py that act', async () => {
     const setup = (version, more) =>
       sdistPackage(version, {
@@ -127,6 +141,20 @@ describe('the plugin', () => {
       severity ? [`${severity} plugin-source-changed package/package.json:7`] : [],
     );
     expect(found.join()).toContain(words ?? '');
+  });
+
+  it.each([
+    ['github://api.github.com/Acme', ['info']],
+    ['https://github.com/acme/other/releases/download/v2.0.0', ['info']],
+    ['https://github.com/acme/other/releases/download/v${VERSION}', ['warning', 'info']],
+    ['github://api.github.com/acme-inc', ['warning']],
+    ['github://github.example/acme', ['warning']],
+    ['https://github.com/acme/widget/releases/../../../other/widget/releases', ['warning']],
+    ['https://github.com/acme/widget/raw/0a1b2c3', ['warning']],
+  ])('judges a move to %s by its GitHub owner', async (server, severities) => {
+    const from = withPlugin('1.0.0', { server: 'https://github.com/acme/widget/releases' });
+    const found = await packaging(from, withPlugin('2.0.0', { server }));
+    expect(found.map((line) => line.split(' ')[0])).toEqual(severities);
   });
 
   it('finds a location that is only in the code', async () => {

@@ -33,13 +33,27 @@ function buildSteps(release: ScannedRelease): (Located & { effect: string })[] {
   const linesWithUses = new Set(release.factsOf(buildScript).uses.map(({ line }) => line));
   const setup = codeLines(release, buildScript);
   const versions = versionConstants(setup);
+  const words = new Set(setup.flatMap(({ value }) => (WHOLE_IMPORT.test(value) ? [] : (value.match(/\w+/g) ?? []))));
   // A constant that holds the version means the same as the version written out.
   const spellAlike = (token: string) => (versions.has(token) || token === '"<version>"' ? "'<version>'" : token);
   return [
-    ...setup.filter(({ value, line }) => linesWithUses.has(line) || ACTING_LINE.test(value)),
+    ...setup
+      .filter(({ value, line }) => linesWithUses.has(line) || ACTING_LINE.test(value))
+      .filter(({ value }) => !isUnusedImport(value, words)),
     // This makes pip build with code from the sdist itself.
     ...codeLines(release, 'pyproject.toml').filter(({ value }) => /^\s*backend-path\b/.test(value)),
   ].map((step) => ({ ...step, effect: gist(step).replace(STRING_OR_NAME, spellAlike) }));
+}
+
+/** A line that is one import and nothing else: `from subprocess import call, check_call as run`. */
+const WHOLE_IMPORT = /^\s*(?:from [\w.]+ )?import ([\w., ]+)\r?$/;
+/** The ways to reach a name without spelling it. */
+const REFLECTION = ['globals', 'locals', 'vars', 'modules', '__dict__', '__globals__', 'f_globals', 'eval', 'exec'];
+
+/** `words` are those of the rest of the file. */
+function isUnusedImport(line: string, words: ReadonlySet<string>): boolean {
+  const names = WHOLE_IMPORT.exec(line)?.[1]?.match(/\w+/g);
+  return !!names && ![...names, ...REFLECTION].some((name) => name !== 'as' && words.has(name));
 }
 
 const STRING_OR_NAME = /"[^"]*"|'[^']*'|[\w.]+/g;

@@ -12,6 +12,7 @@ const SOURCE = 'plugin-source-changed';
 const PLACEHOLDER = /\$\{[^{}]{0,80}\}|\{\{[^{}]{0,80}\}\}|\$\(\w+\)|\$[A-Z_]{3,}/g;
 /** Where Pulumi looks when a package names no location: `github://api.github.com/pulumi/pulumi-aws`. */
 const DEFAULT_LOCATION = /^github:\/\/api\.github\.com\/pulumi(?:\/pulumi-[\w-]+)?\/?$/;
+const DEFAULT_OWNER = 'pulumi';
 
 export function pluginFindings(context: Context): Finding[] {
   return [...changedLocation(context), ...changedIdentity(context), ...versionMismatch(context)];
@@ -24,14 +25,17 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
   const [old] = before;
   const placeOf = ({ value }: Located) => maskVersions(value.replace(PLACEHOLDER, '0.0.0')).replace(/\/$/, '');
   const moved = missingFrom(before, after, placeOf);
+  // Whoever could publish the plugin before can publish it now, and nobody else.
+  const owners = old ? before.map(({ value }) => githubOwnerOf(value)) : [DEFAULT_OWNER];
+  const keepsOwner = ({ value }: Located) => owners.some((owner) => owner && owner === githubOwnerOf(value));
   for (const places of groupBy(moved, placeOf).values()) {
     const [{ value }] = places;
     const summary = `The plugin now downloads from ${excerpt(value)}, not ${old ? excerpt(old.value) : 'the default location'}`;
-    yield finding(SOURCE, summary, places, { before: old?.value, after: value });
+    yield (keepsOwner(places[0]) ? goodNews : finding)(SOURCE, summary, places, { before: old?.value, after: value });
   }
 
   const known = new Set(before.flatMap(({ value }) => value.match(PLACEHOLDER) ?? []));
-  const stayed = after.filter((location) => !moved.includes(location));
+  const stayed = after.filter((location) => !moved.includes(location) || keepsOwner(location));
   for (const [value, places] of groupBy(stayed, ({ value }) => value)) {
     const placeholder = value.match(PLACEHOLDER)?.find((each) => !known.has(each));
     if (!placeholder) continue;
@@ -43,6 +47,16 @@ function* changedLocation({ from, to, changed }: Context): Generator<Finding> {
     const summary = `The plugin now downloads from the default location, not ${excerpt(old.value)}`;
     yield goodNews(SOURCE, summary, [old], { before: old.value });
   }
+}
+
+/** `acme` in `github://api.github.com/acme` and in `https://github.com/acme/pulumi-widget/releases/download/v1.0.0`. */
+const GITHUB_OWNER =
+  /^(?:github:\/\/api\.github\.com\/([\w-]+)(?:\/|$)|https:\/\/github\.com\/([\w-]+)\/[^/]+\/releases\b)/;
+
+function githubOwnerOf(location: string): string | undefined {
+  // Parsing resolves any `..` that leads to another owner.
+  const [, ofApi, ofSite] = (URL.canParse(location) && GITHUB_OWNER.exec(new URL(location).href)) || [];
+  return (ofApi ?? ofSite)?.toLowerCase();
 }
 
 /** The manifest, the install script and the code each state the location, and Pulumi may obey any of them. */

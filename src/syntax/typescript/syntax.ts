@@ -3,7 +3,7 @@ import { collapseWhitespace } from '../../support/text.js';
 import { UnreadableSource } from '../unreadable.js';
 import { parseScript } from './parse.js';
 
-export function parse(text: string, lang: 'dts' | 'js'): Program {
+export function parse(text: string, lang: 'dts' | 'js' | 'ts'): Program {
   const parsed = parseScript(`source.${lang}`, text, { lang });
   if (!parsed) throw new UnreadableSource('nested too deeply');
   if (parsed.errors[0]) throw new UnreadableSource(`syntax error (${parsed.errors[0].message})`);
