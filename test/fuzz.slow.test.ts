@@ -11,7 +11,7 @@ import { configSchema, parseListen } from '../src/config/schema.js';
 import { parsePackageSpec } from '../src/ecosystems/spec.js';
 import { compareVersions, parseAnyVersion } from '../src/ecosystems/version.js';
 import { withUsages } from '../src/projects/impact.js';
-import { readManifest } from '../src/projects/manifests/manifests.js';
+import { providersInFile } from '../src/projects/inventory/named-file.js';
 import { listProject } from '../src/projects/program/files.js';
 import { groupReleases } from '../src/registries/pypi/releases.js';
 import { InputError } from '../src/support/errors.js';
@@ -105,7 +105,7 @@ test.each([
   const path = join(scratchFolder(), name);
   const read = (content) => {
     writeFileSync(path, content);
-    return readManifest(path);
+    return providersInFile(path);
   };
   expect(await fuzz(damaged(text), read, 200)).toBeGreaterThan(0);
 });

@@ -3,8 +3,8 @@ import { keyAppliesTo, type Subscription } from '../alerts/subscription.js';
 import { missingKeyFor } from '../config/requirements.js';
 import type { Config } from '../config/schema.js';
 import { canonicalSpec } from '../config/subscription.js';
-import { packageId } from '../ecosystems/package.js';
-import { readManifest } from '../projects/manifests/manifests.js';
+import { type PackageRef, packageId } from '../ecosystems/package.js';
+import { providersInFile } from '../projects/inventory/named-file.js';
 import { createRegistries } from '../registries/registries.js';
 import type { Registries } from '../registries/registry.js';
 import type { Db } from '../store/tables.js';
@@ -75,9 +75,9 @@ export function subscribe(operands: string[], options: SubscribeOptions): Promis
 }
 
 /** Each provider of a project that its registry has, with its pin. */
-async function importFrom(file: string, registries: Registries): ReturnType<typeof readManifest> {
+async function importFrom(file: string, registries: Registries): Promise<{ ref: PackageRef; pin: string | null }[]> {
   const found = [];
-  for (const { ref, pin } of await readManifest(file)) {
+  for (const { ref, current: pin } of providersInFile(file).filter(({ folder }) => !folder)) {
     try {
       await withProgress(`Looking up ${ref.name}`, () => requirePackage(registries, packageId(ref)));
       found.push({ ref, pin });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { installedVersion, readManifest } from '../../src/projects/manifests/manifests.js';
+import { providersInFile } from '../../src/projects/inventory/named-file.js';
+import { installedVersion } from '../../src/projects/manifests/manifests.js';
 import { InputError } from '../../src/support/errors.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -8,8 +9,8 @@ const json = (value) => JSON.stringify(value, null, 2);
 
 /** Reads the first of `files`. */
 async function pins(files) {
-  const providers = await readManifest(join(scratchFolder(files), Object.keys(files)[0]));
-  return Object.fromEntries(providers.map(({ ref, pin }) => [ref.name, pin]));
+  const providers = providersInFile(join(scratchFolder(files), Object.keys(files)[0]));
+  return Object.fromEntries(providers.filter(({ folder }) => !folder).map(({ ref, current }) => [ref.name, current]));
 }
 
 const SAMPLES = {
@@ -236,5 +237,5 @@ test('the installed version falls back to the manifest, and says why when there 
   const version = (name) => installedVersion(folder, { registry: 'pypi', name });
   expect(await version('pulumi-gcp')).toBe('8.1.0');
   await expect(version('pulumi-random')).rejects.toThrow('asks for pulumi-random without a version');
-  await expect(version('pulumi-tls')).rejects.toThrow('pulumi-tls is in none of these');
+  await expect(version('pulumi-tls')).rejects.toThrow('pulumi-tls is in no manifest or lockfile');
 });

@@ -1,23 +1,54 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { codeOf, InputError, messageOf } from '../../support/errors.js';
 import { decodeText } from '../../support/text-file.js';
 import type { ProjectSource } from '../source.js';
 
-/** A package that a manifest asks for or a lockfile holds. */
-export interface Dependency {
+/** A package that a manifest asks for. */
+export interface Requirement {
   name: string;
-  /** The exact version, else the lowest that the requirement allows. */
+  /** The name that it is installed under, which differs from `name` for an npm alias. */
+  key: string;
+  /** The versions that are asked for, as written. */
+  range: string;
+  /** The lowest version that `range` allows. Null where it sets none. */
+  lowest: string | null;
+  /** Whether `lowest` is the only version that it allows. */
+  isPinned: boolean;
+  allows(version: string): boolean;
+  /** Set for code of the repository itself: its path from the manifest's folder, or null for "in this workspace". */
+  local?: string | null;
+  /** How Go code names it, and whether `go.mod` lists it only for another module's sake. */
+  importPath?: string;
+  isIndirect?: boolean;
+}
+
+/** One copy of a package in a lockfile. */
+export interface LockedPackage {
+  name: string;
   version: string | null;
-  /** Whether the project itself asks for it. Absent where the file cannot tell. */
-  direct?: boolean;
-  /** npm's range, which tells apart the versions of one package that a lockfile holds. */
-  range?: string;
+  /** Set for code of the repository itself: its path from the lockfile's folder. */
+  local?: string;
+  /** What it depends on, with the range where the format records one. */
+  requires: ReadonlyMap<string, string | null>;
+}
+
+export interface Lockfile {
+  packages: LockedPackage[];
+  /** The copies that the workspace's manifests ask for. Null where the format does not tell them from the others. */
+  direct: LockedPackage[] | null;
+  /** The copies that code in `member` gets under `key`; the lockfile's own folder is `.`. None where the format does not single any out. */
+  installedFor(member: string, key: string, requirement?: Requirement): LockedPackage[];
 }
 
 /** A manifest or a lockfile. */
 export interface DependencyFile {
-  source: ProjectSource;
+  source: Pick<ProjectSource, 'read'>;
   path: string;
+}
+
+/** A requirement that any version meets. */
+export function anyVersionOf(name: string): Requirement {
+  return { name, key: name, range: '', lowest: null, isPinned: false, allows: () => true };
 }
 
 export function readDependencyText({ source, path }: DependencyFile): string {
@@ -57,4 +88,9 @@ function lineOfError(error: unknown, text: string): string {
   if (offset) return ` at line ${text.slice(0, Number(offset)).split('\n').length}`;
   const line = error instanceof Error && 'line' in error ? error.line : /at line (\d+)/.exec(messageOf(error))?.[1];
   return line ? ` at line ${line}` : '';
+}
+
+/** A table that a file may leave out, or leave empty. */
+export function tableOf<T>(value: z.ZodType<T>) {
+  return z.preprocess((table) => table || {}, z.record(z.string(), value)).prefault({});
 }

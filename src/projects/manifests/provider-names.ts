@@ -6,5 +6,9 @@ const LIBRARIES = /^(@pulumi\/|pulumi-)(pulumi|policy|query|esc-sdk|awsguard|com
 
 /** Goes by the name alone, since a manifest says nothing else about a package. */
 export function looksLikeProvider({ registry, name }: PackageRef): boolean {
-  return ECOSYSTEMS[registry].providerName.test(name) && !LIBRARIES.test(name);
+  return ECOSYSTEMS[registry].providerName.test(name) && !isPulumiLibrary(name);
+}
+
+export function isPulumiLibrary(name: string): boolean {
+  return LIBRARIES.test(name);
 }

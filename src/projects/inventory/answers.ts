@@ -1,0 +1,119 @@
+// What one setup says of a package's version, and what follows where a folder has several.
+import { posix } from 'node:path';
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
+import { compareVersions } from '../../ecosystems/version.js';
+import type { LockedPackage } from '../manifests/dependency.js';
+import type { Gap, VersionInUse } from './project.js';
+import type { Setup, Stated } from './setups/setup.js';
+
+export interface Answer extends VersionInUse {
+  name: string;
+  source: string;
+  /** As in a requirement: a path, or null for a member of the workspace. */
+  local?: string | null;
+  requires: LockedPackage['requires'];
+  /** Whether another setup's version agrees with this one's. */
+  allows(version: string): boolean;
+  /** Set where setups disagree. */
+  dispute?: Gap;
+}
+
+/** Undefined where the setup does not have the package. */
+export function answerOf(registry: RegistryName, { requirements, lock }: Setup, key: string): Answer | undefined {
+  const asked = requirements.filter((requirement) => requirement.key === key);
+  const [first] = asked;
+  if (!lock || first?.local) return first && fromManifest(registry, first, asked);
+
+  const copies = first ? directCopies(lock, first) : indirectCopies(lock, key);
+  const own = copies.find(({ local }) => local !== undefined);
+  if (own?.local !== undefined && !copies.some((copy) => copy.local === undefined)) {
+    const local = posix.join(posix.dirname(lock.path), own.local);
+    return {
+      name: own.name,
+      current: null,
+      source: lock.path,
+      exact: false,
+      local,
+      requires: own.requires,
+      allows: () => true,
+    };
+  }
+  const fitting = copies.filter(({ version }) => version && (!first || asked.some(({ allows }) => allows(version))));
+  if (fitting.length > 0 || !first) return fromLock(registry, lock.path, fitting);
+  const held = copies[0]?.version ? `has ${copies[0].version}` : `lacks ${first.name}`;
+  const note = `${lock.path} is out of date: it ${held}, and ${first.file} asks for ${first.range || 'it'}`;
+  return { ...fromManifest(registry, first, asked), ...(first.local === undefined && { note }) };
+}
+
+type Lock = NonNullable<Setup['lock']>;
+
+function directCopies({ member, content }: Lock, requirement: Stated): LockedPackage[] {
+  const isIt = ({ name }: LockedPackage) => name === requirement.name;
+  const installed = content.installedFor(member, requirement.key, requirement).filter(isIt);
+  return installed.length > 0 ? installed : content.packages.filter(isIt);
+}
+
+function indirectCopies({ member, content }: Lock, key: string): LockedPackage[] {
+  const installed = content.installedFor(member, key);
+  return installed.length > 0 ? installed : content.packages.filter(({ name }) => name === key);
+}
+
+/** Markers or several dependents can leave more than one. The oldest counts, since it has the most breaks ahead of it. */
+function fromLock(registry: RegistryName, path: string, copies: LockedPackage[]): Answer | undefined {
+  const versions = ascending(
+    registry,
+    copies.map(({ version }) => version),
+  );
+  const oldest = copies.find(({ version }) => version === versions[0]);
+  if (!oldest) return undefined;
+  return {
+    name: oldest.name,
+    current: oldest.version,
+    source: path,
+    exact: versions.length === 1,
+    ...(versions.length > 1 && { note: `${path} has ${versions.join(' and ')}` }),
+    requires: oldest.requires,
+    allows: (version) => versions.some((own) => compareVersions(registry, own, version) === 0),
+  };
+}
+
+/** Several requirements for one package are alternatives, which markers or groups choose from. */
+function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): Answer {
+  const versions = ascending(
+    registry,
+    asked.map(({ lowest }) => lowest),
+  );
+  const { name, file, local, isPinned } = asked.find(({ lowest }) => lowest === versions[0]) ?? first;
+  return {
+    name,
+    current: versions[0] ?? null,
+    source: file,
+    exact: isPinned && versions.length === 1,
+    local,
+    requires: new Map(),
+    allows: (version) => asked.some(({ allows }) => allows(version)),
+  };
+}
+
+/** The best-founded of a folder's answers. If another rules it out, it is only a guess. */
+export function reconcile(registry: RegistryName, answers: Answer[]): Answer | undefined {
+  const versionOf = ({ current }: Answer) => current ?? '';
+  const byVersion = answers.toSorted((a, b) => compareVersions(registry, versionOf(a), versionOf(b)));
+  const exact = byVersion.filter((answer) => answer.exact);
+  // Of lower bounds, which all hold at once, the highest is the nearest to the truth.
+  const best =
+    answers.find(({ local }) => local !== undefined) ?? exact.find(({ note }) => !note) ?? exact[0] ?? byVersion.at(-1);
+  const version = best?.local === undefined ? best?.current : null;
+  const rival = version && byVersion.findLast((answer) => !answer.allows(version));
+  if (!best || !rival) return best;
+  const says = ({ source, current, exact }: Answer) =>
+    `${source} gives ${exact ? '' : 'at least '}${current ?? 'another'}`;
+  const note = `${says(best)}, but ${says(rival)}`;
+  const reason = `The version of ${best.name} is in doubt: ${note}. Delete the file that is not in use, or bring them into line`;
+  return { ...best, exact: false, note, dispute: { file: rival.source, reason } };
+}
+
+function ascending(registry: RegistryName, versions: (string | null)[]): string[] {
+  const known = new Set(versions.filter((version) => version !== null));
+  return [...known].sort((a, b) => compareVersions(registry, a, b));
+}

@@ -1,0 +1,90 @@
+// The providers of one manifest or lockfile, for a user who names the file.
+import { basename, dirname } from 'node:path';
+import { REGISTRY_NAMES, type RegistryName } from '../../ecosystems/ecosystems.js';
+import { type PackageRef, packageRef } from '../../ecosystems/package.js';
+import { groupBy } from '../../support/collections.js';
+import { InputError } from '../../support/errors.js';
+import type { DependencyFile, Requirement } from '../manifests/dependency.js';
+import { LOCK_FORMATS, type LockFormat } from '../manifests/lock-formats.js';
+import { readPackageJson } from '../manifests/node/package-json.js';
+import { readPipfile, readPyproject } from '../manifests/python/pyproject.js';
+import { readRequirements } from '../manifests/python/requirements.js';
+import { DISK, type ProjectSource } from '../source.js';
+import { answerOf } from './answers.js';
+import type { Installation, Installed } from './installation.js';
+import type { VersionInUse } from './project.js';
+import { RUNTIME_OF, runtimeNamed } from './runtimes.js';
+import { isProvider } from './used-packages.js';
+import { NO_VERSION, oldestOf, openVersions } from './versions.js';
+
+export type ListedProvider = VersionInUse & { ref: PackageRef };
+
+const MANIFESTS: { name: RegExp; registry: RegistryName; read(file: DependencyFile): Requirement[] }[] = [
+  { name: /^package\.json$/i, registry: 'npm', read: (file) => readPackageJson(file).requirements },
+  { name: /^pyproject\.toml$/i, registry: 'pypi', read: (file) => readPyproject(file).requirements },
+  { name: /^Pipfile$/i, registry: 'pypi', read: readPipfile },
+  // requirements.txt, requirements/prod.in
+  { name: /\.(txt|in)$/i, registry: 'pypi', read: readRequirements },
+];
+
+/** Each provider once, by name. Of two versions the older counts, since it has more breaks ahead of it. */
+export function providersInFile(path: string, source: ProjectSource = DISK): ListedProvider[] {
+  const { registry, installed } = packagesIn({ source, path }, source);
+  const providers = installed.filter((each) => isProvider(each, runtimeNamed(RUNTIME_OF[registry]).core));
+  const listed = providers.map(({ ref, version }) => ({ ref, ...version }));
+  return [...groupBy(listed, ({ ref }) => ref.name).values()]
+    .map((copies) => oldestOf(registry, copies) ?? copies[0])
+    .sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
+}
+
+function packagesIn(file: DependencyFile, source: ProjectSource): { registry: RegistryName; installed: Installed[] } {
+  const name = basename(file.path);
+  const versions = openVersions({ source, folder: dirname(file.path), paths: [] });
+  const around = (registry: RegistryName) => versions.installationAt(RUNTIME_OF[registry], '.');
+  const manifest = MANIFESTS.find((format) => format.name.test(name));
+  if (manifest) {
+    const { registry, read } = manifest;
+    return { registry, installed: askedFor(registry, read(file), name, around(registry)) };
+  }
+  for (const registry of REGISTRY_NAMES) {
+    const format = LOCK_FORMATS[registry].find((lock) => lock.name.toLowerCase() === name.toLowerCase());
+    if (format) return { registry, installed: lockedIn(registry, file, format, around(registry)) };
+  }
+  throw new InputError(
+    `${file.path} is not a file of dependencies. Give a folder, a package.json, pyproject.toml, Pipfile or ` +
+      'requirements.txt, or a lockfile.',
+  );
+}
+
+/** A requirement that the folder's lockfile answers has that version, and any other its own. */
+function askedFor(registry: RegistryName, asked: Requirement[], file: string, around: Installation): Installed[] {
+  return [...groupBy(asked, ({ key }) => key)].flatMap(([key, requirements]) => {
+    const { found, gaps } = around.find(key);
+    if (gaps[0]) throw new InputError(`${gaps[0].reason}.`);
+    const fits = (version: string | null) => version && requirements.some(({ allows }) => allows(version));
+    if (typeof found === 'object' && (found.version.folder || fits(found.version.current))) return found;
+    const [{ name, local }] = requirements;
+    if (found === 'own code' || local !== undefined) return [];
+    const stated = requirements.map((requirement) => ({ ...requirement, file }));
+    const { current, source, exact } = answerOf(registry, { requirements: stated, gaps }, key) ?? NO_VERSION;
+    return { ref: packageRef(registry, name), version: { current, source, exact }, requires: new Map() };
+  });
+}
+
+/** A lockfile that cannot tell direct dependencies from others borrows the answer from the manifest beside it. */
+function lockedIn(registry: RegistryName, file: DependencyFile, format: LockFormat, around: Installation): Installed[] {
+  const { direct, packages } = format.read(file);
+  const asked = around.home === '.' ? around.nearest().requirements : [];
+  const answering = asked.flatMap(({ name, allows }) => {
+    const copies = packages.filter((copy) => copy.name === name);
+    const fitting = copies.filter(({ version }) => version && allows(version));
+    return fitting.length > 0 ? fitting : copies;
+  });
+  return (direct ?? (asked.length > 0 ? answering : packages))
+    .filter(({ local }) => local === undefined)
+    .map(({ name, version, requires }) => ({
+      ref: packageRef(registry, name),
+      version: { current: version, source: basename(file.path), exact: version !== null },
+      requires,
+    }));
+}

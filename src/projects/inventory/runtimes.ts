@@ -1,0 +1,47 @@
+// One row for each of Pulumi's runtimes.
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
+import type { ProgramLanguageName } from '../program/program.js';
+import type { ManifestFiles } from './manifest-files.js';
+import { nodeLevels } from './setups/node.js';
+import { yamlLevels } from './setups/pulumi.js';
+import { pythonLevels } from './setups/python.js';
+import type { Level } from './setups/setup.js';
+import { dotnetLevels, goLevels, javaLevels } from './setups/twins.js';
+
+export interface Runtime {
+  /** Where its packages are, or their twins. */
+  registry: RegistryName;
+  /** Absent where programs are not read. */
+  language?: ProgramLanguageName;
+  /** The name of Pulumi's own SDK on the registry, where programs install it from there. */
+  core?: string;
+  /** Whether a library can have its own copy of a package, at another version than the program's. */
+  installsCopies?: boolean;
+  /** Where code in a folder gets its packages from, nearest first. */
+  levels(files: ManifestFiles, folder: string): Iterable<Level>;
+}
+
+const NODE: Runtime = {
+  registry: 'npm',
+  language: 'typescript',
+  core: '@pulumi/pulumi',
+  installsCopies: true,
+  levels: nodeLevels,
+};
+
+const RUNTIMES = new Map<string, Runtime>([
+  ['nodejs', NODE],
+  ['bun', NODE],
+  ['python', { registry: 'pypi', language: 'python', core: 'pulumi', levels: pythonLevels }],
+  ['yaml', { registry: 'npm', language: 'yaml', levels: yamlLevels }],
+  ['go', { registry: 'npm', levels: goLevels }],
+  ['dotnet', { registry: 'npm', levels: dotnetLevels }],
+  ['java', { registry: 'npm', levels: javaLevels }],
+]);
+
+/** The runtime that installs a registry's packages. */
+export const RUNTIME_OF: Record<RegistryName, string> = { npm: 'nodejs', pypi: 'python' };
+
+export function runtimeNamed(name: string): Runtime {
+  return RUNTIMES.get(name) ?? { registry: 'npm', levels: () => [] };
+}

@@ -1,0 +1,8 @@
+import { parseAllDocuments } from 'yaml';
+
+/** Every scalar is a string, so that the version `6.10` stays as written. pnpm may put a document of its own first. */
+export function parseLastYamlDocument(text: string): unknown {
+  const document = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' }).at(-1);
+  if (document?.errors[0]) throw document.errors[0];
+  return document?.toJS() ?? {};
+}
