@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Handler, Queue, Stage } from './queue.js';
 
@@ -14,7 +15,7 @@ export function createInProcessQueue(): Queue {
     lane.keys.set(key, 'waiting');
     void lane.jobs.add(async () => {
       // SQLite answers without yielding, so a long line of jobs would otherwise starve timers and sockets.
-      await new Promise(setImmediate);
+      await yieldToEventLoop();
       lane.keys.set(key, 'running');
       await lane.handler(key);
       if (lane.keys.get(key) === 'again') schedule(lane, key);

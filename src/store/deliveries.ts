@@ -17,7 +17,7 @@ export const DELIVERY_JOBS: JobSource = {
   isClaimed: true,
 };
 
-export interface NewDelivery {
+interface NewDelivery {
   destination: string;
   message: Message;
   uid?: string;

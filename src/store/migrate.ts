@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { InputError } from '../support/errors.js';
 import type { Db } from './tables.js';
 
-export type Engine = 'sqlite' | 'postgres';
+type Engine = 'sqlite' | 'postgres';
 
 /** The column types that the engines spell differently. */
 const TYPES = {

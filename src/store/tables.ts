@@ -10,7 +10,7 @@ import type { Verdict } from '../report/report.js';
 type Flag = 0 | 1;
 
 /** The columns of every row that stands for work to do. See `work.ts`. */
-export interface WorkColumns {
+interface WorkColumns {
   id: Generated<number>;
   /** When the work is due, or when its claim lapses. Null when there is nothing to do. */
   next_try_at: number | null;

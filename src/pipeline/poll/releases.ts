@@ -21,7 +21,7 @@ import type { Db } from '../../store/tables.js';
 import { MINUTE } from '../../support/units.js';
 import { forEachYielding } from '../../support/yielding.js';
 
-export interface ReleasePlan {
+interface ReleasePlan {
   /** Lowest version first. */
   fresh: (ListedRelease & { parsed: Version })[];
   updates: [ReleaseRow, ReleaseUpdate][];
