@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { readArchive } from '../../src/archives/read.js';
-import { releaseOf } from '../../src/compare/release.js';
+import { releaseOf } from '../../src/compare/formats.js';
 import { openSdk } from '../../src/sdk/sdk.js';
 import { withoutShortcuts } from '../../src/sdk/shortcuts/switch.js';
 import { locateDefaults } from '../../src/sdk/typescript/nested.js';
