@@ -87,8 +87,11 @@ export interface Site {
   paths: string[];
   /** Only where `paths` leave something out: where every way to the site starts. */
   holders?: Holders[];
-  /** The site's own new type, where the finding's `after` says only `object`. */
+  /** The site's own values, where its finding covers several changes and so has null or a pattern for them. */
+  before?: string | null;
   after?: string | null;
+  /** On a removal: the `id` that the generator used to add to the result of every function that had none. */
+  placeholder?: true;
   /** On a removal: the name that replaces it, such as `accounts` or `dns.ZoneRecord`. */
   successor?: string;
   /** What else to know of the successor: `now a list`, `an alias keeps the state`. */
@@ -121,6 +124,10 @@ export interface Usage {
   symbols: string[];
   /** The text of the line. */
   source: string;
+  /** Where `--ignore` or a comment waives the line, which then does not count for `--fail-on`. */
+  waived?: true;
+  /** The reason given for that. */
+  waiver?: string;
 }
 
 export interface Unanalysed {

@@ -24,7 +24,7 @@ export type Concern =
 interface Row {
   /** Names the rule in headlines, and starts most summaries. */
   title: string;
-  /** At its worst. Where it is given by side, one finding never mixes inputs and outputs. */
+  /** At its worst. Where it is given by side, only a folded finding mixes inputs and outputs. */
   severity: BySide<Severity>;
   /** For docs/rules.md: the cases that the code which finds the change reports as less severe. */
   milder?: string;
@@ -52,6 +52,8 @@ export interface PackagingRow extends Row {
   area: 'packaging';
   /** A warning makes the release `problematic`. */
   suspicious?: true;
+  /** Its findings ask nothing by themselves, so a long report may fold them into one. */
+  foldable?: true;
 }
 
 export type RuleRow = ApiRow | PackagingRow;
@@ -60,12 +62,13 @@ export type RuleRow = ApiRow | PackagingRow;
 export interface SummaryWords {
   title: string;
   severity: Severity;
+  before: string | null;
   after: string | null;
-  /** `map<any> → map<string>` */
+  /** `map<any> → map<string>`, or `union gains Lid` */
   change: string;
   /** `Input`, `Output`, or `Property` for sites on both sides. */
   noun: string;
-  /** `Bucket.acl, Bucket.tags and 8 more` */
+  /** `Bucket.acl, Bucket.tags and 8 more`, each with its successor if it has one. */
   names: string;
   /** The same without the properties: `getBucket, getObject` */
   owners: string;
@@ -73,6 +76,8 @@ export interface SummaryWords {
   tally: string;
   /** `25,805 properties` */
   total: string;
+  /** Whether any site is a stack setting. */
+  hasSetting: boolean;
   /** The note that all the sites share, or nothing. */
   advice: string;
 }

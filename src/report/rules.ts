@@ -1,4 +1,6 @@
 // Every rule, as one row. `npm run generate` writes the tables of docs/rules.md from these.
+import { isOnlyFromEnvironment, NO_DEFAULT } from './defaults.js';
+import { describeRewrite } from './rewrites.js';
 import type { ApiRow, BySide, Concern, Effect, RuleRow, SummaryWords } from './rule-row.js';
 import type { Severity, Side } from './severity.js';
 
@@ -8,7 +10,13 @@ const changeOnTally = ({ title, change, tally }: SummaryWords) => `${title}: ${c
 const namesWithAdvice = (words: SummaryWords) => namesOnly(words) + (words.advice && `. ${words.advice}`);
 const removal = (words: SummaryWords) => namesOnly(words) + (words.advice && `. Was deprecated: ${words.advice}`);
 
-/** Among findings of one severity, those of earlier rules are listed first. */
+function defaultChange(words: SummaryWords): string {
+  const { before, after, hasSetting } = words;
+  const fillsIn = before === NO_DEFAULT && !hasSetting && !isOnlyFromEnvironment(after ?? '');
+  return changeOnTally(words) + (fillsIn ? '. Existing resources that leave it out will show a diff' : '');
+}
+
+/** Among findings of one severity, those of earlier rules are listed first: what puts state at risk leads the breaks. */
 const TABLE = {
   'does-not-load': {
     area: 'packaging',
@@ -93,17 +101,6 @@ const TABLE = {
     example: '`s3.BucketV1` is gone',
     remedy: 'Move to its successor, and import or alias the existing resources',
   },
-  'function-removed': {
-    area: 'api',
-    title: 'Function removed',
-    severity: 'breaking',
-    effect: 'removes',
-    concerns: 'use',
-    summary: removal,
-    meaning: "A function, or a resource's method, is gone",
-    example: '`getZone` is gone',
-    remedy: 'Call its successor',
-  },
   'kind-changed': {
     area: 'api',
     title: 'Kind changed',
@@ -125,6 +122,17 @@ const TABLE = {
     meaning: 'A resource has a new type token, and no alias for the old one',
     example: '`acme:index:Box` → `acme:storage:Box`',
     remedy: 'Add `aliases` with the old token, or Pulumi will replace the resource',
+  },
+  'function-removed': {
+    area: 'api',
+    title: 'Function removed',
+    severity: 'breaking',
+    effect: 'removes',
+    concerns: 'use',
+    summary: removal,
+    meaning: "A function, or a resource's method, is gone",
+    example: '`getZone` is gone',
+    remedy: 'Call its successor',
   },
   'property-removed': {
     area: 'api',
@@ -186,16 +194,13 @@ const TABLE = {
   },
   'generator-rewrite': {
     area: 'api',
-    title: 'SDK-wide type change',
+    title: 'Type annotations respelled',
     severity: 'warning',
     milder: 'info unless [known to break callers](#generator-rewrites)',
     effect: 'retypes',
     concerns: 'any',
     sampled: true,
-    summary: ({ title, severity, change, total }) => {
-      const effect = severity === 'info' ? '' : '. Direct use compiles; components that forward Args may not';
-      return `${title}: ${change} on ${total}${effect}`;
-    },
+    summary: describeRewrite,
     meaning: "Pulumi's generator respelled types across the SDK",
     example: '`Input<T>` → `Input<T | undefined>`',
     remedy: 'Type-check your program',
@@ -217,10 +222,11 @@ const TABLE = {
     severity: 'warning',
     effect: 'behaves',
     concerns: 'omit',
-    summary: changeOnTally,
-    meaning: 'The SDK fills in another value for an input that is left out. `$NAME` is an environment variable',
+    summary: defaultChange,
+    meaning:
+      'The SDK fills in another value for an input that is left out, or fills in a new input. `$NAME` is an environment variable',
     example: '`5432` → `$PGPORT or 5432`',
-    remedy: 'Set the input to keep the old value',
+    remedy: 'Run `pulumi preview`; set the input to keep the old value',
   },
   'secret-changed': {
     area: 'api',
@@ -366,6 +372,7 @@ const TABLE = {
     area: 'packaging',
     title: 'Dependency changed',
     severity: 'info',
+    foldable: true,
     meaning: 'A dependency came, went or has another range',
     example: '`semver ^5.4.0` → `^7.5.0`',
     remedy: 'Check it against your own pins',
@@ -407,6 +414,11 @@ export function isSampled(rule: Rule): boolean {
 /** Whether a finding lists every resource, function or property that it is about, so that it can be narrowed. */
 export function namesAllSites(rule: Rule): boolean {
   return RULES[rule].area === 'api' && !isSampled(rule);
+}
+
+export function isFoldable(rule: Rule): boolean {
+  const row = RULES[rule];
+  return row.area === 'api' || row.foldable === true;
 }
 
 export function isSuspiciousRule(rule: Rule): boolean {

@@ -1,15 +1,20 @@
 import { fail } from 'node:assert';
+import { groupBy } from '../support/collections.js';
 import { capitalised, counted, formatCount } from '../support/words.js';
+import { clipAdvice } from './advice.js';
+import { describeChange } from './change-words.js';
 import type { Finding, Site } from './report.js';
 import { apiRow } from './rules.js';
+import { changeAt, sharedChange } from './sites.js';
+import { isLostPlaceholder } from './verdict.js';
+import { holderOf } from './ways.js';
 
 type Facts = Omit<Finding, 'summary'>;
 
 const MAX_NAMES = 3;
 /** Lengths in characters. A list of names stops before it would pass its limit, but always shows the first. */
 const MAX_LIST = 100;
-const MAX_TEXT = 70;
-const MAX_ADVICE = 140;
+const MAX_SUCCESSOR_LIST = 160;
 
 /** A path that starts in another module than its site's, and so names it: `apps.v1.Deployment.spec`. */
 const QUALIFIED = /^(?:[a-z]\w*\.)+(?:get)?[A-Z]/;
@@ -21,22 +26,74 @@ export function symbolOf({ module, owner, ownerKind, property }: Site): string {
 }
 
 /** The one-line summary of an API finding. Called again when a filter has dropped some of its sites. */
-export function summarize({ rule, severity, count, before, after, sites }: Facts): string {
+export function summarize(facts: Facts): string {
+  const { rule, severity, count, sites } = facts;
   const { title, summary } = apiRow(rule) ?? fail(`${rule} is a packaging rule, whose check writes its summary`);
-  const names = sites.map(nameOf);
+  if (isLostPlaceholder(facts)) return placeholderSummary(sites);
+  const { before, after } = sharedChange(sites, facts) ?? facts;
+  const differing = before === null && sites.find((site) => site.before);
+  if (differing) return foldedSummary(title, facts, differing);
   const noun = nounOf(sites);
   return summary({
     title,
     severity,
+    before,
     after,
-    change: `${clip(before ?? '', MAX_TEXT)} → ${clip(after ?? '', MAX_TEXT)}`,
+    change: describeChange({ before, after }),
     noun: capitalised(noun),
-    names: listed(names),
+    names: listedWithSuccessors(sites),
     owners: listed(sites.map((site) => symbolOf({ ...site, property: null }))),
-    tally: tallied(names, noun),
+    tally: tallied(sites.map(nameOf), noun),
     total: counted(count, 'property', 'properties'),
-    advice: clip(sharedAdvice(sites), MAX_ADVICE),
+    hasSetting: sites.some(({ ownerKind }) => ownerKind === 'config'),
+    advice: clipAdvice(sharedAdvice(sites)),
   });
+}
+
+/** What is true of one site alone, and its finding's summary does not say: its successor, or its own change. */
+export function remarkOn(site: Site, finding: Finding): string | null {
+  if (site.successor) return finding.summary.includes(withSuccessor(site)) ? null : successorOf(site);
+  if (!apiRow(finding.rule) || (site.before === undefined && site.after === undefined)) return null;
+  return describeChange(changeAt(site, finding));
+}
+
+function placeholderSummary(sites: Site[]): string {
+  const functions = sites.map((site) => symbolOf({ ...site, property: null }));
+  const subject =
+    functions.length === 1 ? '1 function lost its' : `${formatCount(functions.length)} functions lost their`;
+  return `${subject} placeholder id: ${listed(functions)}. Only code that reads that id breaks`;
+}
+
+/** For sites that changed in different ways: where they are, and one of them. */
+function foldedSummary(title: string, facts: Facts, example: Site): string {
+  const { sites } = facts;
+  const holders = new Set(sites.map(holderOf));
+  const change = describeChange(changeAt(example, facts));
+  if (example.property === null) return `${title}: ${listed([...holders])}, such as ${change}`;
+  const noun = nounOf(sites);
+  const amount = amountOf(new Set(sites.map(nameOf)).size, noun);
+  const place = `${holders.size === 1 ? 'inside' : 'of'} ${listed([...holders])}`;
+  const name = holders.size === 1 ? nameOf(example).replace(`${holderOf(example)}.`, '') : nameOf(example);
+  return `${title} on ${amount} ${place}, such as ${shortenPath(name)} (${change})`;
+}
+
+/** `Contacts.account → accounts, now a list; Contacts.legacy`. Those with a successor lead, so that none is hidden. */
+function listedWithSuccessors(sites: Site[]): string {
+  const succeeded = sites.filter(({ successor }) => successor);
+  if (succeeded.length === 0) return listed(sites.map(nameOf));
+  const byName = groupBy([...succeeded, ...sites], nameOf);
+  const shown = [...byName.values()].slice(0, MAX_NAMES).map(([site]) => withSuccessor(site));
+  while (shown.length > 1 && shown.join('; ').length > MAX_SUCCESSOR_LIST) shown.pop();
+  const hidden = byName.size - shown.length;
+  return [...shown, ...(hidden > 0 ? [`and ${formatCount(hidden)} more`] : [])].join('; ');
+}
+
+function withSuccessor(site: Site): string {
+  return shortenPath(nameOf(site)) + (site.successor ? ` ${successorOf(site)}` : '');
+}
+
+function successorOf({ successor = '', successorNote }: Site): string {
+  return `→ ${shortenPath(successor)}${successorNote ? `, ${successorNote}` : ''}`;
 }
 
 /** What a program writes. A nested type's generated name appears only where no path to it is known. */
@@ -58,12 +115,16 @@ export function listed(names: string[]): string {
   return shown.join(', ') + (hidden > 0 ? ` and ${formatCount(hidden)} more` : '');
 }
 
-/** `input A`, or `11 inputs (A, B, …)`. */
-function tallied(names: string[], noun: string): string {
+/** `input A`, or `11 inputs (A, B, …)`. A property that is both an input and an output counts once. */
+function tallied(all: string[], noun: string): string {
+  const names = noun === 'property' ? [...new Set(all)] : all;
   const shown = firstFew([...new Set(names)]);
   if (names.length === 1) return `${noun} ${shown[0]}`;
-  const amount = counted(names.length, noun, noun === 'property' ? 'properties' : undefined);
-  return `${amount} (${[...shown, ...(shown.length < names.length ? ['…'] : [])].join(', ')})`;
+  return `${amountOf(names.length, noun)} (${[...shown, ...(shown.length < names.length ? ['…'] : [])].join(', ')})`;
+}
+
+function amountOf(count: number, noun: string): string {
+  return counted(count, noun, noun === 'property' ? 'properties' : undefined);
 }
 
 function firstFew(names: string[]): string[] {
@@ -81,8 +142,4 @@ function shortenPath(name: string): string {
 function sharedAdvice(sites: Site[]): string {
   const advice = sites[0]?.note;
   return advice && sites.every(({ note }) => note === advice) ? advice : '';
-}
-
-function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1).trimEnd()}…`;
 }

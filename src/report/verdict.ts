@@ -22,10 +22,23 @@ export function isTypeChange({ rule }: Finding): boolean {
   return hasEffect(rule, 'retypes');
 }
 
+/** Such a break has many sites, but few programs read a value that meant nothing. */
+export function isLostPlaceholder({ sites }: Pick<Finding, 'sites'>): boolean {
+  return sites.length > 0 && sites.every(({ placeholder }) => placeholder);
+}
+
+/** What asks most of a reader comes first. */
 export function worstFirst(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) ||
+    Number(isLostPlaceholder(a)) - Number(isLostPlaceholder(b)) ||
     RULE_NAMES.indexOf(a.rule) - RULE_NAMES.indexOf(b.rule) ||
+    Number(breaksInput(b)) - Number(breaksInput(a)) ||
     b.count - a.count
   );
+}
+
+/** Programs write most of the inputs that they need, and read few of the outputs. */
+function breaksInput({ severity, sites }: Finding): boolean {
+  return severity === 'breaking' && sites.some(({ side }) => side === 'input');
 }

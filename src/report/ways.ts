@@ -45,9 +45,19 @@ export function withOnlyWays(site: Site, isWanted: (way: Way) => boolean): Site 
   return { ...site, paths, ...(site.holders && { holders: groupByModule(wanted) }) };
 }
 
+/** The resource or function by which a site is shown: `s3.Bucket`. For a type that nothing holds, the type. */
+export function holderOf({ module, owner, ownerKind, paths: [path] }: Site): string {
+  if (ownerKind === 'config') return module;
+  return formatPath(startOf(path === undefined ? { module, name: owner ?? '' } : parsePath(path, module)), '');
+}
+
+function startOf({ module, name }: Way): Way {
+  return { module, name: name.replace(/[.[…].*/, '') };
+}
+
 /** The resources and functions that hold the site, besides the one that its first path starts at. */
 export function otherHoldersOf(site: Site): string[] {
-  const holderOf = ({ module, name }: Way) => formatPath({ module, name: name.replace(/[.[…].*/, '') }, site.module);
-  const [shown] = site.paths.map((path) => holderOf(parsePath(path, site.module)));
-  return [...new Set(waysTo(site).map(holderOf))].filter((holder) => holder !== shown);
+  const holderOn = (way: Way) => formatPath(startOf(way), site.module);
+  const [shown] = site.paths.map((path) => holderOn(parsePath(path, site.module)));
+  return [...new Set(waysTo(site).map(holderOn))].filter((holder) => holder !== shown);
 }

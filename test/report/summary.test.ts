@@ -33,7 +33,7 @@ test.each([
   ['No longer secret: Box.a', summary('secret-changed', inputs('a'), { before: 'secret', after: 'plain' })],
   ['Now forces replacement: Box.a', summary('replace-on-changes-changed', inputs('a'), { before: 'update', after: 'replace' })],
   ['Positional arguments moved: Box', summary('parameter-moved', inputs('a', 'b'))],
-  ['SDK-wide type change: A → B on 40,900 properties', summary('generator-rewrite', inputs('a'), { severity: 'info', count: 40_900, before: 'A', after: 'B' })],
+  ['Type annotations respelled on 40,900 properties (A → B). Programs run as before', summary('generator-rewrite', inputs('a'), { severity: 'info', count: 40_900, before: 'A', after: 'B' })],
 ])('%s', (expected, actual) => {
   expect(actual).toBe(expected);
 });

@@ -1,8 +1,10 @@
 // The rules for what changes in an SDK's code while its signatures stay still.
+import { isOnlyFromEnvironment, NO_DEFAULT } from '../../report/defaults.js';
 import type { Side } from '../../report/severity.js';
 import { type Behaviour, type Declaration, SIDES } from '../../sdk/model.js';
 import { hasSameBehaviour } from '../../sdk/shortcuts/unchanged.js';
 import type { Change } from './change.js';
+import { tokenPattern } from './tokens.js';
 
 export function diffBehaviour(oldDeclaration: Declaration, declaration: Declaration): Change[] {
   if (hasSameBehaviour(oldDeclaration, declaration)) return [];
@@ -28,11 +30,19 @@ export function diffBehaviour(oldDeclaration: Declaration, declaration: Declarat
 
   // The token is part of a resource's identity in the stack, and only an alias carries the old one over.
   if (before.token && after.token && before.token !== after.token && !after.aliases.includes(before.token)) {
-    report({ rule: 'token-changed', before: before.token, after: after.token }, lines?.token);
+    const pattern = tokenPattern(before.token, after.token);
+    report({ rule: 'token-changed', before: before.token, after: after.token, pattern }, lines?.token);
   }
   for (const property of new Set([...before.defaults.keys(), ...after.defaults.keys()])) {
-    const defaultIn = ({ defaults }: Behaviour) => defaults.get(property) ?? 'none';
+    const defaultIn = ({ defaults }: Behaviour) => defaults.get(property) ?? NO_DEFAULT;
     compare('default-changed', { side: 'input', property, line: lines?.inputs.get(property) }, defaultIn);
+  }
+  for (const [property, value] of after.defaults) {
+    const member = declaration.input?.get(property);
+    const isNew = member && oldDeclaration.input?.has(property) === false;
+    if (!isNew || isOnlyFromEnvironment(value) || !isKeptInState(declaration)) continue;
+    const site = { side: 'input', property, offset: member.offset } as const;
+    report({ rule: 'default-changed', before: NO_DEFAULT, after: value, ...site }, lines?.inputs.get(property));
   }
   for (const side of SIDES) {
     for (const property of new Set([...before.secrets[side], ...after.secrets[side]])) {
@@ -49,4 +59,9 @@ export function diffBehaviour(oldDeclaration: Declaration, declaration: Declarat
     compare('replace-on-changes-changed', { side, property, line: lines?.replaceOnChanges }, effectIn);
   }
   return changes;
+}
+
+/** Whether Pulumi compares the inputs with those of the last update, so that one which appears is a diff. */
+function isKeptInState({ kind, inheritance }: Declaration): boolean {
+  return kind === 'type' || (kind === 'resource' && !inheritance?.base.includes('ComponentResource'));
 }

@@ -10,8 +10,8 @@ export interface Change {
   severity?: Severity | undefined;
   before?: string;
   after?: string;
-  /** `after` with `object` in place of its nested type's name, if it has one. */
-  shape?: string | undefined;
+  /** `before` and `after` without what is particular to this place. Many changes with one pattern have one cause. */
+  pattern?: Pattern | undefined;
   /** The severity depends on a type that is declared elsewhere, so this is no finding but a gap in the analysis. */
   undecided?: boolean;
   /** From the old release where the change is a removal, otherwise from the new. */
@@ -26,6 +26,14 @@ export interface Change {
   paths?: Site['paths'];
   holders?: Site['holders'];
   note?: string | null;
+  placeholder?: boolean;
   successor?: Site['successor'];
   successorNote?: Site['successorNote'];
+}
+
+export interface Pattern {
+  before: string;
+  after: string;
+  /** How many different changes with the pattern are still told one by one. */
+  tolerated: number;
 }

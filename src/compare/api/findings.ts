@@ -1,7 +1,7 @@
 // Turns changes into findings: one for each cause, with its sites in a stable order.
 import type { TreePair } from '../../archives/tree.js';
 import type { Finding, OwnerKind, Site } from '../../report/report.js';
-import { apiRow, dependsOnSide, isSampled, severityOf } from '../../report/rules.js';
+import { apiRow, dependsOnSide, isSampled, type Rule, severityOf } from '../../report/rules.js';
 import { summarize } from '../../report/summary.js';
 import { worstFirst } from '../../report/verdict.js';
 import { groupBy, remember } from '../../support/collections.js';
@@ -13,8 +13,8 @@ const SAMPLE_SIZE = 10;
 /** Removed properties get a finding for each piece of advice, as it says what to write instead. More would bury the rest. */
 const MAX_PIECES_OF_ADVICE = 12;
 
-/** Where one type, such as `map<any>`, is replaced by more nested types than this, they are reported as one cause. */
-const MAX_NEW_TYPES = 3;
+/** One function that loses its `id` has been rewritten, and may have had a real one. Several have a new generator. */
+const MIN_PLACEHOLDERS = 2;
 
 /** The order of a finding's sites: what users know best comes first. */
 const KIND_ORDER: readonly (OwnerKind | null)[] = ['resource', 'function', 'type', 'enum', 'config'];
@@ -22,7 +22,7 @@ const KIND_ORDER: readonly (OwnerKind | null)[] = ['resource', 'function', 'type
 interface Cause extends Omit<Finding, 'summary' | 'sites'> {
   sites: Map<string, Site>;
   side: Change['side'];
-  shape: Change['shape'];
+  pattern: Change['pattern'];
 }
 
 export class FindingCollector {
@@ -32,10 +32,10 @@ export class FindingCollector {
   constructor(private readonly trees: TreePair) {}
 
   add(change: Change): void {
-    const { rule, before = null, after = null, shape, declaration, side, property } = change;
+    const { rule, before = null, after = null, pattern, declaration, side, property } = change;
     const severity = change.severity ?? severityOf(rule, side);
     const key = `${rule} ${severity} ${dependsOnSide(rule) && side} ${before}\n${after}`;
-    const create = (): Cause => ({ rule, severity, before, after, side, shape, count: 0, sites: new Map() });
+    const create = (): Cause => ({ rule, severity, before, after, side, pattern, count: 0, sites: new Map() });
     const cause = remember(this.#causes, key, create);
     const id = `${declaration.module} ${declaration.name} ${declaration.kind} ${property} ${side}`;
     if (cause.sites.has(id)) return;
@@ -44,7 +44,7 @@ export class FindingCollector {
   }
 
   findings(): Finding[] {
-    return mergeShapes([...this.#causes.values()])
+    return mergePatterns([...this.#causes.values()])
       .flatMap(findingsOf)
       .sort((a, b) => worstFirst(a, b) || compareText(a.summary, b.summary));
   }
@@ -65,6 +65,7 @@ export class FindingCollector {
     place,
     paths = [],
     holders,
+    placeholder,
     successor,
     successorNote,
     note,
@@ -77,6 +78,7 @@ export class FindingCollector {
       property: property === undefined ? null : this.#kept(property),
       paths,
       ...(holders && { holders }),
+      ...(placeholder && { placeholder }),
       ...(successor && { successor: this.#kept(successor) }),
       ...(successorNote && { successorNote }),
       note: note || null,
@@ -86,27 +88,41 @@ export class FindingCollector {
   }
 }
 
-function mergeShapes(causes: Cause[]): Cause[] {
-  const alike = groupBy(causes, (cause) =>
-    cause.shape ? `${cause.severity} ${cause.side} ${cause.shape} ${cause.before}` : cause,
-  );
+function mergePatterns(causes: Cause[]): Cause[] {
+  const alike = groupBy(causes, (cause) => {
+    const { rule, severity, side, pattern } = cause;
+    return pattern ? `${rule} ${severity} ${side} ${pattern.before}\n${pattern.after}` : cause;
+  });
   return [...alike.values()].flatMap((group) => {
     const [first] = group;
-    if (!first?.shape || group.length <= MAX_NEW_TYPES) return group;
+    const { pattern } = first;
+    if (!pattern || group.length <= pattern.tolerated) return group;
     const sites = new Map<string, Site>();
-    for (const { after, sites: own } of group) for (const [id, site] of own) sites.set(id, { ...site, after });
-    return { ...first, after: first.shape, count: sites.size, sites };
+    for (const { before, after, sites: own } of group) {
+      for (const [id, site] of own) sites.set(id, { ...site, ...(before !== pattern.before && { before }), after });
+    }
+    return { ...first, before: pattern.before, after: pattern.after, count: sites.size, sites };
   });
 }
 
 function findingsOf({ rule, severity, count, before, after, sites: all }: Cause): Finding[] {
-  const sorted = [...all.values()].sort(inReadingOrder);
-  const byAdvice = groupBy(sorted, ({ note }) => note);
-  const groups =
-    apiRow(rule)?.splitsByAdvice && byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [sorted];
-  return groups.map((sites) => {
+  return byRemedy(rule, [...all.values()].sort(inReadingOrder)).map((sites) => {
     const facts = { count: isSampled(rule) ? count : sites.length, before, after, sites };
     return { rule, severity, summary: summarize({ rule, severity, ...facts }), ...facts };
+  });
+}
+
+/** Parts the sites that ask different things of a reader, so that each summary can say what. */
+function byRemedy(rule: Rule, all: Site[]): Site[][] {
+  const hasPlaceholders = all.filter(({ placeholder }) => placeholder).length >= MIN_PLACEHOLDERS;
+  const sites: Site[] = hasPlaceholders ? all : all.map(({ placeholder: _, ...site }) => site);
+  const groups = groupBy(sites, ({ placeholder, successor }) =>
+    placeholder ? 'placeholder' : successor ? 'succeeded' : 'plain',
+  );
+  return [...groups].flatMap(([kind, group]) => {
+    const byAdvice = groupBy(group, ({ note }) => note);
+    const splits = kind === 'plain' && apiRow(rule)?.splitsByAdvice && byAdvice.size <= MAX_PIECES_OF_ADVICE;
+    return splits ? [...byAdvice.values()] : [group];
   });
 }
 

@@ -1,4 +1,5 @@
 // The rules that concern one property.
+import { INPUT_OR_UNDEFINED } from '../../report/rewrites.js';
 import type { Side } from '../../report/severity.js';
 import type { Declaration, Member } from '../../sdk/model.js';
 import type { SdkPair } from '../../sdk/sdk.js';
@@ -6,10 +7,10 @@ import { formatType, isSameType, leavesOf, type Type } from '../../sdk/types.js'
 import type { Change } from './change.js';
 import { hingesOnForeignType, judgeTypeChange } from './compatibility.js';
 
-type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'shape' | 'undecided' | 'note' | 'offset'>;
+type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'pattern' | 'undecided' | 'note' | 'offset'>;
 
-/** A property of this type can be set as before, but a component can no longer pass it on to a plain `Input<T>`. */
-const BREAKS_FORWARDING = 'Input<T | undefined>';
+/** Where one type, such as `map<any>`, is replaced by more nested types than this, they are reported as one cause. */
+const MAX_NEW_TYPES = 3;
 
 export function diffMembers(before: Declaration, after: Declaration, side: Side, sdks: SdkPair): Change[] {
   const [oldMembers, newMembers] = [before[side], after[side]];
@@ -75,7 +76,8 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
     const severity = judgeTypeChange(before.type, after.type, side, sdks);
     const undecided = severity === 'breaking' && hingesOnForeignType(before.type, after.type, side, sdks);
     const shape = shapeOf(after.type, side, sdks);
-    if (severity) judgements.push({ rule: 'type-changed', severity, ...types, shape, undecided });
+    const pattern = shape ? { before: types.before, after: shape, tolerated: MAX_NEW_TYPES } : undefined;
+    if (severity) judgements.push({ rule: 'type-changed', severity, ...types, pattern, undecided });
   } else if (wrapperOf(before) !== wrapperOf(after)) {
     // The generator wraps a nested type's properties in `Input` or not, as its holders need. That changes as they come
     // and go, so only a change in a resource's own properties is reported.
@@ -114,7 +116,7 @@ function respellings({ spelling: oldForms }: Member, member: Member): Judgement[
   return newForms.flatMap((after, level): Judgement[] => {
     const before = oldForms[level];
     if (before === after) return [];
-    const severity = after === BREAKS_FORWARDING ? 'warning' : 'info';
+    const severity = after === INPUT_OR_UNDEFINED ? 'warning' : 'info';
     return [{ rule: 'generator-rewrite', severity, before, after, offset: level === 0 ? member.offset : innerOffset }];
   });
 }

@@ -11,6 +11,9 @@ const compare = async (registry, before, after) =>
 
 const OPPOSITES = { added: 'removed', removed: 'added', required: 'optional', optional: 'required' };
 const withoutSeverity = (fact) => fact.replace(/^\w+ /, '');
+/** The default of a new input has no mirror image: that of a removed input goes unsaid. */
+const withoutNewDefaults = (facts) =>
+  facts.filter((fact) => !facts.includes(fact.replace(/^default-changed (.*) none → .*|.*/, 'property-added $1')));
 const mirrored = (fact) =>
   fact
     .replace(/added|removed|required|optional/, (word) => OPPOSITES[word])
@@ -34,8 +37,8 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
   test('swapping the releases mirrors the findings', () =>
     fc.assert(
       fc.asyncProperty(schema, schema, async (a, b) => {
-        const forward = (await compare(registry, a, b)).map(withoutSeverity);
-        const backward = (await compare(registry, b, a)).map(withoutSeverity);
+        const forward = withoutNewDefaults((await compare(registry, a, b)).map(withoutSeverity));
+        const backward = withoutNewDefaults((await compare(registry, b, a)).map(withoutSeverity));
         expect(backward.map(mirrored).sort()).toEqual(forward.sort());
       }),
       RUNS,

@@ -62,7 +62,9 @@ test('_builtins.str for builtins.str is no change', async () => {
 
 test('typed dictionaries arrive as one rewrite', async () => {
   const { lines } = await compare('pulumi-cloudinit', '1.4.4', '1.4.5');
-  expect(lines).toEqual(['info: SDK-wide type change: InputType[X] → Union[X, XDict] on 2 properties']);
+  expect(lines).toEqual([
+    'info: Nested inputs now also take typed dictionaries, on 2 properties. Programs run as before',
+  ]);
 });
 
 test('a new argument shifts the positional ones of a Python lookup', async () => {

@@ -49,7 +49,11 @@ const CASES = [
   ['a default changes', input({ type: 'number?', default: 1 }), input({ type: 'number?', default: -2 }), ['warning default-changed input Box.maxSize 1 → -2']],
   ['a nested default goes', input('Lid', lid({ a: { type: 'string?', default: "it's" } })), input('Lid', lid({ a: 'string?' })), [`warning default-changed input Lid.a "it's" → none`]],
   ['a property becomes secret', both('string'), both({ type: 'string', secret: true }), ['warning secret-changed input Box.maxSize plain → secret', 'warning secret-changed output Box.maxSize plain → secret']],
-  ['a new property brings its behaviour', box({}), input({ type: 'string?', secret: true, default: 'a' }), ['info property-added input Box.maxSize']],
+  ['a new property brings its behaviour', box({}), input({ type: 'string?', secret: true }), ['info property-added input Box.maxSize']],
+  ['the SDK fills in a new input', box({}), input({ type: 'string?', default: 'a' }), ['info property-added input Box.maxSize', 'warning default-changed input Box.maxSize none → "a"']],
+  ['the SDK fills in a new nested input', input('Lid', lid({ a: 'string?' })), input('Lid', lid({ a: 'string?', b: { type: 'number?', default: 1 } })), ['info property-added input Lid.b', 'info property-added output Lid.b', 'warning default-changed input Lid.b none → 1']],
+  ['a new resource has defaults', {}, input({ type: 'string?', default: 'a' }), ['info resource-added Box']],
+  ['a new setting has a default', { config: { a: 'string' } }, { config: { a: 'string', b: { type: 'string', default: 'x' } } }, ['info property-added input config.b']],
   ['a property forces replacement', input('list<any>'), box({ inputs: { maxSize: 'list<any>' }, replaceOnChanges: ['maxSize[*]'] }), ['warning replace-on-changes-changed input Box.maxSize update → replace']],
   ['settings', { config: { a: 'string', b: 'string', c: 'string' } }, { config: { b: 'boolean', c: { type: 'string', default: 'x' } } }, ['breaking property-removed input config.a', 'breaking type-changed input config.b string → boolean', 'warning default-changed input config.c none → "x"']],
 ];
