@@ -32,11 +32,7 @@ export async function loadCompressed(file: ArchiveFile): Promise<Compressed> {
 async function readBounded(file: ArchiveFile): Promise<Buffer> {
   try {
     const stats = await stat(file.path);
-    if (!stats.isFile()) {
-      throw new InputError(
-        `${file.filename} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}. ${EXPECTED}`,
-      );
-    }
+    if (!stats.isFile()) throw new InputError(`${file.filename} is not a regular file. ${EXPECTED}`);
     checkCompressedSize(file, stats.size);
     return await readFile(file.path);
   } catch (cause) {

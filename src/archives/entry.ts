@@ -1,10 +1,23 @@
 import { InputError } from '../support/errors.js';
 
+/** An archive, or a folder that is read like one. */
 export interface ArchiveFile {
   /** Where it is on disk. A cache file's name says nothing about its content. */
   path: string;
   /** The name to report. */
   filename: string;
+  /** Set for a folder that is in something other than the disk, such as a commit. `path` is then its place there. */
+  source?: FolderSource;
+}
+
+/** A failure is an error with a `code`, such as `ENOENT`. */
+export interface FolderSource {
+  list(folder: string): { name: string; isFolder: boolean }[];
+  read(file: string): Uint8Array;
+  /** The path without links. */
+  realPath(path: string): string;
+  /** Lets a file that is too large be refused unread. */
+  sizeOf?(file: string): number;
 }
 
 export type EntryKind = 'file' | 'executable' | 'symlink';

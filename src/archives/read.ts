@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { InputError } from '../support/errors.js';
 import { type Compressed, loadCompressed } from './compressed.js';
 import { bytesOf } from './content.js';
 import { ContentStore } from './content-store.js';
@@ -7,31 +9,46 @@ import type { Keeper } from './tar.js';
 
 export interface Archive {
   file: ArchiveFile;
-  container: Compressed['container'];
+  container: Opened['container'];
+  /** Of a folder: the hash of its paths and contents. */
   sha256: string;
   /** In the archive's order, one for each path. */
   entries: Entry[];
 }
 
+type Opened = Compressed | { file: ArchiveFile; container: 'folder' };
+
 /** Contents beyond this go to a temporary file, which only the largest providers need. */
 const MEMORY_BUDGET = 128 * 2 ** 20;
 
 export async function readArchive(file: ArchiveFile): Promise<Archive> {
-  const source = await loadCompressed(file);
+  const source = await open(file);
   return withStore((read) => read(source));
 }
 
-/** Reads two archives side by side. */
+/** Reads two archives, or two folders, side by side. */
 export async function readArchivePair(from: ArchiveFile, to: ArchiveFile): Promise<[Archive, Archive]> {
-  const sources: [Compressed, Compressed] = [await loadCompressed(from), await loadCompressed(to)];
+  const sources: [Opened, Opened] = [await open(from), await open(to)];
+  const [folder, ...otherFolders] = sources.filter(({ container }) => container === 'folder');
+  if (folder && otherFolders.length === 0) {
+    throw new InputError(
+      `${folder.file.filename} is a folder, and the other is not. Give two archives or two folders.`,
+    );
+  }
   const [before, after] = await withStore((read) => Promise.all([read(sources[0]), read(sources[1])]));
   // Files that two zips hold alike are never inflated, so a corrupt zip would pass if compared with itself.
   if (after.container === 'zip' && before.sha256 === after.sha256) for (const entry of after.entries) bytesOf(entry);
   return [before, after];
 }
 
+async function open(file: ArchiveFile): Promise<Opened> {
+  // Whatever is wrong with the path is reported by the attempt to load it.
+  const isFolder = file.source !== undefined || (await stat(file.path).catch(() => undefined))?.isDirectory();
+  return isFolder ? { file, container: 'folder' } : loadCompressed(file);
+}
+
 /** The archives that `work` reads share one store. If one fails, the others stop. */
-async function withStore<T>(work: (read: (source: Compressed) => Promise<Archive>) => Promise<T>): Promise<T> {
+async function withStore<T>(work: (read: (source: Opened) => Promise<Archive>) => Promise<T>): Promise<T> {
   const store = new ContentStore(MEMORY_BUDGET);
   const keep = deduplicatingKeeper(store);
   const stop = new AbortController();
@@ -65,7 +82,9 @@ function consistsOf(whole: Buffer, pieces: readonly Buffer[]): boolean {
   return true;
 }
 
-async function read(source: Compressed, store: ContentStore, keep: Keeper, signal: AbortSignal): Promise<Archive> {
+async function read(source: Opened, store: ContentStore, keep: Keeper, signal: AbortSignal): Promise<Archive> {
+  if (source.container === 'folder')
+    return { ...source, ...(await import('./folder.js')).readFolder(source.file, keep) };
   const entries =
     source.container === 'zip'
       ? await (await import('./zip.js')).readZip(source, store)

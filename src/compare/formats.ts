@@ -7,6 +7,7 @@ import { InputError } from '../support/errors.js';
 import type { Manifest } from './manifests/manifest.js';
 import { readNpmManifest } from './manifests/npm.js';
 import { readSdistManifest, readWheelManifest, WHEEL_METADATA } from './manifests/python.js';
+import { readSourceManifest } from './manifests/python-source.js';
 import { startupHookFindings } from './packaging/binaries.js';
 import { buildScriptFindings } from './packaging/build-script.js';
 import type { PackagingCheck } from './packaging/context.js';
@@ -26,6 +27,7 @@ interface ArchiveFormat {
 }
 
 const PKG_INFO = /^[^/]+\/PKG-INFO$/;
+const AS_IT_IS = { isInside: () => true, innerPath: (path: string) => path };
 const IN_TOP_FOLDER = { isInside: (path: string) => path.includes('/'), innerPath: withoutTopFolder };
 
 export const ARCHIVE_FORMATS: Record<Artifact, ArchiveFormat> = {
@@ -39,7 +41,7 @@ export const ARCHIVE_FORMATS: Record<Artifact, ArchiveFormat> = {
   wheel: {
     registry: 'pypi',
     matches: isWheel,
-    layout: { isInside: () => true, innerPath: (path) => path, isInstalled: () => true },
+    layout: { ...AS_IT_IS, isInstalled: () => true },
     readManifest: readWheelManifest,
     checks: [recordFindings, startupHookFindings, undeclaredImportFindings],
   },
@@ -56,6 +58,23 @@ export const ARCHIVE_FORMATS: Record<Artifact, ArchiveFormat> = {
     checks: [buildScriptFindings, startupHookFindings, undeclaredImportFindings],
   },
 };
+
+/** A generated SDK's folder is what its archive would be packed from, so it gets that archive's checks. */
+const FOLDER_FORMATS: (ArchiveFormat & { artifact: Artifact })[] = [
+  {
+    ...ARCHIVE_FORMATS.tarball,
+    artifact: 'tarball',
+    matches: (folder) => has(folder, /^package\.json$/),
+    layout: { ...ARCHIVE_FORMATS.tarball.layout, ...AS_IT_IS },
+  },
+  {
+    ...ARCHIVE_FORMATS.sdist,
+    artifact: 'sdist',
+    matches: (folder) => has(folder, /^(?:pyproject\.toml|setup\.py)$/),
+    layout: { ...ARCHIVE_FORMATS.sdist.layout, ...AS_IT_IS },
+    readManifest: readSourceManifest,
+  },
+];
 
 function has({ entries }: Archive, pattern: RegExp): boolean {
   return entries.some(({ path, kind }) => kind !== 'symlink' && pattern.test(path));
@@ -74,8 +93,8 @@ function isTarball(archive: Archive): boolean {
 }
 
 export function releaseOf(archive: Archive): Release {
-  const artifact = artifactOf(archive);
-  const { registry, layout, readManifest } = ARCHIVE_FORMATS[artifact];
+  const { artifact, registry, layout, readManifest } =
+    archive.container === 'folder' ? folderFormatOf(archive) : formatOf(archive);
   const files = new Map<string, Entry>();
   for (const entry of archive.entries) {
     if (entry.kind !== 'symlink' && layout.isInside(entry.path)) files.set(layout.innerPath(entry.path), entry);
@@ -84,9 +103,18 @@ export function releaseOf(archive: Archive): Release {
   return { archive, registry, artifact, manifest: readManifest(tree, archive.file), tree, files, ...layout };
 }
 
-function artifactOf(archive: Archive): Artifact {
+function folderFormatOf(folder: Archive): ArchiveFormat & { artifact: Artifact } {
+  const format = FOLDER_FORMATS.find(({ matches }) => matches(folder));
+  if (format) return format;
+  throw new InputError(
+    `${folder.file.filename} is a folder without a package.json, pyproject.toml or setup.py. ` +
+      'Give the folder of an SDK for Node.js or Python, such as sdks/NAME.',
+  );
+}
+
+function formatOf(archive: Archive): ArchiveFormat & { artifact: Artifact } {
   const artifact = (Object.keys(ARCHIVE_FORMATS) as Artifact[]).find((each) => ARCHIVE_FORMATS[each].matches(archive));
-  if (artifact) return artifact;
+  if (artifact) return { ...ARCHIVE_FORMATS[artifact], artifact };
   throw new InputError(
     `${archive.file.filename} is not an npm tarball, a wheel or an sdist: its top folder has no package.json, ` +
       'METADATA or PKG-INFO. Give an archive from `npm pack` or `pip download`.',

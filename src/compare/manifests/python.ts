@@ -75,7 +75,7 @@ function eggRequirements(tree: PackageTree): Located[] {
 }
 
 /** Build tools respell requirements (`pulumi (<4,>=3)`, `pulumi>=3,<4`), so each is brought to one spelling. */
-function dependenciesOf(requirements: readonly Located[]): Map<string, Located> {
+export function dependenciesOf(requirements: readonly Located[]): Map<string, Located> {
   const dependencies = new Map<string, Located>();
   for (const requirement of requirements) {
     // `typing-extensions (>=4.11) ; python_version < "3.11"`
@@ -98,7 +98,7 @@ function dependenciesOf(requirements: readonly Located[]): Map<string, Located> 
   return dependencies;
 }
 
-function findPlugin(tree: PackageTree, name: string): Plugin | undefined {
+export function findPlugin(tree: PackageTree, name: string): Plugin | undefined {
   const path = tree.paths.find((each) => /^(?:src\/)?[^/]+\/pulumi-?plugin\.json$/.test(each));
   if (path) {
     try {

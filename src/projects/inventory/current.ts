@@ -1,11 +1,13 @@
 // What `current` means in `diff PACKAGE current VERSION --project DIR`.
+import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import type { PackageRef } from '../../ecosystems/package.js';
 import { groupBy } from '../../support/collections.js';
 import { InputError } from '../../support/errors.js';
 import type { ProjectFiles } from '../program/files.js';
+import { PulumiProjects } from '../program/pulumi-projects.js';
 import { openRepositoryCode, type RepositoryCode } from '../program/repository-code.js';
 import { takeInventory } from './inventory.js';
-import type { Gap, VersionInUse } from './project.js';
+import type { Gap, Project, VersionInUse } from './project.js';
 import { RUNTIME_OF, runtimeNamed } from './runtimes.js';
 import { oldestOf, openVersions, type Versions } from './versions.js';
 
@@ -51,6 +53,19 @@ export async function currentVersion(
     );
   }
   return { version: oldest.current, caveat: caveatOf(oldest, uses) };
+}
+
+/** The oldest `pulumi` SDK among the folder's projects on this registry. It parses no code. */
+export function coreInUse(files: ProjectFiles, registry: RegistryName): Project['core'] {
+  const versions = openVersions(files);
+  const runtime = RUNTIME_OF[registry];
+  const { core = '' } = runtimeNamed(runtime);
+  const folders = new PulumiProjects(files).all
+    .filter((project) => runtimeNamed(project.runtime ?? runtime).core === core)
+    .map(({ codeFolder }) => codeFolder);
+  const origins = (folders.length > 0 ? folders : ['.']).map((folder) => ({ folder, key: core }));
+  const { current, exact } = versions.of({ runtime }, { ref: { registry, name: core }, origins });
+  return current ? { version: current, exact } : null;
 }
 
 async function usesOf(ref: PackageRef, files: ProjectFiles, code: RepositoryCode): Promise<Use[]> {

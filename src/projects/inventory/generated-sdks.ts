@@ -17,7 +17,11 @@ export interface GeneratedSdk {
 
 const Versioned = z.object({ version: z.string().optional() });
 /** For a provider that is bridged on the fly, `version` is the bridge's. */
-const Plugin = Versioned.extend({ resource: z.literal(true), parameterization: Versioned.optional() });
+const Plugin = Versioned.extend({
+  resource: z.literal(true),
+  parameterization: Versioned.optional(),
+  extensionParameterization: Versioned.optional(),
+});
 const SdkPackageJson = Versioned.extend({ name: z.string(), pulumi: Plugin });
 
 const readSdkPackageJson = (file: DependencyFile) => readStructured(file, JSON.parse, SdkPackageJson);
@@ -55,7 +59,13 @@ export function generatedSdkIn(files: ManifestFiles, folder: string): GeneratedS
   for (const { name } of files.entriesIn(folder).filter(({ isFolder }) => isFolder)) {
     const [pluginJson, utilities] = files.named(posix.join(folder, name), 'pulumi-plugin.json', '_utilities.py');
     const plugin = pluginJson && utilities && files.read(pluginJson, readPluginJson, []);
-    if (plugin) return sdk('pypi', name, (plugin.parameterization ?? plugin).version, pluginJson);
+    if (plugin)
+      return sdk(
+        'pypi',
+        name,
+        (plugin.parameterization ?? plugin.extensionParameterization ?? plugin).version,
+        pluginJson,
+      );
   }
   return undefined;
 }

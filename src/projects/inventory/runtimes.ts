@@ -9,6 +9,8 @@ import type { Level } from './setups/setup.js';
 import { dotnetLevels, goLevels, javaLevels } from './setups/twins.js';
 
 export interface Runtime {
+  /** Its name in messages. */
+  label: string;
   /** Where its packages are, or their twins. */
   registry: RegistryName;
   /** Absent where programs are not read. */
@@ -22,6 +24,7 @@ export interface Runtime {
 }
 
 const NODE: Runtime = {
+  label: 'Node.js',
   registry: 'npm',
   language: 'typescript',
   core: '@pulumi/pulumi',
@@ -31,17 +34,17 @@ const NODE: Runtime = {
 
 const RUNTIMES = new Map<string, Runtime>([
   ['nodejs', NODE],
-  ['bun', NODE],
-  ['python', { registry: 'pypi', language: 'python', core: 'pulumi', levels: pythonLevels }],
-  ['yaml', { registry: 'npm', language: 'yaml', levels: yamlLevels }],
-  ['go', { registry: 'npm', levels: goLevels }],
-  ['dotnet', { registry: 'npm', levels: dotnetLevels }],
-  ['java', { registry: 'npm', levels: javaLevels }],
+  ['bun', { ...NODE, label: 'Bun' }],
+  ['python', { label: 'Python', registry: 'pypi', language: 'python', core: 'pulumi', levels: pythonLevels }],
+  ['yaml', { label: 'YAML', registry: 'npm', language: 'yaml', levels: yamlLevels }],
+  ['go', { label: 'Go', registry: 'npm', levels: goLevels }],
+  ['dotnet', { label: '.NET', registry: 'npm', levels: dotnetLevels }],
+  ['java', { label: 'Java', registry: 'npm', levels: javaLevels }],
 ]);
 
 /** The runtime that installs a registry's packages. */
 export const RUNTIME_OF: Record<RegistryName, string> = { npm: 'nodejs', pypi: 'python' };
 
 export function runtimeNamed(name: string): Runtime {
-  return RUNTIMES.get(name) ?? { registry: 'npm', levels: () => [] };
+  return RUNTIMES.get(name) ?? { label: name, registry: 'npm', levels: () => [] };
 }
