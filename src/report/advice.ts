@@ -13,25 +13,25 @@ const INSTRUCTIONS = [
   /\binstead\b/i,
 ];
 
-export function clipAdvice(advice: string): string {
-  if (advice.length <= MAX_ADVICE) return advice;
+export function clipAdvice(advice: string, limit = MAX_ADVICE): string {
+  if (advice.length <= limit) return advice;
   const sentences = advice.split(BREAK);
   for (const instruction of INSTRUCTIONS) {
     const position = sentences.findIndex((sentence) => instruction.test(sentence));
     const sentence = sentences[position];
     if (sentence === undefined) continue;
     const rest = sentences.slice(position).join(' ');
-    if (sentence.length <= MAX_ADVICE) return rest.length <= MAX_ADVICE ? rest : sentence;
+    if (sentence.length <= limit) return rest.length <= limit ? rest : sentence;
     // From the instruction on, with as much before it as there is room for.
-    const start = Math.min(sentence.search(instruction), sentence.indexOf(' ', sentence.length - MAX_ADVICE + 1) + 1);
-    return clip(start > 0 ? `…${sentence.slice(start)}` : sentence);
+    const start = Math.min(sentence.search(instruction), sentence.indexOf(' ', sentence.length - limit + 1) + 1);
+    return clip(start > 0 ? `…${sentence.slice(start)}` : sentence, limit);
   }
-  return clip(advice);
+  return clip(advice, limit);
 }
 
 /** Between words where it can be, since half a name misleads. */
-function clip(text: string): string {
-  if (text.length <= MAX_ADVICE) return text;
-  const space = text.lastIndexOf(' ', MAX_ADVICE - 1);
-  return `${text.slice(0, space > MAX_ADVICE / 2 ? space : MAX_ADVICE - 1)}…`;
+function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const space = text.lastIndexOf(' ', limit - 1);
+  return `${text.slice(0, space > limit / 2 ? space : limit - 1)}…`;
 }

@@ -5,6 +5,7 @@ import type { Severity, Side } from './severity.js';
 
 export type Verdict = 'breaking' | 'unknown' | 'warning' | 'no-breaks-found';
 export type FileCategory = 'api' | 'code' | 'docs' | 'generated' | 'metadata' | 'sourcemap';
+export type OnlyChanged = 'docs' | 'version';
 export type OwnerKind = 'resource' | 'function' | 'type' | 'enum' | 'config';
 
 /** The result of one comparison, as `--format json` prints it and the store keeps it. Fields are only ever added. */
@@ -22,6 +23,8 @@ export interface Report {
   findings: Finding[];
   /** Changed files whose effect on the API could not be read. */
   unanalysed: Unanalysed[];
+  /** In a release without findings: its code is the same but for comments, or but for its version number. */
+  onlyChanged?: OnlyChanged;
   /** Only with `--project`. */
   project?: ProjectScan;
 }

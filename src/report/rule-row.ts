@@ -54,6 +54,8 @@ export interface PackagingRow extends Row {
   suspicious?: true;
   /** Its findings ask nothing by themselves, so a long report may fold them into one. */
   foldable?: true;
+  /** `after` is a version of the `pulumi` SDK. A project that has it, or a later one, is not concerned. */
+  needsCore?: true;
 }
 
 export type RuleRow = ApiRow | PackagingRow;

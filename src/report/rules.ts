@@ -299,6 +299,7 @@ const TABLE = {
     area: 'packaging',
     title: 'Minimum understated',
     severity: 'warning',
+    needsCore: true,
     meaning: 'The SDK newly needs a later `pulumi` than it declares',
     example: 'Declares `pulumi>=3.0.0`, and calls a function that came in 3.141.0',
     remedy: 'Upgrade `pulumi` to the version in `after`',
@@ -414,6 +415,11 @@ export function isSampled(rule: Rule): boolean {
 /** Whether a finding lists every resource, function or property that it is about, so that it can be narrowed. */
 export function namesAllSites(rule: Rule): boolean {
   return RULES[rule].area === 'api' && !isSampled(rule);
+}
+
+export function needsCore(rule: Rule): boolean {
+  const row = RULES[rule];
+  return row.area === 'packaging' && row.needsCore === true;
 }
 
 export function isFoldable(rule: Rule): boolean {

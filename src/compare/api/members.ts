@@ -1,5 +1,5 @@
 // The rules that concern one property.
-import { INPUT_OR_UNDEFINED } from '../../report/rewrites.js';
+import { CONSTANT, INPUT_OR_UNDEFINED } from '../../report/rewrites.js';
 import type { Side } from '../../report/severity.js';
 import type { Declaration, Member } from '../../sdk/model.js';
 import type { SdkPair } from '../../sdk/sdk.js';
@@ -70,7 +70,9 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
     judgements.push({ rule: 'became-optional' });
   }
   if ('isUnstated' in before.type || 'isUnstated' in after.type) return judgements;
-  if (!isSameType(before.type, after.type)) {
+  const constant = sdks.after.reader.constantTypesVary && respelledConstant(before.type, after.type);
+  if (constant) judgements.push(constant);
+  if (!constant && !isSameType(before.type, after.type)) {
     const qualified = formatType(before.type) === formatType(after.type);
     const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };
     const severity = judgeTypeChange(before.type, after.type, side, sdks);
@@ -87,6 +89,19 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
     judgements.push(...respellings(before, after));
   }
   return judgements;
+}
+
+/** `str` against `Literal['v1']`, in either order. The SDK sends the constant whatever a program gives it. */
+function respelledConstant(before: Type, after: Type): Judgement | null {
+  const rewrite = { rule: 'generator-rewrite', severity: 'info' } as const;
+  if (isConstantOf(after, before)) return { ...rewrite, before: CONSTANT.plain, after: CONSTANT.literal };
+  if (isConstantOf(before, after)) return { ...rewrite, before: CONSTANT.literal, after: CONSTANT.plain };
+  return null;
+}
+
+function isConstantOf(constant: Type, { kind }: Type): boolean {
+  if (constant.kind !== 'literal') return false;
+  return kind === typeof constant.value || (kind === 'integer' && Number.isInteger(constant.value));
 }
 
 /** `list<object>` for a list of any nested type. Undefined for a type that ends in none. */
