@@ -89,11 +89,11 @@ export interface Declaration {
   argsClass: { name: string; offset: number } | null;
   /** The form that the generator offers beside it: a resource's `Bucket.get`, or a function's `getBucketOutput`. */
   companion: string | null;
-  /** A Python function's inputs, in the order that positional calls rely on. */
+  /** A function's parameters, in the order that positional calls rely on. */
   positional: string[];
   /** An enum's constants, under the language's names for them. */
   constants: ReadonlyMap<string, EnumConstant>;
-  /** What a resource's class extends, and whether it has a constructor of its own. */
+  /** The unqualified name of what a resource's class extends, and whether it has a constructor of its own. */
   inheritance: { base: string; hasConstructor: boolean } | null;
   /** The source of its parts that the model has no place for. Where one changes or goes, the effect is unknown. */
   unread: string[];
@@ -138,6 +138,12 @@ export function declarationKey({
   file,
 }: Pick<Declaration, 'kind' | 'module' | 'name' | 'file'>): string {
   return `${kind} ${kind === 'other' ? file : module} ${name}`;
+}
+
+/** Who makes the resource: the provider's plugin, or code that creates other resources. Null where its base does not say. */
+export function resourceKindOf({ inheritance }: Declaration): 'component' | 'custom resource' | null {
+  if (inheritance?.base.endsWith('ComponentResource')) return 'component';
+  return inheritance?.base.endsWith('CustomResource') ? 'custom resource' : null;
 }
 
 export function emptyBehaviour(): Behaviour {

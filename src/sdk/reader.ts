@@ -52,6 +52,8 @@ export interface Reader {
   requiresComputed: boolean;
   /** Whether only some versions of the generator type a constant by its value, so that the type can change by itself. */
   constantTypesVary: boolean;
+  /** Whether a call can name its arguments, and so need not rely on their order. */
+  hasKeywordArguments: boolean;
   files: SourceFile[];
   /** For code that has no place in `files`: the file that declares its API, whether or not that exists. */
   declaredIn(path: string): string | null;

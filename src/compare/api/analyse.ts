@@ -1,7 +1,7 @@
 import type { TreePair } from '../../archives/tree.js';
 import { ECOSYSTEMS, type RegistryName } from '../../ecosystems/ecosystems.js';
 import type { Finding, Unanalysed } from '../../report/report.js';
-import { type Declaration, SIDES } from '../../sdk/model.js';
+import { type Declaration, resourceKindOf, SIDES } from '../../sdk/model.js';
 import { openSdk } from '../../sdk/sdk.js';
 import type { Change } from './change.js';
 import { createDiffer } from './differ.js';
@@ -50,10 +50,16 @@ export async function analyseApi(registry: RegistryName, trees: TreePair): Promi
 function hasUnknownChange(before: Declaration, after: Declaration): boolean {
   const lostSide = SIDES.some((side) => before[side] && !after[side]);
   const lostConstructor = before.inheritance?.hasConstructor === true && !after.inheritance?.hasConstructor;
-  if (lostSide || lostConstructor || before.inheritance?.base !== after.inheritance?.base) return true;
+  if (lostSide || lostConstructor || hasOtherBase(before, after)) return true;
   // A new method breaks no caller, but a type that newly extends another may require more.
   if (before.kind === 'type' && before.unread.length !== after.unread.length) return true;
   return !before.unread.every((text) => after.unread.includes(text));
+}
+
+/** A change of kind is a finding, which says all that is known of the new base. */
+function hasOtherBase(before: Declaration, after: Declaration): boolean {
+  const [oldKind, newKind] = [resourceKindOf(before), resourceKindOf(after)];
+  return before.inheritance?.base !== after.inheritance?.base && (oldKind === newKind || !oldKind || !newKind);
 }
 
 function doubt({ declaration, property, before, after }: Change): string {

@@ -3,7 +3,7 @@
 import { isSampled } from '../../report/rules.js';
 import type { Side } from '../../report/severity.js';
 import { holderFinder } from '../../sdk/holders.js';
-import { CONFIG, type Declaration, SIDES } from '../../sdk/model.js';
+import { CONFIG, type Declaration, resourceKindOf, SIDES } from '../../sdk/model.js';
 import type { Sdk, SdkPair } from '../../sdk/sdk.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
@@ -31,12 +31,13 @@ export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>)
     const methodNames = new Set([...before.methods, ...after.methods].map(({ name }) => name));
     const method = ({ methods }: Declaration, name: string) => methods.find((candidate) => candidate.name === name);
     return [
+      ...changedKind(before, after),
       ...deprecation(before, after),
       ...judgeName(before, after).map((judgement) => ({ ...judgement, declaration: after })),
       ...lostArgsClass(before, after),
       ...SIDES.flatMap((side) => diffMembers(before, after, side, sdks)),
       ...diffBehaviour(before, after),
-      ...movedParameters(before, after),
+      ...movedParameters(before, after, sdks.after),
       ...diffConstants(before, after),
       ...[...methodNames].flatMap((name) => diff({ before: method(before, name), after: method(after, name) })),
     ];
@@ -103,6 +104,11 @@ function removal(declaration: Declaration): Change[] {
   return declaration.kind === 'other' ? [] : [{ rule: 'type-removed', ...site }];
 }
 
+function changedKind(oldDeclaration: Declaration, declaration: Declaration): Change[] {
+  const [before, after] = [resourceKindOf(oldDeclaration), resourceKindOf(declaration)];
+  return before && after && before !== after ? [{ rule: 'kind-changed', declaration, before, after }] : [];
+}
+
 function deprecation(before: Declaration, after: Declaration): Change[] {
   if (before.deprecation !== null || after.deprecation === null) return [];
   return [{ rule: 'deprecated', declaration: after, note: after.deprecation }];
@@ -115,13 +121,15 @@ function lostArgsClass(before: Declaration, after: Declaration): Change[] {
   return [{ rule: 'type-removed', declaration, removed: true }];
 }
 
-function movedParameters(before: Declaration, after: Declaration): Change[] {
+function movedParameters(before: Declaration, after: Declaration, { reader }: Sdk): Change[] {
   const known = new Set(before.positional);
   return after.positional
     .filter((property, position) => known.has(property) && before.positional[position] !== property)
     .map((property) => {
-      const offset = after.input?.get(property)?.offset;
-      return { rule: 'parameter-moved', declaration: after, side: 'input', property, offset };
+      const input = after.input?.get(property);
+      // Most calls pass no options, and most that can name their arguments do.
+      const severity = input && !reader.hasKeywordArguments ? 'breaking' : 'warning';
+      return { rule: 'parameter-moved', severity, declaration: after, side: 'input', property, offset: input?.offset };
     });
 }
 

@@ -31,6 +31,8 @@ interface FileContext extends ModuleScope {
 const REMOTE_CALL = /\b(?:runtime\.(?:invoke|call)|_utilities\.call_plain)\w*\(\s*['"]([^'"]+)/;
 /** `BucketArgs` in `args: Optional[BucketArgs]`. */
 const ARGS_CLASS = /\bargs: (?:Optional\[)?'?(\w+Args)\b/;
+/** `CustomResource` in `pulumi.CustomResource`. */
+const RESOURCE_BASE = /^\s*(?:\w+\.)*(\w*Resource)\b/;
 /** Parameters of a resource's constructor that are not inputs. */
 const PLUMBING = /^(?:resourceName|opts|__.*)$/;
 
@@ -41,7 +43,7 @@ export function readModule(statements: Statement[], scope: ModuleScope): Declara
   const declarations: Declaration[] = [];
   for (const definition of byName.values()) {
     if (context.consumed.has(definition.name) || isPrivate(definition)) continue;
-    if (definition.keyword === 'class' && /^[\w.]*Resource\b/.test(bracketedPart(definition))) {
+    if (definition.keyword === 'class' && resourceBaseOf(definition)) {
       declarations.push(readResource(definition, context));
     } else if (definition.keyword === 'def' && tokenIn(definition)) {
       declarations.push(readFunction(definition, context));
@@ -53,6 +55,10 @@ export function readModule(statements: Statement[], scope: ModuleScope): Declara
     declarations.push(createDeclaration({ kind: 'other', ...scope, name, offset, unread: signatureOf(definition) }));
   }
   return declarations;
+}
+
+function resourceBaseOf(definition: Definition): string | undefined {
+  return RESOURCE_BASE.exec(bracketedPart(definition))?.[1];
 }
 
 function isPrivate({ name }: Definition): boolean {
@@ -114,7 +120,7 @@ function readResource(definition: Definition, context: FileContext): Declaration
     companion: resource.definitions.some((member) => member.name === 'get') ? `${name}.get` : null,
     input,
     output: new Map([...annotatedFields(definition, module), ...outputsOf(resource, module, state ?? args)]),
-    inheritance: { base: bracketedPart(definition), hasConstructor: initializers.length > 0 },
+    inheritance: { base: resourceBaseOf(definition) ?? '', hasConstructor: initializers.length > 0 },
     behaviour: () => behaviour,
   });
 
@@ -153,7 +159,7 @@ function readFunction(definition: Definition, context: FileContext, resource?: s
   const { file, module, lineAt } = context;
   const outputForm = resource ? undefined : context.definitions.get(`${definition.name}_output`);
   if (!resource) context.consumed.add(definition.name).add(`${definition.name}_output`);
-  const output = resultOf(definition, context);
+  const output = resultOf(definition, context, resource);
   const wireNames = argumentNames(definition);
   const wrapped = new Map((outputForm ? parametersOf(outputForm) : []).map((parameter) => [parameter.name, parameter]));
 
@@ -210,12 +216,13 @@ function isOptional(plain: Parameter, wrapped: Parameter | undefined, module: st
   return readAnnotation(wrapped.annotation, module).optionals > 1;
 }
 
-function resultOf(definition: Definition, context: FileContext): Members {
+function resultOf(definition: Definition, context: FileContext, resource?: string): Members {
   const returned = returnAnnotation(definition) ?? 'None';
   // `GetBoxResult` in `pulumi.Output['GetBoxResult']`.
-  const className = /([\w.]+)['"\]]*$/.exec(returned)?.[1] ?? '';
-  context.consumed.add(className);
-  const result = takeClass(className.replace(/^Awaitable/, ''), context);
+  const className = /([\w.]+)['"\]]*$/.exec(returned)?.[1]?.replace(/^Awaitable/, '') ?? '';
+  context.consumed.add(`Awaitable${className}`);
+  // A method that returns a plain value names its nested class bare.
+  const result = (resource && takeClass(`${resource}.${className}`, context)) || takeClass(className, context);
   if (result) return outputsOf(result, context.module);
   if (/\bNone\]?$/.test(returned)) return new Map();
   const { type, spelling, optionals } = readAnnotation(returned.replace(/^Awaitable\[(.*)\]$/, '$1'), context.module);

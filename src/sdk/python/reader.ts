@@ -15,7 +15,7 @@ import { inputTypeName, moduleOfFolders, outputTypeName } from './annotations.js
 import { behaviourOf, inputsOf, outputsOf, readClass } from './classes.js';
 import { readModule } from './declarations.js';
 import { pythonModulesIn, pythonNamesIn } from './mentions.js';
-import { hasGeneratedHeader, needsNoSyntaxCheck, plumbingPattern } from './shortcuts/generated.js';
+import { hasGeneratedHeader, plumbingPattern } from './shortcuts/generated.js';
 import { readConfig, readEnums } from './values.js';
 
 const HOLDS = new Map<string, SourceFile['holds']>([
@@ -41,10 +41,13 @@ export function readPython(tree: PackageTree): Reader {
   const isGenerated = (path: string) =>
     remember(generated, path, () => hasGeneratedHeader(tree.read(path) ?? Buffer.alloc(0)));
 
-  /** The outline does not notice every syntax error, so a file must satisfy the parser first. */
+  /**
+   * The outline relies on valid code, or on the generator's layout. A syntax error in a generated file is reported as
+   * `does-not-load`, and the rest of its API is still read.
+   */
   function bytesOf(path: string): Buffer {
     const bytes = tree.read(path) ?? Buffer.alloc(0);
-    if (!needsNoSyntaxCheck(bytes)) checkPython(bytes.toString());
+    if (!hasGeneratedHeader(bytes)) checkPython(bytes.toString());
     return bytes;
   }
 
@@ -98,6 +101,7 @@ export function readPython(tree: PackageTree): Reader {
     generated: root !== null,
     requiresComputed: true,
     constantTypesVary: root !== null,
+    hasKeywordArguments: true,
     files: tree.paths.filter(isApi).map(describe),
     // Stubs and extension modules of another package are code that nothing here reads.
     declaredIn: (path) => (root === null && /\.(?:pyi|pyd|so)$/.test(path) ? path : null),

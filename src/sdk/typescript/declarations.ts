@@ -2,6 +2,7 @@
 import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
 import type { Side } from '../../report/severity.js';
 import type { LineFinder } from '../../support/text.js';
+import { capitalised } from '../../support/words.js';
 import { deprecationIn, lastPart, nameOf, parse, sourceOf } from '../../syntax/typescript/syntax.js';
 import { CONFIG, createDeclaration, type Declaration, type EnumConstant, type Members } from '../model.js';
 import { isPublic, literalValue, readMember, readMembers, type Scope, typeArgument } from './annotations.js';
@@ -153,6 +154,8 @@ function readFunction(node: FunctionNode, entry: Entry, file: FileContext): Decl
   // A method that returns its one result bare still declares an interface for it.
   const resultName = entry.name.replace(/\.\w/, (initial) => initial.toUpperCase());
   file.consumed.add(entry.name).add(`${resultName}Result`);
+  // One that has only an `Output` form, or takes its inputs one by one, still declares an interface for plain inputs.
+  file.consumed.add(`${capitalised(entry.name).replace(/Output$/, '')}Args`);
   const params = node.params.filter((param) => !isOptions(param));
   const result = resultOf(node);
   const asMembers = (parts: [string, Node, TSType | undefined][], side: Side): Members =>
@@ -167,8 +170,9 @@ function readFunction(node: FunctionNode, entry: Entry, file: FileContext): Decl
   const output = file.interfaces.has(nameOf(result))
     ? membersOf(nameOf(result), 'output', file)
     : asMembers(result && result.type !== 'TSVoidKeyword' ? [['result', result, result]] : [], 'output');
+  const positional = node.params.map((param) => (isOptions(param) ? 'opts' : nameOf(param)));
   const unread = input && output ? [] : [sourceOf(node, file.text)];
-  return createDeclaration({ ...place('function', entry, file), input, output, unread });
+  return createDeclaration({ ...place('function', entry, file), input, output, unread, positional });
 }
 
 /** `getXOutput` and its arguments repeat `getX`. */

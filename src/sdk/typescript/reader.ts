@@ -66,6 +66,7 @@ export function readTypeScript(tree: PackageTree): Reader {
     generated: generatedRoot !== null,
     requiresComputed: false,
     constantTypesVary: false,
+    hasKeywordArguments: false,
     files,
     declaredIn: (path) =>
       CODE.test(path) && !DECLARATIONS.test(path) && isApi(path) ? path.replace(CODE, '.d.$1ts') : null,

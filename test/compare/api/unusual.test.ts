@@ -185,7 +185,7 @@ test('an alias in a comment stands for nothing', async () => {
 
 test.each([
   ['a nested type gains a base', 'types/input.d.ts', 'interface Lid {', 'interface Lid extends Pin {', 'Lid'],
-  ['a resource changes its base', 'box.d.ts', 'extends pulumi.Custom', 'extends pulumi.Component', 'Box'],
+  ['a resource changes its base', 'box.d.ts', 'extends pulumi.Custom', 'extends pulumi.dynamic.', 'Box'],
   [
     'a resource loses its constructor',
     'box.d.ts',

@@ -8,9 +8,6 @@ export function hasGeneratedHeader(bytes: Buffer): boolean {
   return bytes.subarray(0, HEADER_BYTES).includes(HEADER);
 }
 
-/** Takes it to be valid Python. A syntax error in a generated file is then noticed only in what is read for the API. */
-export const needsNoSyntaxCheck = shortcut(hasGeneratedHeader);
-
 /** `from ... import core as _core` or `from .. import outputs as _root_outputs`. */
 const IMPORT_OF_MODULE = /\bfrom \.[\w.]* import .* as _/;
 

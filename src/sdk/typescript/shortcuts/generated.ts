@@ -91,7 +91,8 @@ function readFunction(cursor: Cursor, scope: Scope): Facts | undefined {
   const [, outputForm, outputArgs] = cursor.take(FUNCTION) ?? [];
   if (outputForm && outputForm !== `${name}Output`) return undefined;
   if (outputArgs && (outputArgs === args || !skipInterface(cursor, outputArgs, scope))) return undefined;
-  return { kind: 'function', name, input, output, companion: outputForm ?? null };
+  const positional = args ? ['args', 'opts'] : ['opts'];
+  return { kind: 'function', name, input, output, positional, companion: outputForm ?? null };
 }
 
 function readEnum(cursor: Cursor): Facts | undefined {
