@@ -79,14 +79,15 @@ function kindOf(finding: Finding): string | Finding {
 export function mergeFindings<F extends Finding>(findings: Some<F>): F {
   const [first] = findings;
   if (findings.length === 1) return first;
-  const areAlike = findings.every(({ before, after }) => before === first.before && after === first.after);
+  const isApi = apiRow(first.rule) !== undefined;
+  const areAlike = isApi && findings.every(({ before, after }) => before === first.before && after === first.after);
   const merged = {
     ...first,
     ...(!areAlike && { before: null, after: null }),
     count: findings.reduce((sum, { count }) => sum + count, 0),
     sites: findings.flatMap((finding) => (areAlike ? finding.sites : selfContainedSites(finding))),
   };
-  const summary = apiRow(first.rule)
+  const summary = isApi
     ? summarize(merged)
     : `${first.summary}; and ${counted(findings.length - 1, 'more such change')}`;
   return { ...merged, summary };

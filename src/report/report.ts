@@ -47,7 +47,8 @@ export interface ReportPackage {
 
 export interface ReportRelease {
   version: string;
-  artifact: Artifact;
+  /** `folder` for a generated SDK on disk, whose `sha256` is that of its paths and contents. */
+  artifact: Artifact | 'folder';
   filename: string;
   sha256: string;
 }

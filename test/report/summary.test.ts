@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest';
-import { summarize, symbolOf } from '../../src/report/summary.js';
+import { clipAdvice } from '../../src/report/advice.js';
+import { describeChange } from '../../src/report/change-words.js';
+import { remarkOn, symbolOf } from '../../src/report/summary.js';
+import { finding, site } from './sites.js';
 
-const site = (owner, property = null, side = null, rest = {}) => ({
-  ...{ module: '', owner, ownerKind: 'resource', side, property, paths: [], note: null, file: 'a.d.ts', line: 1 },
-  ...rest,
-});
-const summary = (rule, sites, rest = {}) =>
-  summarize({ rule, severity: 'breaking', count: sites.length, before: null, after: null, sites, ...rest });
+const summary = (...facts) => finding(...facts).summary;
 const inputs = (...names) => names.map((name) => site('Box', name, 'input'));
 const retyped = { before: 'map<any>', after: 'map<string>' };
 const advised = (name, note) => site('Box', name, 'output', { note });
+const succeeded = (name, successor, successorNote) => site('Box', name, 'input', { successor, successorNote });
+const rewrite = (before, after) => summary('generator-rewrite', inputs('a'), { severity: 'info', before, after });
+const newDefault = (after, sites = inputs('a')) => summary('default-changed', sites, { before: 'none', after });
 const nested = (path) => site('PodSpec', 'os', 'input', { module: 'core/v1', ownerKind: 'type', paths: [path] });
 
 test('a symbol is what a user would write', () => {
@@ -34,6 +35,13 @@ test.each([
   ['Now forces replacement: Box.a', summary('replace-on-changes-changed', inputs('a'), { before: 'update', after: 'replace' })],
   ['Positional arguments moved: Box', summary('parameter-moved', inputs('a', 'b'))],
   ['Type annotations respelled on 40,900 properties (A → B). Programs run as before', summary('generator-rewrite', inputs('a'), { severity: 'info', count: 40_900, before: 'A', after: 'B' })],
+  ['Nested inputs now also take typed dictionaries, on 1 property. Programs run as before', rewrite('InputType[X]', 'Union[X, XDict]')],
+  ['Nested inputs now also take the matching output, on 1 property. Programs run as before', rewrite('Union[X, XDict]', 'Union[X, XDict, outputs.X]')],
+  ['Input removed: Box.lid → lids, now a list', summary('property-removed', [succeeded('lid', 'lids', 'now a list')])],
+  ['Input removed: Box.lid → lids; Box.a; Box.b; and 1 more', summary('property-removed', [...inputs('a', 'b', 'c'), succeeded('lid', 'lids')])],
+  ['Default changed: none → true on input Box.a. Existing resources that leave it out will show a diff', newDefault('true')],
+  ['Default changed: none → $A or $B on input Box.a', newDefault('$A or $B')],
+  ['Default changed: none → 1 on input config.a', newDefault('1', [site('config', 'a', 'input', { module: 'config', ownerKind: 'config' })])],
 ])('%s', (expected, actual) => {
   expect(actual).toBe(expected);
 });
@@ -42,4 +50,43 @@ test('a summary stays short whatever a package holds', () => {
   const long = 'x'.repeat(10_000);
   const sites = [advised(long, long), advised(`${long}y`, long)];
   expect(summary('type-changed', sites, { before: long, after: long }).length).toBeLessThan(450);
+});
+
+test('a remark gives the successor that the summary had no room for', () => {
+  const removal = finding(
+    'property-removed',
+    [...'abcd'].map((name) => succeeded(name, `${name}s`, 'now a list')),
+  );
+  expect(removal.sites.map((removed) => remarkOn(removed, removal))).toEqual([null, null, null, '→ ds, now a list']);
+});
+
+const LONG = 'GatewayTargetHttpTargetConfiguration';
+const union = (...numbers) => numbers.map((number) => `${LONG}${number}`).join(' | ');
+
+test.each([
+  ['A | B', 'A | B | C', 'A | B → A | B | C'],
+  [union(0, 1), union(0, 1, 2), `union gains ${LONG}2`],
+  [union(0, 1), union(0), `union loses ${LONG}1`],
+  [union(0, 1), union(0, 2), `union gains ${LONG}2 and loses ${LONG}1`],
+  [union(0), union(0, 1, 2, 3), `union gains 3 options (${LONG}1, ${LONG}2, …)`],
+  [`list<${union(0, 1)}>`, `list<${union(0, 1, 2)}>`, `union gains ${LONG}2`],
+  [`map<${union(0, 1)}> | string`, `map<${union(1)}> | string`, `union loses ${LONG}0`],
+  [`${LONG}${LONG}Lid`, `${LONG}${LONG}Cap`, '…ConfigurationLid → …ConfigurationCap'],
+])('a long change keeps what differs, case %#', (before, after, expected) => {
+  expect(describeChange({ before, after })).toBe(expected);
+});
+
+const WHY =
+  'This field has been deprecated since version 1.2.0 of the provider, and it is going to be removed in the next major release of it';
+
+test.each([
+  ['Gone soon. Use `b`.', 'Gone soon. Use `b`.'],
+  [`${WHY}. Please use \`b\` instead.`, 'Please use `b` instead.'],
+  [`Use \`b\`, e.g. with \`c\`. ${WHY}.`, 'Use `b`, e.g. with `c`.'],
+  [`${WHY}. It was replaced by \`b\`. See the guide.`, 'It was replaced by `b`. See the guide.'],
+  [`${WHY}, please migrate to \`acme.Crate\`.`, expect.stringMatching(/^….*, please migrate to `acme.Crate`.$/)],
+  [`${WHY}. It has no effect on anything.`, `${WHY}. It has…`],
+])('advice keeps what to do, case %#', (advice, expected) => {
+  expect(clipAdvice(advice)).toEqual(expected);
+  expect(clipAdvice(advice).length).toBeLessThanOrEqual(140);
 });

@@ -1,0 +1,86 @@
+// Changes with one cause are one finding.
+import { describe, expect, test } from 'vitest';
+import { generate } from './generator.js';
+import { analyse, factsOf } from './trees.js';
+
+const edited = (files, from, to) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll(from, to)]));
+const linesOf = ({ findings }) => findings.map(({ severity, summary }) => `${severity}: ${summary}`);
+
+describe('a constant', () => {
+  const properties = { version: 'Version', kind: 'Kind' };
+  const box = { resources: { Box: { inputs: properties, outputs: properties } } };
+  const python = (version, kind) =>
+    edited(edited(generate('pypi', box), /'(?:outputs\.)?Version\w*'/g, version), /'(?:outputs\.)?Kind\w*'/g, kind);
+  const [plain, literal] = [python('int', 'str'), python('Literal[1]', "Literal['Box']")];
+
+  test('that Python types by its value is one harmless rewrite, in either direction', async () => {
+    expect(linesOf(await analyse('pypi', plain, literal))).toEqual([
+      'info: Constants are now typed as their one value (Literal), on 4 properties. Programs run as before',
+    ]);
+    expect((await analyse('pypi', literal, plain)).findings).toMatchObject([{ severity: 'info', count: 4 }]);
+  });
+
+  test.each([
+    ["Literal['Box']", "Literal['Crate']"],
+    ['str', "Literal['Box', 'Crate']"],
+    ['bool', "Literal['Box']"],
+  ])('breaks where %s becomes %s', async (before, after) => {
+    const { findings } = await analyse('pypi', python('int', before), python('int', after));
+    expect(findings[0]).toMatchObject({ rule: 'type-changed', severity: 'breaking' });
+  });
+
+  test('breaks in TypeScript, whose generator has always typed constants', async () => {
+    const typed = (type) => edited(generate('npm', box), /\w+\.Kind/g, type);
+    expect(factsOf(await analyse('npm', typed('string'), typed('"Box"')))).toContain(
+      'breaking type-changed input Box.kind string → "Box"',
+    );
+  });
+});
+
+describe.each(['npm', 'pypi'])('%s', (registry) => {
+  const withTokens = (tokenOf) => {
+    const resources = ['Box', 'Crate', 'Drum'].map((name) => [name, { token: tokenOf(name) }]);
+    return generate(registry, { resources: Object.fromEntries(resources) });
+  };
+  const moduleOf = (name) => (name === 'Box' ? 'small' : 'large');
+  const original = withTokens((name) => `demo:${moduleOf(name)}/${name.toLowerCase()}:${name}`);
+
+  test.each([
+    ['demo:*/*:* → acme:*/*:*', (name) => `acme:${moduleOf(name)}/${name.toLowerCase()}:${name}`],
+    ['demo:*/*:* → demo:*:*', (name) => `demo:${moduleOf(name)}:${name}`],
+  ])('tokens that change for one reason are one finding: %s', async (pattern, tokenOf) => {
+    const result = await analyse(registry, original, withTokens(tokenOf));
+    expect(linesOf(result)).toEqual([`breaking: Token changed: ${pattern} on Box, Crate, Drum, with no alias`]);
+    expect(result.findings[0].sites[0]).toMatchObject({ before: 'demo:small/box:Box', after: tokenOf('Box') });
+  });
+
+  test('a token that changes for a reason of its own is given in full', async () => {
+    expect(
+      linesOf(
+        await analyse(
+          registry,
+          original,
+          withTokens((name) => `demo:index:${name}`),
+        ),
+      ),
+    ).toEqual([
+      'breaking: Token changed: demo:large/*:* → demo:index:* on Crate, Drum, with no alias',
+      'breaking: Token changed: demo:small/box:Box → demo:index:Box on Box, with no alias',
+    ]);
+  });
+
+  test('a new input of a component, or one that only the environment fills in, shows no diff', async () => {
+    const box = (inputs) => generate(registry, { resources: { Box: { inputs } } });
+    const [before, after] = [box({}), box({ size: { type: 'string?', default: 'SIZE' } })];
+    const asComponent = (files) => edited(files, 'CustomResource', 'ComponentResource');
+    const fromVariable = edited(
+      after,
+      '"SIZE"',
+      registry === 'npm' ? 'utilities.getEnv("SIZE")' : '_utilities.get_env("SIZE")',
+    );
+    const onlyAdded = ['info property-added input Box.size'];
+    expect(factsOf(await analyse(registry, asComponent(before), asComponent(after)))).toEqual(onlyAdded);
+    expect(factsOf(await analyse(registry, before, fromVariable))).toEqual(onlyAdded);
+  });
+});
