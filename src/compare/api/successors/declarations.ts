@@ -1,0 +1,122 @@
+// Which resource or function replaces one that was removed. A wrong successor is worse than none, so each must be the
+// only fit.
+import { deprecationInDocs } from '../../../sdk/doc-comments/deprecation.js';
+import { mayReferTo } from '../../../sdk/doc-comments/references.js';
+import type { Declaration } from '../../../sdk/model.js';
+import type { SdkPair } from '../../../sdk/sdk.js';
+import { declarationReloader, stubOf } from '../../../sdk/stubs.js';
+import { qualifiedName } from '../../../sdk/types.js';
+import { groupBy } from '../../../support/collections.js';
+import { ifReadable } from '../../../syntax/unreadable.js';
+import type { Change } from '../change.js';
+import { replacementIn } from './advice.js';
+import { Catalogue, type Entry } from './catalogue.js';
+import { lookalikeFinder, type Reloader } from './lookalikes.js';
+import { only } from './only.js';
+
+/** Whether a resource or function came or went. Such changes must all be known before any has a successor. */
+export function cameOrWent({ rule }: Change): boolean {
+  return isRemoval(rule) || rule === 'resource-added' || rule === 'function-added';
+}
+
+function isRemoval(rule: Change['rule']): boolean {
+  return rule === 'resource-removed' || rule === 'function-removed';
+}
+
+/** Gives each removal among the changes its successor, where it has one. `changed` has the paths that differ. */
+export function withSuccessors(changes: Change[], sdks: SdkPair, changed: ReadonlySet<string>): Change[] {
+  const declarations = changes.filter(({ declaration }) => !isMethod(declaration));
+  const removed = declarations.filter(({ rule }) => isRemoval(rule)).map(({ declaration }) => declaration);
+  if (removed.length === 0) return changes;
+  const added = declarations.filter(({ rule }) => !isRemoval(rule)).map(({ declaration }) => declaration);
+  const successors = findSuccessors(removed, added, sdks, changed);
+  return changes.map((change) => ({ ...change, ...successors.get(change.declaration) }));
+}
+
+/** `Provider.terraformConfig`. */
+function isMethod({ name }: Declaration): boolean {
+  return name.includes('.');
+}
+
+type Succession = Pick<Change, 'successor' | 'successorNote'>;
+
+function findSuccessors(removed: Declaration[], added: Declaration[], sdks: SdkPair, changed: ReadonlySet<string>) {
+  const catalogue = new Catalogue(sdks.after);
+  const reload = { before: reloaderOf(sdks.before), after: reloaderOf(sdks.after) };
+  const lookalikeOf = lookalikeFinder(added, reload);
+  const resources = removed.filter(({ kind }) => kind === 'resource');
+  const heirsOf = heirFinder(resources, catalogue, changed);
+  const lookalike = (old: Declaration) => {
+    const found = lookalikeOf(old);
+    return found && catalogue.entryOf(found);
+  };
+
+  const successions = new Map<Declaration, Succession>();
+  const movedTo = new Map<string, Entry>();
+  for (const old of resources) {
+    const token = ifReadable(() => reload.before(old).behaviour())?.token ?? null;
+    const successor = advised(old, catalogue) ?? foremost(heirsOf(token)) ?? lookalike(old);
+    if (!successor) continue;
+    movedTo.set(qualifiedName({ module: old.module, name: `get${old.name}` }), successor);
+    successions.set(old, { successor: qualifiedName(successor), successorNote: fateOfState(token, successor) });
+  }
+  for (const old of removed.filter(({ kind }) => kind === 'function')) {
+    const successor = advised(old, catalogue) ?? lookupOf(movedTo.get(qualifiedName(old)), catalogue) ?? lookalike(old);
+    if (successor) successions.set(old, { successor: qualifiedName(successor) });
+  }
+  return successions;
+}
+
+/** What comes or goes with its file has no members, until it is read again. */
+function reloaderOf(sdk: SdkPair['before']): Reloader {
+  const reload = declarationReloader(sdk);
+  return (declaration) => ifReadable(() => reload(stubOf(declaration))) ?? declaration;
+}
+
+/** The one that its deprecation names. */
+function advised(old: Declaration, catalogue: Catalogue): Entry | undefined {
+  const { reference, kind = old.kind } = replacementIn(old.deprecation) ?? replacementIn(deprecationInDocs(old)) ?? {};
+  if (reference === undefined || kind !== old.kind) return undefined;
+  // Terraform's `acme_dns_record` may be `DnsRecord` or `dns.Record`.
+  const words = reference.replace(/.*[./:]/, '').split('_');
+  const names = words.map((_, start) => words.slice(start).join('')).flatMap((name) => [name, `get${name}`]);
+  const fitting = names
+    .flatMap((name) => catalogue.called(name))
+    .filter((entry) => entry.kind === kind && mayReferTo(reference, entry));
+  return only(fitting) ?? only(fitting.filter(({ module }) => module === old.module));
+}
+
+/** Gives the search for the resources that have a token among their aliases: the provider's own word for a rename. */
+function heirFinder(removed: Declaration[], catalogue: Catalogue, changed: ReadonlySet<string>) {
+  const names = new Set(removed.map(({ name }) => name));
+  // An alias can be older than the removal, in a file that has not changed. It is then looked for under the same name.
+  const namesakes = [...names].flatMap((name) => catalogue.called(name));
+  const candidates = new Set(names.size === 0 ? [] : [...catalogue.withTokensOf(names, changed), ...namesakes]);
+  const claims = [...candidates].flatMap((heir) =>
+    [...new Set([heir.token, ...heir.aliases])].map((token) => ({ token, heir })),
+  );
+  const byToken = groupBy(claims, ({ token }) => token);
+  return (token: string | null): Entry[] => (token === null ? [] : (byToken.get(token) ?? []).map(({ heir }) => heir));
+}
+
+/** The versions of one API have aliases for each other. Programs should move to the one that is no preview. */
+function foremost(heirs: Entry[]): Entry | undefined {
+  const current = heirs.filter(({ isDeprecated }) => !isDeprecated);
+  return only(heirs) ?? only(current) ?? only(current.filter(({ module }) => !DATED_OR_PREVIEW.test(module)));
+}
+
+/** `storage/v20230101` or `apps/v1beta2`. */
+const DATED_OR_PREVIEW = /\/v(?:\d{8}|\d+(?:alpha|beta))[^/]*$/;
+
+/** `getRecord` follows `Record` to `getDnsRecord`. */
+function lookupOf(resource: Entry | undefined, catalogue: Catalogue): Entry | undefined {
+  const lookups = resource ? catalogue.called(`get${resource.name}`) : [];
+  return only(lookups.filter(({ kind, module }) => kind === 'function' && module === resource?.module));
+}
+
+/** Nothing where the code does not show both tokens. */
+function fateOfState(token: string | null, successor: Entry): string | undefined {
+  if (token === null || successor.token === null) return undefined;
+  if (token === successor.token) return 'the same token keeps the state';
+  return successor.aliases.includes(token) ? 'an alias keeps the state' : 'no alias keeps the state';
+}
