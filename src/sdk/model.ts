@@ -2,6 +2,7 @@
 import type { OwnerKind } from '../report/report.js';
 import type { Side } from '../report/severity.js';
 import type { LineFinder } from '../support/text.js';
+import { type DocComments, NO_DOC_COMMENTS } from './doc-comments/comments.js';
 import type { Type } from './types.js';
 
 export const SIDES: readonly Side[] = ['input', 'output'];
@@ -76,6 +77,8 @@ export interface Declaration {
   offset: number;
   lineAt: LineFinder;
   deprecation: string | null;
+  /** Finds its doc comment, and those of its members, by their offsets. */
+  docs: DocComments;
   /** Null where a side is absent or could not be read. A nested type is declared once for each side. */
   input: Members | null;
   output: Members | null;
@@ -113,6 +116,7 @@ export function createDeclaration(
 ): Declaration {
   return {
     deprecation: null,
+    docs: NO_DOC_COMMENTS,
     input: null,
     output: null,
     hasState: false,

@@ -1,6 +1,7 @@
 // A major release can remove tens of thousands of files. A declaration keeps its whole file in memory, so one that
 // must wait to see whether it has only moved does so as a stub.
 import { copyString } from '../support/text.js';
+import { adviceOn } from './doc-comments/deprecation.js';
 import { createDeclaration, type Declaration, declarationKey } from './model.js';
 import type { Sdk } from './sdk.js';
 
@@ -11,8 +12,9 @@ export interface DeclarationStub extends Pick<Declaration, 'kind' | 'module' | '
 
 /** Settings and hand-written exports stay whole: they are few, and more is said of them when they go. */
 export function stubOf(declaration: Declaration): Declaration | DeclarationStub {
-  const { kind, module, name, file, deprecation, offset, lineAt } = declaration;
+  const { kind, module, name, file, offset, lineAt } = declaration;
   if (kind === 'other' || kind === 'config') return declaration;
+  const deprecation = adviceOn(declaration);
   const copies = { name: copyString(name), deprecation: deprecation && copyString(deprecation) };
   return { kind, module, file, line: lineAt(offset), ...copies };
 }

@@ -8,6 +8,7 @@ import { createDiffer } from './differ.js';
 import { FindingCollector } from './findings.js';
 import { narrowedIndexes } from './indexes.js';
 import { pairDeclarations } from './pairing.js';
+import { cameOrWent, withSuccessors } from './successors/declarations.js';
 
 export interface ApiAnalysis {
   /** Worst first. */
@@ -22,11 +23,13 @@ export async function analyseApi(registry: RegistryName, trees: TreePair): Promi
   const diff = createDiffer(sdks);
   const collector = new FindingCollector(trees);
   const unjudged: Unanalysed[] = [];
+  const comingsAndGoings: Change[] = [];
 
   const unreadable = pairDeclarations(sdks, trees.changed, (pair) => {
     for (const change of diff(pair)) {
       if (change.undecided)
         unjudged.push({ file: trees.after.archivePath(change.declaration.file), reason: doubt(change) });
+      else if (cameOrWent(change)) comingsAndGoings.push(change);
       else collector.add(change);
     }
     const { before, after } = pair;
@@ -40,6 +43,7 @@ export async function analyseApi(registry: RegistryName, trees: TreePair): Promi
       unjudged.push({ file: trees.before.archivePath(before.file), reason });
     }
   });
+  for (const change of withSuccessors(comingsAndGoings, sdks, trees.changed)) collector.add(change);
 
   const entries = [...narrowedIndexes(sdks, trees.changed), ...unjudged, ...unreadable];
   const oneForEachFile = new Map(entries.map((entry) => [entry.file, entry]));

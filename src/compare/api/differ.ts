@@ -2,14 +2,17 @@
 
 import { isSampled } from '../../report/rules.js';
 import type { Side } from '../../report/severity.js';
+import { adviceOn } from '../../sdk/doc-comments/deprecation.js';
 import { holderFinder } from '../../sdk/holders.js';
 import { CONFIG, type Declaration, resourceKindOf, SIDES } from '../../sdk/model.js';
 import type { Sdk, SdkPair } from '../../sdk/sdk.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
+import { diffDocDeprecation, diffPropertyDocDeprecations } from './doc-deprecations.js';
 import { diffMembers, judgeName } from './members.js';
 import type { BeforeAndAfter } from './pairing.js';
+import { withPropertySuccessors } from './successors/properties.js';
 import { type Ways, waysOf } from './ways.js';
 
 export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>) => Change[] {
@@ -33,9 +36,10 @@ export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>)
     return [
       ...changedKind(before, after),
       ...deprecation(before, after),
+      ...diffDocDeprecation(before, after),
       ...judgeName(before, after).map((judgement) => ({ ...judgement, declaration: after })),
       ...lostArgsClass(before, after),
-      ...SIDES.flatMap((side) => diffMembers(before, after, side, sdks)),
+      ...SIDES.flatMap((side) => diffProperties(before, after, side)),
       ...diffBehaviour(before, after),
       ...movedParameters(before, after, sdks.after),
       ...diffConstants(before, after),
@@ -43,12 +47,19 @@ export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>)
     ];
   }
 
+  function diffProperties(before: Declaration, after: Declaration, side: Side): Change[] {
+    return [
+      ...withPropertySuccessors(diffMembers(before, after, side, sdks), before, after, side, sdks),
+      ...diffPropertyDocDeprecations(before, after, side, sdks),
+    ];
+  }
+
   function diffNestedType(before: Declaration, after: Declaration): Change[] {
     const side: Side = before.input ? 'input' : 'output';
     const changes =
       before.module === CONFIG && side === 'output'
-        ? diffMembers(asSettings(before), asSettings(after), 'input', sdks)
-        : [...diffMembers(before, after, side, sdks), ...diffBehaviour(before, after)];
+        ? diffProperties(asSettings(before), asSettings(after), 'input')
+        : [...diffProperties(before, after, side), ...diffBehaviour(before, after)];
     // A generator's rewrite touches every type and lists only a sample, so it is not worth a search for holders.
     if (changes.every(({ rule }) => isSampled(rule))) return changes;
     const holding = holdingOf(before, side);
@@ -97,7 +108,7 @@ function withWays(change: Change, { paths, holders }: Ways): Change {
 }
 
 function removal(declaration: Declaration): Change[] {
-  const site = { declaration, removed: true, note: declaration.deprecation };
+  const site = { declaration, removed: true, note: adviceOn(declaration) };
   if (declaration.kind === 'resource' || declaration.kind === 'function') {
     return [{ rule: `${declaration.kind}-removed`, ...site }];
   }

@@ -8,6 +8,8 @@ import { definitionsIn } from '../../syntax/python/definitions.js';
 import { logicalLines } from '../../syntax/python/logical-lines.js';
 import { checkPython } from '../../syntax/python/parse.js';
 import { undecoded } from '../../syntax/undecoded.js';
+import { withDocs } from '../doc-comments/comments.js';
+import { docstrings } from '../doc-comments/python.js';
 import { folderOf, rootOf } from '../layout.js';
 import { createDeclaration, type Declaration } from '../model.js';
 import type { NestedTypeSpan, Reader, SourceFile } from '../reader.js';
@@ -55,8 +57,8 @@ export function readPython(tree: PackageTree): Reader {
     const source = bytesOf(file).toString();
     const scope = { file, module: module ?? '', lineAt: lineFinder(source) };
     const statements = logicalLines(source, { skip: plumbingPattern() });
-    if (withinPackage(file) === 'config/vars.py') return [readConfig(statements, scope)];
-    return (holds === 'enums' ? readEnums : readModule)(statements, scope);
+    if (withinPackage(file) === 'config/vars.py') return withDocs([readConfig(statements, scope)], docstrings(source));
+    return withDocs((holds === 'enums' ? readEnums : readModule)(statements, scope), docstrings(source));
   }
 
   function nestedTypes({ path: file, module: folder }: SourceFile, side: Side): NestedTypeSpan[] {
@@ -71,7 +73,8 @@ export function readPython(tree: PackageTree): Reader {
       const type = readClass(logicalLines(text, { skip: plumbingPattern() })[0]?.body ?? []);
       const members = (side === 'input' ? inputsOf : outputsOf)(type, module);
       const behaviour = () => behaviourOf(type, type.wireName);
-      return createDeclaration({ kind: 'type', module, name, file, offset: 0, lineAt, [side]: members, behaviour });
+      const facts = { [side]: members, docs: docstrings(text), behaviour };
+      return createDeclaration({ kind: 'type', module, name, file, offset: 0, lineAt, ...facts });
     }
     return classes.map(({ name: declared, start, end }) => {
       const name = (side === 'input' ? inputTypeName : outputTypeName)(declared);

@@ -6,8 +6,9 @@ import type { Side } from '../../report/severity.js';
 import { groupBy, remember } from '../../support/collections.js';
 import { lineFinder } from '../../support/text.js';
 import { moduleName, nameOf, parse, sourceOf, walk } from '../../syntax/typescript/syntax.js';
-import { undecoded } from '../../syntax/undecoded.js';
+import { decoded, undecoded } from '../../syntax/undecoded.js';
 import { ifReadable, UnreadableSource } from '../../syntax/unreadable.js';
+import { jsDocComments } from '../doc-comments/typescript.js';
 import { type Behaviour, createDeclaration, type Members } from '../model.js';
 import type { NestedTypeSpan, Section } from '../reader.js';
 import { readMembers, type Scope } from './annotations.js';
@@ -33,18 +34,22 @@ export function openNestedTypes(
   const defaults = side === 'input' ? defaultsIn(tree, compiledPath(path)) : undefined;
 
   function readSpan(start: number, end: number) {
-    const members = readGeneratedInterface(side, { text: raw.slice(start, end), inputName });
-    if (members) return { members, unread: [], lineAt: (offset: number) => lineInFile(start + offset) };
+    const span = raw.slice(start, end);
+    const members = readGeneratedInterface(side, { text: span, inputName });
+    if (members) {
+      const docs = jsDocComments(span, decoded);
+      return { members, unread: [], docs, lineAt: (offset: number) => lineInFile(start + offset) };
+    }
     const { text, lineAt } = excerpt(start, end);
-    return { ...readInterface(side, { text, inputName }), lineAt };
+    return { ...readInterface(side, { text, inputName }), docs: jsDocComments(text), lineAt };
   }
 
   // One function for the file, since a closure for each type would double their memory.
   function read(this: NestedTypeSpan) {
     const { module, name, wrapped, start, text } = this;
-    const { members, unread, lineAt } = readSpan(start, start + text.length);
+    const { members, unread, docs, lineAt } = readSpan(start, start + text.length);
     const behaviour = () => defaults?.behaviourOf(module, wrapped ? `${name}Args` : name) ?? null;
-    const facts = { [side]: members, unread, behaviour };
+    const facts = { [side]: members, unread, docs, behaviour };
     return createDeclaration({ kind: 'type', module, name, file: path, offset: 0, lineAt, ...facts });
   }
 

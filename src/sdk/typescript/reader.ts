@@ -4,7 +4,9 @@ import type { Side } from '../../report/severity.js';
 import { remember } from '../../support/collections.js';
 import { lineFinder } from '../../support/text.js';
 import { moduleName } from '../../syntax/typescript/syntax.js';
-import { undecoded } from '../../syntax/undecoded.js';
+import { decoded, undecoded } from '../../syntax/undecoded.js';
+import { withDocs } from '../doc-comments/comments.js';
+import { jsDocComments } from '../doc-comments/typescript.js';
 import { folderOf, rootOf } from '../layout.js';
 import type { Declaration } from '../model.js';
 import { once } from '../once.js';
@@ -48,9 +50,9 @@ export function readTypeScript(tree: PackageTree): Reader {
     const bytes = tree.read(path);
     const { raw, lineAt } = undecoded(bytes);
     const generated = readGeneratedDeclarations({ text: raw, lineAt, ...scope });
-    if (generated) return generated;
+    if (generated) return withDocs(generated, jsDocComments(raw, decoded));
     const text = bytes?.toString() ?? '';
-    return readDeclarations({ text, lineAt: lineFinder(text), ...scope });
+    return withDocs(readDeclarations({ text, lineAt: lineFinder(text), ...scope }), jsDocComments(text));
   }
 
   function indexedBy(path: string): string[] {
