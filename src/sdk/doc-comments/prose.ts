@@ -9,6 +9,8 @@ export interface Paragraph {
 
 const FENCE = /^\s*```/;
 const HEADING = /^\s*#{1,6} /;
+/** The marks of a heading that is only there to be loud: `### DEPRECATED! Use getBox.` */
+const SHOUTED = /^#{1,6} (?=DEPRECATED[!:.])/;
 /** `* a`, `- a`, `1. a` or `| a | b |`. */
 const ITEM = /^\s*(?:[*+-] |\d+\. |\|)/;
 /** The `>`, `~>` or `!>` of a callout. */
@@ -17,8 +19,11 @@ const CALLOUT = /^\s*(?:[~!-] ?)?>\s*/;
 const LINK = /\[([^[\]]*)\]\([^()\s]*\)/g;
 /** `**Note** ` or `**Deprecated** `: bold type ends a label as a colon would. */
 const BOLD_LABEL = /\*\*([A-Z][A-Za-z ]{0,30})\*\*(?= +[A-Z`])/g;
-/** After a full stop, or before a line that starts with a label. */
-const SENTENCE_BREAK = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s+|\n(?=[([]?(?:Deprecated|DEPRECATED)\b)/;
+/** The generator takes the underscores of `host_tags_lists` for emphasis, and writes `host*tags*lists`. */
+const MANGLED_UNDERSCORE = /(?<=\w)\*(?=\w)/g;
+/** After a full stop, or before a label that starts a line or a sentence of its own. */
+const SENTENCE_BREAK =
+  /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s+|\n(?=[([]?(?:Deprecated|DEPRECATED)\b)|(?<=[\w"`]) (?=Deprecated: [A-Z])/;
 /** A list whose line breaks were lost: `Types are: * IPv4: An address. * FQDN: A name.` */
 const RUN_IN_LIST = /[.:] [*-] [\s\S]*/;
 
@@ -27,7 +32,7 @@ export function paragraphsOf(markdown: string): Paragraph[] {
   let isIntroduction = true;
   let within: 'gap' | 'paragraph' | 'callout' | 'list' | 'code' = 'gap';
   for (const written of markdown.split('\n')) {
-    const line = written.replace(CALLOUT, '');
+    const line = written.replace(CALLOUT, '').replace(SHOUTED, '');
     if (FENCE.test(line)) within = within === 'code' ? 'gap' : 'code';
     else if (within === 'code') continue;
     else if (line.trim() === '') within = 'gap';
@@ -43,6 +48,11 @@ export function paragraphsOf(markdown: string): Paragraph[] {
 
 function sentencesOf(lines: string[]): string[] {
   const text = lines.map(collapseWhitespace).join('\n');
-  const plain = text.replace(LINK, '$1').replace(BOLD_LABEL, '$1:').replaceAll('**', '').replace(RUN_IN_LIST, '.');
+  const plain = text
+    .replace(LINK, '$1')
+    .replace(BOLD_LABEL, '$1:')
+    .replaceAll('**', '')
+    .replace(MANGLED_UNDERSCORE, '_')
+    .replace(RUN_IN_LIST, '.');
   return plain.split(SENTENCE_BREAK).map(collapseWhitespace);
 }

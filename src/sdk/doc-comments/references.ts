@@ -19,6 +19,8 @@ export function mayReferTo(reference: string, { kind, module, name }: Subject): 
   if (kind === 'property') return lettersOf(reference) === lettersOf(name);
   const parts = reference.split(/[./:]/).map(lettersOf);
   if (parts.pop() === lettersOf(name)) return mayQualify(parts, module, name);
+  // Terraform's name, half translated: `s3Bucket`.
+  if (lettersOf(reference) === lettersOf(module + name)) return true;
   const terraformName = TERRAFORM_NAME.exec(reference)?.[1];
   if (terraformName === undefined) return false;
   const noun = kind === 'function' ? name.replace(/^get/, '') : name;

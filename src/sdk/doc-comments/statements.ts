@@ -33,7 +33,7 @@ const NAMED = /^(?:the |this )?(?:(?:resource|data source|field|attribute) )?`?(
 /** What a label is about, where it is followed by `The `size` field …`. */
 const TOPIC = /^(?:the |value )*`([\w./:]+)`/i;
 /** A sentence that says what to do, or by when. */
-const ADVICE = /\b(?:use|instead|migrat|replace|supersede|switch|transition|remov)/i;
+const ADVICE = /\b(?:use\b|instead|migrat|replace|supersede|switch|transition|moved|remov)/i;
 const MAX_SENTENCES_OF_ADVICE = 2;
 
 /** The sentence that deprecates the subject, with the advice that follows it. */
@@ -44,13 +44,23 @@ export function deprecationStatedIn(comment: string, subject: Subject): string |
     const position = sentences.findIndex((sentence, at) => deprecates(sentence, subject, paragraph, at === 0));
     if (position === -1) continue;
     const advice = sentences.slice(position + 1).filter((sentence) => ADVICE.test(sentence));
-    return [sentences[position], ...advice.slice(0, MAX_SENTENCES_OF_ADVICE)].join(' ');
+    return [withoutNeedlessLabel(sentences[position] ?? ''), ...advice.slice(0, MAX_SENTENCES_OF_ADVICE)].join(' ');
   }
   return null;
 }
 
+function labelOf(sentence: string): string {
+  return LABELS.map((pattern) => pattern.exec(sentence)?.[0]).find(Boolean) ?? '';
+}
+
+/** `DEPRECATED: This resource is deprecated.` says it twice. */
+function withoutNeedlessLabel(sentence: string): string {
+  const statement = sentence.slice(labelOf(sentence).length);
+  return /^[A-Z`]/.test(statement) && CLAIM.test(statement) ? statement : sentence;
+}
+
 function deprecates(sentence: string, subject: Subject, { isIntroduction }: Paragraph, isFirst: boolean): boolean {
-  const label = LABELS.map((pattern) => pattern.exec(sentence)?.[0]).find(Boolean) ?? '';
+  const label = labelOf(sentence);
   const statement = sentence.slice(label.length);
   const [, claimed, rest = ''] = CLAIM.exec(statement) ?? [];
   if (CONDITION.test(rest)) return false;

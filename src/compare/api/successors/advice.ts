@@ -14,23 +14,30 @@ const NAME = String.raw`[\`'"]?(\w+(?:[./:-]\w+)*)[\`'"]?`;
 
 /** `use the new `tags` field`. Captures a noun before the name, the name, and a noun after it. */
 const ADVICE = new RegExp(`${CUE}:? (?:using |the |new )*(?:(${NOUN}) )?${NAME}(?: (${NOUN})\\b)?`, 'gi');
-/** What follows the whole of a replacement. After `and`, `or`, `in` or `of`, the name is only a part of it. */
-const END =
-  /^(?: ?instead\b(?! of)| ?[.;!)](?:\s|$)|\s*$| (?:and (?:it |this )?(?:will|is)|which|as|going forward)\b|, (?:and )?(?:which|it|this|will)\b)/i;
+/** What follows a plain word that is a name, and not the start of a phrase such as `resource specific settings`. */
+const END_OF_WORD = /^(?: ?instead\b|[.,;!)]|\s*$)/i;
+/** `` `a` ``, `a_b`, `a.b` or `aB`. */
+const CODE = /`|\w[_.][A-Za-z]|\b[a-z]+[A-Z]/;
+/** `a and b`, `a, b` or `a in the b resource`: the name is one of several, or a part of something else. */
+const PARTIAL =
+  /^(?:,? (?:and (?!will|it |this |is )|or |(?:with)?in |o[fn] |from |with |under |inside |at )|, (?!which|it |this |and |as |see )| ?[=/])/i;
+/** The rest of the clause, in which any other name would be a second replacement. */
+const REST = /^.{0,200}?(?=[.;!](?:\s|$)| instead of | and will | https?:|$)/;
 /** `Do not use`, `if you use`. */
-const NO_ADVICE = /\b(?:not|n't|never|you|when|if|stop|avoid|longer) $/i;
+const NO_ADVICE = /(?:\b(?:not|never|you|when|if|stop|avoid|longer|for)|n't) $/i;
 
 /** The replacement that the advice names, if it names exactly one. */
 export function replacementIn(advice: string | null | undefined): Replacement | undefined {
   if (!advice) return undefined;
-  const matches = [...advice.matchAll(ADVICE)].filter(
-    ({ index }) => !NO_ADVICE.test(advice.slice(Math.max(0, index - 10), index)),
-  );
-  const whole = matches.filter(({ 0: text, index }) => END.test(advice.slice(index + text.length)));
-  const [first] = whole;
-  if (!first || whole.some((match) => match[2] !== first[2])) return undefined;
-  const [, leadingNoun, reference = '', trailingNoun] = first;
-  return { reference, kind: kindCalled(leadingNoun ?? trailingNoun) };
+  const named: Replacement[] = [];
+  for (const { 0: text, 1: leadingNoun, 2: reference = '', 3: trailingNoun, index } of advice.matchAll(ADVICE)) {
+    if (NO_ADVICE.test(advice.slice(Math.max(0, index - 10), index))) continue;
+    const [noun, rest] = [leadingNoun ?? trailingNoun, advice.slice(index + text.length)];
+    if (!CODE.test(text) && !noun && !END_OF_WORD.test(rest)) continue;
+    if (PARTIAL.test(rest) || CODE.test(REST.exec(rest)?.[0] ?? '')) return undefined;
+    named.push({ reference, kind: kindCalled(noun) });
+  }
+  return named.every(({ reference }) => reference === named[0]?.reference) ? named[0] : undefined;
 }
 
 function kindCalled(noun: string | undefined): Replacement['kind'] {

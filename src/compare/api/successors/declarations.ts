@@ -12,6 +12,7 @@ import type { Change } from '../change.js';
 import { replacementIn } from './advice.js';
 import { Catalogue, type Entry } from './catalogue.js';
 import { lookalikeFinder, type Reloader } from './lookalikes.js';
+import { wordsOf } from './names.js';
 import { only } from './only.js';
 
 /** Whether a resource or function came or went. Such changes must all be known before any has a successor. */
@@ -75,15 +76,19 @@ function reloaderOf(sdk: SdkPair['before']): Reloader {
 
 /** The one that its deprecation names. */
 function advised(old: Declaration, catalogue: Catalogue): Entry | undefined {
-  const { reference, kind = old.kind } = replacementIn(old.deprecation) ?? replacementIn(deprecationInDocs(old)) ?? {};
-  if (reference === undefined || kind !== old.kind) return undefined;
+  const replacement = replacementIn(old.deprecation) ?? replacementIn(deprecationInDocs(old));
+  if (!replacement || (replacement.kind ?? old.kind) !== old.kind) return undefined;
+  const { reference } = replacement;
   // Terraform's `acme_dns_record` may be `DnsRecord` or `dns.Record`.
-  const words = reference.replace(/.*[./:]/, '').split('_');
+  const words = wordsOf(reference.replace(/.*[./:]/, ''));
   const names = words.map((_, start) => words.slice(start).join('')).flatMap((name) => [name, `get${name}`]);
-  const fitting = names
-    .flatMap((name) => catalogue.called(name))
-    .filter((entry) => entry.kind === kind && mayReferTo(reference, entry));
-  return only(fitting) ?? only(fitting.filter(({ module }) => module === old.module));
+  const fitting = names.flatMap((name) => catalogue.called(name)).filter((entry) => mayReferTo(reference, entry));
+  const ofKind = (kind: Declaration['kind']) => {
+    const entries = fitting.filter((entry) => entry.kind === kind);
+    return only(entries) ?? only(entries.filter(({ module }) => module === old.module));
+  };
+  // Terraform has one name for a resource and its lookup, which is often translated as the resource's.
+  return ofKind(old.kind) ?? (old.kind === 'function' ? lookupOf(ofKind('resource'), catalogue) : undefined);
 }
 
 /** Gives the search for the resources that have a token among their aliases: the provider's own word for a rename. */

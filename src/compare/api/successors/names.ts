@@ -3,23 +3,28 @@ import { distance } from 'fastest-levenshtein';
 import { lettersOf } from '../../../sdk/doc-comments/references.js';
 
 /** `getIPRange2` has the words `get`, `ip`, `range` and `2`. */
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
 
-/** What a word's singular and plural end in, where they differ: `polic(y|ies)`, `ind(ex|ices)`, `status(es)`. */
-const ENDING = /(?:ices|ex|ix|ies|y|ves|fe?|(?:e?s)+|is|e|(?<=child)ren)$/;
-
 /** The same for `policyRule`, `policyRules` and `policiesRule`. It is no word, and only for comparing. */
 export function stemsOf(name: string): string {
-  return wordsOf(name)
-    .map((word) => word.replace(ENDING, ''))
-    .join('');
+  return wordsOf(name).map(stemOf).join('');
 }
 
-/** `recieveTimeout` and `receiveTimeout`, or `enabled` and `isEnabled`; but not `ipv4Range` and `ipv6Range`. */
+/** The same for a singular and its plural: `status(es)`, `analys(is|es)`, `polic(y|ies)`, `ind(ex|ices)`. */
+function stemOf(word: string): string {
+  return word
+    .replace(/(?:sis|[es]{1,5}|(?<=child)ren)$/, '')
+    .replace(/y$/, 'i')
+    .replace(/[ei]x$/, 'ic');
+}
+
+/** `recieveTimeout` and `receiveTimeout`, or `urn` and `appUrn`; but not `ipv4Range` and `ipv6Range`. */
 export function isRespelling(a: string, b: string): boolean {
   if (a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
-  const [short = '', long = ''] = [lettersOf(a), lettersOf(b)].sort((x, y) => x.length - y.length);
-  return distance(short, long) <= long.length / 3;
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const longWords = new Set(wordsOf(long).map(stemOf));
+  if (wordsOf(short).every((word) => longWords.has(stemOf(word)))) return true;
+  return distance(lettersOf(short), lettersOf(long)) <= long.length / 3;
 }

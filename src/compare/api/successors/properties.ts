@@ -27,7 +27,7 @@ const LIKENESSES: { keyOf(property: Property): string; fits(old: Property, added
   {
     keyOf: ({ name }) => stemsOf(name),
     // Names alone would take `https` for the plural of `http`.
-    fits: (old, added) => isList(old.type) !== isList(added.type) || isDescribedAlike(old, added),
+    fits: (old, added) => isList(old.type) || isList(added.type) || isDescribedAlike(old, added),
   },
   {
     keyOf: ({ description }) => description,
@@ -130,7 +130,11 @@ function formOf(type: Type): string {
 /** What a program must change besides the name. */
 function differenceOf(before: Type, after: Type): string | undefined {
   if (formOf(before) === formOf(after) || 'isUnstated' in before || 'isUnstated' in after) return undefined;
-  if (after.kind === 'list' && formOf(after.of) === formOf(before)) return 'now a list';
-  if (before.kind === 'list' && formOf(before.of) === formOf(after)) return 'no longer a list';
-  return 'of another type';
+  if (after.kind === 'list' && !isList(before)) {
+    return formOf(after.of) === formOf(before) ? 'now a list' : 'now a list of another type';
+  }
+  if (before.kind === 'list' && !isList(after)) {
+    return formOf(before.of) === formOf(after) ? 'no longer a list' : 'no longer a list, and of another type';
+  }
+  return 'now of another type';
 }
