@@ -1,7 +1,7 @@
 // Writes a small provider's SDK in both languages, in the shapes that Pulumi's generators use.
 //
 // A schema has `resources`, `functions`, `types`, `enums` and `config`. A property is written `name: 'type'`, with
-// `?` after an optional type, or as { type, deprecated, default, secret, plain }. Types are `string`, `number`,
+// `?` after an optional type, or as { type, doc, deprecated, default, secret, plain }. Types are `string`, `number`,
 // `boolean`, `any`, `list<T>`, `map<T>`, `A | B` and names from the schema.
 
 export const generate = (registry, schema) => {
@@ -46,7 +46,8 @@ function nodeSdk({ resources, functions, types, enums, config }) {
       union: (options) => options.join(' | '),
       named: (name) => `${name in enums ? 'enums' : side}.${name}`,
     });
-  const doc = ({ deprecated }) => `/**\n * Größe.\n${deprecated ? ` * @deprecated ${deprecated}\n` : ''} */\n`;
+  const doc = ({ doc = 'Größe.', deprecated }) =>
+    `/**\n${doc.replace(/^/gm, ' * ')}\n${deprecated ? ` * @deprecated ${deprecated}\n` : ''} */\n`;
   const members = (properties, write) =>
     eachProperty(properties, (p) => `${doc(p)}${p.name}${p.optional ? '?' : ''}: ${write(p)};`).replace(/^/gm, '    ');
   const wrapped = (p) => (p.plain ? typeOf(p.type, 'inputs') : `pulumi.Input<${typeOf(p.type, 'inputs')}>`);
@@ -140,8 +141,7 @@ function pythonSdk({ resources, functions, types, enums, config }) {
     @pulumi.getter(name="${p.name}")${p.deprecated ? `\n    @_utilities.deprecated("""${p.deprecated}""")` : ''}
     def ${snake(p.name)}(self) -> ${write(p)}:
         """
-        Größe. An example holds code:
-class Decoy(pulumi.CustomResource):
+        ${p.doc ?? 'Größe. An example holds code:\nclass Decoy(pulumi.CustomResource):'}
         """
         return pulumi.get(self, "${snake(p.name)}")`,
     );
@@ -151,10 +151,15 @@ class Decoy(pulumi.CustomResource):
         ? ''
         : `        if ${snake(p.name)} is None:\n            ${snake(p.name)} = ${json(p.default)}`,
     );
+  const docstring = (indentation, doc = '', parameters = {}) => {
+    const lines = eachProperty(parameters, (p) => `:param str ${snake(p.name)}: ${p.doc ?? 'Größe.'}`);
+    return `"""\n${doc}\n${lines}\n"""`.replace(/^/gm, indentation);
+  };
   const inputClass = (name, properties) => `@pulumi.input_type
 class ${name}:
     def __init__(__self__,${Object.keys(properties ?? {}).length > 0 ? ' *,' : ''}
 ${eachProperty(properties, (p) => `                 ${snake(p.name)}: ${input(p)}${p.optional ? ' = None' : ''},`)}):
+${docstring('        ', '', properties)}
 ${defaults(properties)}
         pass
 ${getters(properties, input)}`;
@@ -186,6 +191,7 @@ class ${name}(pulumi.CustomResource):
     ${resource.deprecated ? `warnings.warn("""${resource.deprecated}""", DeprecationWarning)` : ''}
     @overload
     def __init__(__self__, resource_name: str, args: ${name}Args, opts: Optional[pulumi.ResourceOptions] = None):
+${docstring('        ', resource.doc)}
         ...
     def _internal_init(__self__, resource_name: str, **kwargs):
 ${defaults(inputs)}
@@ -204,13 +210,14 @@ ${each(
         return pulumi.runtime.call('${token}/${method}', __args__, res=__self__)`,
 )}`;
   }
-  for (const [name, { inputs, outputs, deprecated }] of Object.entries(functions)) {
+  for (const [name, { inputs, outputs, doc, deprecated }] of Object.entries(functions)) {
     const result = `${upperFirst(name)}Result`;
     const parameters = (write) => eachProperty(inputs, (p) => `${snake(p.name)}: Optional[${write(p)}] = None, `, '');
     files[`${snake(name)}.py`] = `${outputClass(result, outputs)}
 class Awaitable${result}(${result}):
     pass
 def ${snake(name)}(${parameters((p) => typeOf(p.type, 'input'))}opts=None) -> Awaitable${result}:
+${docstring('    ', doc, inputs)}
     ${deprecated ? `pulumi.log.warn("""${snake(name)} is deprecated: ${deprecated}""")` : ''}
 ${eachProperty(inputs, (p) => `    __args__['${p.name}'] = ${snake(p.name)}`)}
     __ret__ = pulumi.runtime.invoke('demo:index:${name}', __args__, opts=opts, typ=${result}).value
