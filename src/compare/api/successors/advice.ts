@@ -8,12 +8,16 @@ export interface Replacement {
 }
 
 const CUE = String.raw`\b(?:use|using|in favou?r of|(?:replaced|superseded) (?:by|with)|(?:renamed|moved|migrate|switch|transition) to)`;
-const NOUN = 'resource|data[ -]?source|function|field|attribute|property|argument|parameter|block|option|setting|flag';
+const NOUN =
+  'resource|data[ -]?source|function|field|attribute|property|argument|parameter|block|option|setting|flag|list';
 /** A name in any kind of quotes, or none. */
 const NAME = String.raw`[\`'"]?(\w+(?:[./:-]\w+)*)[\`'"]?`;
 
 /** `use the new `tags` field`. Captures a noun before the name, the name, and a noun after it. */
-const ADVICE = new RegExp(`${CUE}:? (?:using |the |new )*(?:(${NOUN}) )?${NAME}(?: (${NOUN})\\b)?`, 'gi');
+const ADVICE = new RegExp(
+  `${CUE}:? (?:using |the |an? |new )*(?!th(?:is|at|ese|ose) )(?:(${NOUN}) )?${NAME}(?: (${NOUN})\\b)?`,
+  'gi',
+);
 /** What follows a plain word that is a name, and not the start of a phrase such as `resource specific settings`. */
 const END_OF_WORD = /^(?: ?instead\b|[.,;!)]|\s*$)/i;
 /** `` `a` ``, `a_b`, `a.b` or `aB`. */
@@ -23,15 +27,16 @@ const PARTIAL =
   /^(?:,? (?:and (?!will|it |this |is )|or |(?:with)?in |o[fn] |from |with |under |inside |at )|, (?!which|it |this |and |as |see )| ?[=/])/i;
 /** The rest of the clause, in which any other name would be a second replacement. */
 const REST = /^.{0,200}?(?=[.;!](?:\s|$)| instead of | and will | https?:|$)/;
-/** `Do not use`, `if you use`. */
-const NO_ADVICE = /(?:\b(?:not|never|you|when|if|stop|avoid|longer|for)|n't) $/i;
+/** What leads up to a cue that is no advice, or that holds in one case only: `Do not `, `To sum them, `. */
+const NO_ADVICE = /(?:\b(?:not|never|you|when|stop|avoid|longer|for)|n't|(?:^|\. )(?:to|if) [^.]*,(?: please)?) $/i;
+const MAX_LEAD_UP = 120;
 
 /** The replacement that the advice names, if it names exactly one. */
 export function replacementIn(advice: string | null | undefined): Replacement | undefined {
   if (!advice) return undefined;
   const named: Replacement[] = [];
   for (const { 0: text, 1: leadingNoun, 2: reference = '', 3: trailingNoun, index } of advice.matchAll(ADVICE)) {
-    if (NO_ADVICE.test(advice.slice(Math.max(0, index - 10), index))) continue;
+    if (NO_ADVICE.test(advice.slice(Math.max(0, index - MAX_LEAD_UP), index))) continue;
     const [noun, rest] = [leadingNoun ?? trailingNoun, advice.slice(index + text.length)];
     if (!CODE.test(text) && !noun && !END_OF_WORD.test(rest)) continue;
     if (PARTIAL.test(rest) || CODE.test(REST.exec(rest)?.[0] ?? '')) return undefined;

@@ -82,7 +82,9 @@ function advised(old: Declaration, catalogue: Catalogue): Entry | undefined {
   // Terraform's `acme_dns_record` may be `DnsRecord` or `dns.Record`.
   const words = wordsOf(reference.replace(/.*[./:]/, ''));
   const names = words.map((_, start) => words.slice(start).join('')).flatMap((name) => [name, `get${name}`]);
-  const fitting = names.flatMap((name) => catalogue.called(name)).filter((entry) => mayReferTo(reference, entry));
+  const fitting = [...new Set(names)]
+    .flatMap((name) => catalogue.called(name))
+    .filter((entry) => mayReferTo(reference, entry));
   const ofKind = (kind: Declaration['kind']) => {
     const entries = fitting.filter((entry) => entry.kind === kind);
     return only(entries) ?? only(entries.filter(({ module }) => module === old.module));

@@ -10,6 +10,7 @@ test.each([
   ['The `id` property has been replaced with the `boxId` property and will go in v3 of `acme`', 'boxId', 'property'],
   ['Please use acme.BoxV2 for all new work.', 'acme.BoxV2', undefined],
   ["Use the 'acme_box' data source instead.", 'acme_box', 'function'],
+  ['Deprecated in favor of the `Crate` resource. Please use that resource instead.', 'Crate', 'resource'],
   ['Do not use `size`. Use `volume`.', 'volume', undefined],
 ])('"%s" names %s', (advice, reference, kind) => {
   expect(replacementIn(advice)).toEqual({ reference, kind });
@@ -26,6 +27,7 @@ test.each([
   'Use the `size` attribute on the crate resource.',
   'Use `mode = "fast"` instead.',
   'Stop using `size`.',
+  'Remove this field. To sum the values, use `slide_by`.',
 ])('"%s" names no one replacement', (advice) => {
   expect(replacementIn(advice)).toBeUndefined();
 });

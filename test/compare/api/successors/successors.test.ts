@@ -52,6 +52,7 @@ const DECLARATIONS = [
   ['the same properties and description', resources({ Box: { inputs, doc: 'Holds things.' } }), resources({ Crate: { inputs, doc: 'Holds things.' } }), ['Box → Crate, no alias keeps the state']],
   ['a lookup that follows its resource', { resources: { Box: {} }, functions: { getBox: {} } }, { resources: { Crate: heir }, functions: { getCrate: {} } }, ['Box → Crate, an alias keeps the state', 'getBox → getCrate']],
   ['an advised function', { functions: { getBox: { deprecated: 'Use the `demo_crate` data source.' } } }, { resources: { Crate: {} }, functions: { getCrate: {} } }, ['getBox → getCrate']],
+  ['a function that is advised by its own name', { functions: { getBox: { deprecated: 'Use `demo.getCrate` instead.' } } }, { functions: { getCrate: {} } }, ['getBox → getCrate']],
   ['neither of two heirs', resources({ Box: {} }), resources({ Crate: heir, Tub: heir }), ['Box']],
   ['no plural with other properties', resources({ Box: { inputs } }), resources({ Boxes: { inputs: { ids: 'list<string>' } } }), ['Box']],
   ['no stranger with the same properties', resources({ Box: { inputs, doc: 'Holds things.' } }), resources({ Wheel: { inputs, doc: 'Turns.' } }), ['Box']],
