@@ -55,19 +55,22 @@ async function openTracer({ report, trees }: Comparison): Promise<Tracer> {
   const sdk = new SdkIndex(sdks, report.package, PROGRAM_LANGUAGES[language].conventions);
   const tracked = new TrackedSites(report.findings, sdk);
   const unanalysedFiles = new UnanalysedFiles(report.unanalysed, sdks);
-  const forEveryUser = new Set(report.findings.filter(concernsEveryUser));
 
   function trace(program: Program): Trace {
+    // A YAML program talks to the provider without its SDK.
+    const usesSdk = program.language !== 'yaml';
     const recorder = new UsageRecorder(unanalysedFiles);
     const { imports, gaps } = followProgram(program, new SdkUse(sdk, tracked, recorder));
     const places = inOrder(imports.map(({ file, line }) => ({ file, line })));
     const anyUse = places.map((at): Hit => ({ ...at, certainty: 'possible', sites: [] }));
-    const hitsOf = (finding: Finding) => [...recorder.hitsOf(finding), ...(forEveryUser.has(finding) ? anyUse : [])];
+    const concernsAnyUse = (finding: Finding) => changesSettingDefault(finding) || (usesSdk && concernsSdk(finding));
+    const hitsOf = (finding: Finding) => [...recorder.hitsOf(finding), ...(concernsAnyUse(finding) ? anyUse : [])];
+    const usable = report.unanalysed.filter((entry) => usesSdk || !unanalysedFiles.isHandWritten(entry));
     const usesOf = (entry: Unanalysed) => unanalysedFiles.usesOf(entry) ?? places.map((at) => ({ ...at, names: [] }));
     return {
       imports: places,
       hits: linesByKey(report.findings, hitsOf),
-      unanalysed: linesByKey(report.unanalysed, usesOf),
+      unanalysed: linesByKey(usable, usesOf),
       gaps: [...problemsFor(sdk.provider, program), ...gaps],
     };
   }
@@ -82,11 +85,14 @@ export function inOrder<Line extends Place>(lines: Line[]): Line[] {
   return lines.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 }
 
-/** Whether importing the package is enough. A setting's default counts: it applies to each resource without a provider. */
-function concernsEveryUser({ rule, severity, sites }: Finding): boolean {
-  if (RULES[rule].area === 'packaging') return severity !== 'info';
-  const changesDefault = hasEffect(rule, 'behaves') && concernOf(rule) === 'omit';
-  return concernOf(rule) === 'any' || (changesDefault && sites.some((site) => site.ownerKind === 'config'));
+/** Whether importing the package is enough for the finding to concern a program. */
+function concernsSdk({ rule, severity }: Finding): boolean {
+  return RULES[rule].area === 'packaging' ? severity !== 'info' : concernOf(rule) === 'any';
+}
+
+/** A setting's default applies to each resource without a provider. */
+function changesSettingDefault({ rule, sites }: Finding): boolean {
+  return hasEffect(rule, 'behaves') && concernOf(rule) === 'omit' && sites.some((site) => site.ownerKind === 'config');
 }
 
 /** A broken YAML file that never names the provider can hide none of its settings or types. */

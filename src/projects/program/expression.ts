@@ -1,4 +1,4 @@
-// A user's program, reduced to how values move through it. TypeScript, Python and stack files are all read into this.
+// A user's program, reduced to how values move through it. TypeScript, Python and YAML are all read into this.
 // The tree is immutable: what an analysis learns about a node, it keeps in maps of its own.
 
 import { type LineFinder, lineFinder } from '../../support/text.js';
@@ -31,11 +31,16 @@ export function placesIn(file: string, text: string): (offset: number) => Place 
 
 export type Expression = Readonly<
   | { kind: 'constant'; value: string | number | boolean | null }
-  /** A value that is not followed, though its parts are. A `scalar` is some string, number or boolean. */
-  | { kind: 'unknown' | 'scalar'; parts: readonly Expression[] }
+  /** A value that is not followed, though its parts are. */
+  | { kind: 'unknown'; parts: readonly Expression[] }
+  /** The same for some string, number or boolean. */
+  | { kind: 'scalar'; parts: readonly Expression[]; type?: ScalarType }
+  /** A value that the program makes sure, or declares, is not missing: `a!`, the `a` of `a ?? b`, `a: string`. */
+  | { kind: 'assured'; value: Expression; type?: ScalarType }
   | { kind: 'either'; options: readonly Expression[] }
   | { kind: 'sequence'; first: Expression; value: Expression }
   | { kind: 'import'; at: Place; specifier: Expression; typesOnly?: boolean }
+  | Token
   | Name
   | MemberAccess
   | Literal
@@ -49,6 +54,16 @@ export type Expression = Readonly<
   /** A value that the program declares to be like `declared`. */
   | { kind: 'annotated'; at: Place; value: Expression; declared: Expression }
 >;
+
+export type ScalarType = 'string' | 'number' | 'boolean';
+
+/** A resource or a function as a YAML program names it: `aws:s3:Bucket`. */
+export interface Token {
+  readonly kind: 'token';
+  readonly at: Place;
+  readonly token: string;
+  readonly names: 'resource' | 'function';
+}
 
 /** What several uses of a name have in common. Variables are compared by identity. */
 export interface Variable {
@@ -78,6 +93,8 @@ export interface Literal {
   readonly kind: 'literal';
   readonly at: Place;
   readonly role: 'data' | 'class' | 'shape';
+  /** Set where the code shows which of the two it is. */
+  readonly form?: 'list' | 'map';
   readonly entries: readonly LiteralEntry[];
   /** What its methods call `this` or `self`. */
   readonly self?: Name;
@@ -90,6 +107,8 @@ export interface LiteralEntry {
   /** Positions are keys too: `0`, `1`. Null is a key that is computed or unknown. */
   readonly key: string | null | typeof SPREAD;
   readonly value: Expression;
+  /** Set where a type declares it to be a scalar that is never missing. */
+  readonly scalar?: ScalarType;
   /** Set on a spread that brings no positions: Python's `**`. */
   readonly keywords?: boolean;
   /** The keys that a spread leaves behind: `a` in `const { a, ...rest } = value`. */
@@ -161,6 +180,14 @@ export function subscript(at: Place, object: Expression, index: Expression): Mem
 export function literal(at: Place, entries: LiteralEntry[], role: Literal['role'] = 'data'): Literal {
   return { kind: 'literal', at, role, entries };
 }
+
+export const listOf = (at: Place, entries: LiteralEntry[]): Literal => ({ ...literal(at, entries), form: 'list' });
+export const mapOf = (at: Place, entries: LiteralEntry[]): Literal => ({ ...literal(at, entries), form: 'map' });
+export const scalar = (type: ScalarType | undefined, ...parts: Expression[]): Expression => ({
+  kind: 'scalar',
+  parts,
+  type,
+});
 
 /** A getter's property holds what the getter returns. */
 export function getter(at: Place, method: Expression): Expression {

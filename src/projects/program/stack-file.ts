@@ -1,6 +1,7 @@
 // The settings that `Pulumi.yaml` and `Pulumi.<stack>.yaml` hold.
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { type Expression, effects, type Literal, type LiteralEntry, literal, numbered } from './expression.js';
+import { isMap, isSeq } from 'yaml';
+import { type Expression, effects, type Literal, type LiteralEntry, listOf, mapOf } from './expression.js';
+import { type Field, YamlFile } from './yaml/file.js';
 
 export interface StackFile {
   settings: Literal;
@@ -13,28 +14,21 @@ export function isStackFile(path: string): boolean {
 }
 
 export function readStackFile(file: string, text: string): StackFile {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false });
-  const at = (node: unknown) => ({ file, line: lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line });
+  const yaml = new YamlFile(file, text);
+  const seen = new Set<unknown>();
+  const entryOf = (field: Field): LiteralEntry => ({ at: field.at, key: field.key, value: read(field) });
 
-  const entriesOf = (node: unknown): LiteralEntry[] =>
-    isMap(node) ? node.items.map(({ key, value }) => ({ at: at(key), key: String(key), value: read(value) })) : [];
-
-  function read(node: unknown): Expression {
-    if (isScalar(node)) return { kind: 'constant', value: String(node.value) };
-    if (isSeq(node))
-      return literal(at(node), numbered(node.items.map((item) => ({ at: at(item), value: read(item) }))));
-    // `secure` holds an encrypted value.
-    if (!isMap(node) || node.has('secure')) return effects();
+  function read({ at, value: node }: Field): Expression {
+    if (!isMap(node) && !isSeq(node)) return { kind: 'constant', value: yaml.constantOf(node) };
+    // An alias is not followed a second time, and `secure` holds an encrypted value.
+    if (seen.has(node) || yaml.field(node, 'secure')) return effects();
+    seen.add(node);
+    if (isSeq(node)) return listOf(at, yaml.itemsOf(node).map(entryOf));
+    const [first, ...others] = yaml.fieldsOf(node);
     // A project's file wraps a setting in `value`.
-    return node.items.length === 1 && node.has('value')
-      ? read(node.get('value', true))
-      : literal(at(node), entriesOf(node));
+    return first?.key === 'value' && others.length === 0 ? read(first) : mapOf(at, yaml.fieldsOf(node).map(entryOf));
   }
 
-  const line = document.errors[0]?.linePos?.[0].line;
-  return {
-    settings: literal({ file, line: 1 }, entriesOf(document.get('config'))),
-    problem: line ? `Does not parse at line ${line}` : undefined,
-  };
+  const settings = yaml.fieldsOf(yaml.field(yaml.root, 'config')?.value).map(entryOf);
+  return { settings: mapOf({ file, line: 1 }, settings), problem: yaml.problem };
 }

@@ -39,6 +39,7 @@ function writtenText(expression: Expression | undefined): string | undefined {
 function partsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case 'constant':
+    case 'token':
     case 'name':
       return [];
     case 'unknown':
@@ -60,6 +61,8 @@ function partsOf(expression: Expression): readonly Expression[] {
       return [expression.callee, expression.args];
     case 'assign':
       return [expression.target, expression.value];
+    case 'assured':
+      return [expression.value];
     case 'instance':
       return [expression.type];
     case 'returned':

@@ -25,23 +25,23 @@ import { Heap } from './heap.js';
 import { ModuleGraph } from './module-graph.js';
 import type { SdkUse } from './sdk-use.js';
 import { settingsOf } from './settings.js';
+import { declarationFor } from './tokens.js';
 import { Transformations } from './transformations.js';
 import {
   type AbstractObject,
   ANYTHING,
+  assured,
   FOREIGN,
   flatten,
   gather,
   isLiteral,
   NOTHING,
-  SCALAR,
+  someScalar,
   UNKNOWN,
   union,
   type Value,
   type Values,
 } from './values.js';
-
-const SOME_SCALAR = [SCALAR];
 
 /** Fills the recorder. Returns the lines that import the SDK, and the files that could not be followed in full. */
 export function followProgram(program: Program, use: SdkUse) {
@@ -60,9 +60,15 @@ export function followProgram(program: Program, use: SdkUse) {
       case 'constant':
         return constant(expression);
       case 'unknown':
+        expression.parts.forEach(evaluate);
+        return ANYTHING;
       case 'scalar':
         expression.parts.forEach(evaluate);
-        return expression.kind === 'scalar' ? SOME_SCALAR : ANYTHING;
+        return someScalar(expression.type);
+      case 'assured':
+        return assured(evaluate(expression.value), expression.type);
+      case 'token':
+        return use.mention(modules.loadToken(expression), expression.at);
       case 'either':
         return gather(expression.options, evaluate);
       case 'sequence':
@@ -199,7 +205,7 @@ export function followProgram(program: Program, use: SdkUse) {
   // Other packages create resources too, which a transformation picks by their tokens.
   transformations.check(() => [
     ...use.created,
-    ...[...constants.keys()].flatMap((text) => sdk.resourceOf(String(text)) ?? []),
+    ...[...constants.keys()].flatMap((text) => declarationFor({ token: String(text), names: 'resource' }, sdk) ?? []),
   ]);
   const gaps = [...[...tooDeep].map((file) => ({ file, reason: TOO_DEEP })), ...modules.gaps()];
   return { imports: [...modules.sdkImports.values()], gaps };

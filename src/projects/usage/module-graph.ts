@@ -2,16 +2,20 @@
 import { posix } from 'node:path';
 import type { Unanalysed } from '../../report/report.js';
 import { remember } from '../../support/collections.js';
-import type { Module, Name, Place } from '../program/expression.js';
+import type { Module, Name, Place, Token } from '../program/expression.js';
 import { PROGRAM_LANGUAGES, type ProgramLanguage } from '../program/languages.js';
 import { type Program, sdkLanguageOf } from '../program/program.js';
+import { providerOfToken } from '../program/yaml/read.js';
 import type { SdkIndex } from './sdk-index.js';
+import { declarationFor } from './tokens.js';
 import { ANYTHING, FOREIGN, gather, NOTHING, union, type Value, type Values } from './values.js';
 
 const GAPS = {
-  computed: 'has a computed name',
-  outside: 'is of code outside the folder. Give --project a folder that holds both',
-  unmatched: 'has an alias that matches no file',
+  computed: (line: number) => `The import at line ${line} has a computed name`,
+  outside: (line: number) =>
+    `The import at line ${line} is of code outside the folder. Give --project a folder that holds both`,
+  unmatched: (line: number) => `The import at line ${line} has an alias that matches no file`,
+  token: (line: number) => `The type or function at line ${line} is in neither release`,
 };
 
 /** Editors import Pulumi's names from the modules that define them: `from pulumi.resource import ResourceOptions`. */
@@ -33,6 +37,7 @@ export class ModuleGraph {
   readonly #byStem = new Map<string, Importable>();
   readonly #imports = new Map<string, Set<string>>();
   readonly #importers = new Map<string, Set<string>>();
+  readonly #tokens = new Map<Token, Values>();
   readonly #foreign = new Map<string, Value>();
   readonly #language: ProgramLanguage;
 
@@ -56,6 +61,18 @@ export class ModuleGraph {
     );
     if (typesOnly) this.#gaps.delete(at);
     return values;
+  }
+
+  /** Naming one of the provider's types is a YAML program's way to import it. */
+  loadToken(token: Token): Values {
+    const { at } = token;
+    if (providerOfToken(token.token) !== this.sdk.provider) return [FOREIGN];
+    if (!this.#roots.has(at.file)) this.sdkImports.set(`${at.line} ${at.file}`, at);
+    this.#roots.add(at.file);
+    return remember(this.#tokens, token, () => {
+      const declaration = declarationFor(token, this.sdk) ?? declarationFor(token, this.sdk.next);
+      return declaration ? [{ kind: 'sdk-name', declaration, side: null }] : this.#gap('token', at);
+    });
   }
 
   /** Something of another package, or a global. Values are compared by identity, so each name is made once. */
@@ -100,7 +117,7 @@ export class ModuleGraph {
     return [...this.#gaps]
       .sort(([a], [b]) => a.file.localeCompare(b.file, 'en') || a.line - b.line)
       .filter(([{ file }]) => files.delete(file))
-      .map(([{ file, line }, kind]) => ({ file, reason: `The import at line ${line} ${GAPS[kind]}` }));
+      .map(([{ file, line }, kind]) => ({ file, reason: GAPS[kind](line) }));
   }
 
   /** A Python package's members include its files. */

@@ -54,10 +54,12 @@ export class SdkIndex {
   readonly #expanded = new Map<string, Type>();
   readonly #filesByName = new Map<string, Map<string, SourceFile>>();
   readonly #spellings = new Map<Members, Map<string, string>>();
+  #modulesInLowerCase: Map<string, string> | undefined;
+  #next: SdkIndex | undefined;
 
   constructor(
     private readonly sdks: SdkPair,
-    ref: Report['package'],
+    private readonly ref: Report['package'],
     readonly conventions: Conventions,
   ) {
     this.provider = ref.provider ?? shortName(ref);
@@ -91,11 +93,21 @@ export class SdkIndex {
     );
   }
 
-  /** The resource with a token such as `aws:s3/bucket:Bucket`. */
-  resourceOf(token: string): Declaration | undefined {
-    const [provider, path = '', name] = token.split(':');
-    if (provider !== this.provider || !name) return undefined;
-    return this.#find(this.#moduleAt(path.split('/')).module, name);
+  /** The same questions, asked of the new release. A program may already be written for that. */
+  get next(): SdkIndex {
+    const { before, after } = this.sdks;
+    this.#next ??= new SdkIndex({ before: after, after: before }, this.ref, this.conventions);
+    return this.#next;
+  }
+
+  /** A resource or a function, by a module's name in lower case. */
+  findInAnyCase(lowerModule: string, name: string): Declaration | undefined {
+    this.#modulesInLowerCase ??= new Map([...this.#modules.before].map((module) => [module.toLowerCase(), module]));
+    const module = this.#modulesInLowerCase.get(lowerModule);
+    if (module === undefined) return undefined;
+    const file = this.#fileNamed(module, name);
+    const inFile = file ? this.sdks.before.declarationsIn(file) : [];
+    return this.#find(module, name) ?? inFile.find((found) => found.name.toLowerCase() === name.toLowerCase());
   }
 
   settings(): Declaration | undefined {

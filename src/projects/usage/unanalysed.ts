@@ -42,6 +42,12 @@ export class UnanalysedFiles {
     return isKnown ? [...(this.#uses.get(entry)?.values() ?? [])] : undefined;
   }
 
+  /** Whether the file declares nothing but helpers of its language, which a YAML program cannot use. */
+  isHandWritten(entry: Unanalysed): boolean {
+    const declared = this.#declarations.filter((known) => known.entry === entry);
+    return declared.length > 0 && declared.every(({ declaration }) => declaration.kind === 'other');
+  }
+
   forgetUses(): void {
     this.#uses.clear();
   }

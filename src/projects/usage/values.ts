@@ -2,15 +2,24 @@
 
 import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
-import { type Lambda, type Literal, type LiteralEntry, type Place, SPREAD } from '../program/expression.js';
+import {
+  type Lambda,
+  type Literal,
+  type LiteralEntry,
+  type Place,
+  type ScalarType,
+  SPREAD,
+} from '../program/expression.js';
 import type { SdkModule, SdkName } from './sdk-index.js';
 import type { TrackedSite } from './tracked-sites.js';
 
 export type Value =
-  | { kind: 'unknown' | 'scalar' }
+  /** With `isSet`, it is known not to be missing. */
+  | { kind: 'unknown'; isSet?: true }
+  | { kind: 'scalar'; type?: ScalarType }
   | { kind: 'constant'; value: string | number | boolean | null }
   /** From another package, or a global. It keeps a dotted name only while that may lead to a function in `library.ts`. */
-  | { kind: 'foreign'; name: string }
+  | { kind: 'foreign'; name: string; isSet?: true }
   /** A file or folder of the project, as an import gives it. */
   | { kind: 'module'; stem: string }
   | Lambda
@@ -25,7 +34,7 @@ export type Value =
 export type Values = readonly Value[];
 
 /** Stands for every object that one place in the program creates, however often that place runs. */
-export interface AbstractObject extends Pick<Literal, 'at' | 'role' | 'self'> {
+export interface AbstractObject extends Pick<Literal, 'at' | 'role' | 'form' | 'self'> {
   kind: 'object';
   slots: Slot[];
   /** Whether reading a property adds an empty slot, as a record of the line and the key. Transformations need this. */
@@ -61,6 +70,28 @@ export const NOTHING: Values = [];
 export const ANYTHING: Values = [UNKNOWN];
 /** The place of a value that no line of the program creates. */
 export const NOWHERE: Place = { file: '', line: 0 };
+
+const SET_UNKNOWN: Value = { kind: 'unknown', isSet: true };
+const SET_FOREIGN: Value = { kind: 'foreign', name: '', isSet: true };
+const SCALARS: Record<ScalarType | 'any', Values> = {
+  any: [SCALAR],
+  string: [{ kind: 'scalar', type: 'string' }],
+  number: [{ kind: 'scalar', type: 'number' }],
+  boolean: [{ kind: 'scalar', type: 'boolean' }],
+};
+
+export const someScalar = (type: ScalarType | undefined): Values => SCALARS[type ?? 'any'];
+/** Whether it is a value of another package of which nothing more is known. */
+export const isForeign = (value: Value): boolean => value === FOREIGN || value === SET_FOREIGN;
+
+/** The values, where the program makes sure that none is missing, and may declare their type. */
+export function assured(values: Values, type: ScalarType | undefined): Values {
+  return gather(values, (value) => {
+    if (value.kind === 'constant' && value.value === null) return NOTHING;
+    if (type && (value.kind === 'unknown' || value.kind === 'foreign' || value === SCALAR)) return someScalar(type);
+    return [value === UNKNOWN ? SET_UNKNOWN : value === FOREIGN ? SET_FOREIGN : value];
+  });
+}
 
 /** Up to this many values, searching a list is faster than building a set. */
 export const SMALL_SET = 32;
