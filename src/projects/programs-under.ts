@@ -23,21 +23,21 @@ const UNREAD_LANGUAGES = new Map<string, UnreadLanguage>([
 ]);
 const READ_RUNTIMES = ['yaml', ...Object.values(PROGRAM_LANGUAGES).flatMap(({ runtimes }) => runtimes)];
 
-/** `unread` has the projects that may use the provider, and are not searched. */
+/** `gaps` has the projects that may use the provider, and are not searched. */
 export async function programsUnder(
   files: ProjectFiles,
   ref: ReportPackage,
-): Promise<{ programs: Program[]; unread: Unanalysed[] }> {
+): Promise<{ programs: Program[]; gaps: Unanalysed[] }> {
   const code = openRepositoryCode(files);
   const provider = ref.provider ?? shortName(ref);
   const program = await code.wholeProgram(ECOSYSTEMS[ref.registry].language);
   const yaml = await code.wholeProgram('yaml');
-  const unread = code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []);
-  if (ref.registry === 'npm') return { programs: [program, yaml], unread };
+  const gaps = code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []);
+  if (ref.registry === 'npm') return { programs: [program, yaml], gaps };
 
   const yamlFiles = yaml.packages.find((named) => shortName(named) === provider)?.files ?? [];
   const reason = "YAML programs are searched only in a comparison of the provider's npm package";
-  return { programs: [program], unread: [...unread, ...yamlFiles.map((file) => ({ file, reason }))] };
+  return { programs: [program], gaps: [...gaps, ...yamlFiles.map((file) => ({ file, reason }))] };
 }
 
 function unreadProject(project: PulumiProject, provider: string, code: RepositoryCode): Unanalysed | undefined {

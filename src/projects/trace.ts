@@ -60,7 +60,7 @@ async function openTracer({ report, trees }: Comparison): Promise<Tracer> {
     // A YAML program talks to the provider without its SDK.
     const usesSdk = program.language !== 'yaml';
     const recorder = new UsageRecorder(unanalysedFiles);
-    const { imports, gaps } = followProgram(program, new SdkUse(sdk, tracked, recorder));
+    const { imports, gaps } = followProgram(program, new SdkUse(sdk, tracked, recorder, !usesSdk));
     const places = inOrder(imports.map(({ file, line }) => ({ file, line })));
     const anyUse = places.map((at): Hit => ({ ...at, certainty: 'possible', sites: [] }));
     const concernsAnyUse = (finding: Finding) => changesSettingDefault(finding) || (usesSdk && concernsSdk(finding));

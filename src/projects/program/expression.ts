@@ -36,7 +36,7 @@ export type Expression = Readonly<
   /** The same for some string, number or boolean. */
   | { kind: 'scalar'; parts: readonly Expression[]; type?: ScalarType }
   /** A value that the program makes sure, or declares, is not missing: `a!`, the `a` of `a ?? b`, `a: string`. */
-  | { kind: 'assured'; value: Expression; type?: ScalarType }
+  | { kind: 'assured'; value: Expression; assurance: Assurance }
   | { kind: 'either'; options: readonly Expression[] }
   | { kind: 'sequence'; first: Expression; value: Expression }
   | { kind: 'import'; at: Place; specifier: Expression; typesOnly?: boolean }
@@ -56,6 +56,9 @@ export type Expression = Readonly<
 >;
 
 export type ScalarType = 'string' | 'number' | 'boolean';
+
+/** What is known of a value that is never missing: that it is such a scalar, or only that it is there. */
+export type Assurance = ScalarType | 'present';
 
 /** A resource or a function as a YAML program names it: `aws:s3:Bucket`. */
 export interface Token {
@@ -107,8 +110,8 @@ export interface LiteralEntry {
   /** Positions are keys too: `0`, `1`. Null is a key that is computed or unknown. */
   readonly key: string | null | typeof SPREAD;
   readonly value: Expression;
-  /** Set where a type declares it to be a scalar that is never missing. */
-  readonly scalar?: ScalarType;
+  /** Set where its declared type says that it is never missing. */
+  readonly assures?: Assurance;
   /** Set on a spread that brings no positions: Python's `**`. */
   readonly keywords?: boolean;
   /** The keys that a spread leaves behind: `a` in `const { a, ...rest } = value`. */
@@ -121,7 +124,7 @@ export interface Lambda {
   /** JavaScript's `arguments`. */
   readonly allArguments?: Name;
   readonly body: readonly Expression[];
-  /** The variable that each `return` assigns. */
+  /** Holds what it returns. */
   readonly result: Name;
 }
 
@@ -189,6 +192,12 @@ export const scalar = (type: ScalarType | undefined, ...parts: Expression[]): Ex
   type,
 });
 
+export const assure = (value: Expression, assurance: Assurance = 'present'): Expression => ({
+  kind: 'assured',
+  value,
+  assurance,
+});
+
 /** A getter's property holds what the getter returns. */
 export function getter(at: Place, method: Expression): Expression {
   return { kind: 'call', at, callee: method, args: literal(at, []) };
@@ -209,8 +218,13 @@ export function keyedEntry(at: Place, key: Expression, value: Expression): Liter
 }
 
 /** A list or a map of which only the elements are known. */
-export function collection(at: Place, element: Expression, role: Literal['role']): Literal {
-  return literal(at, [{ at, key: null, value: element }], role);
+export function collection(at: Place, element: Expression, form: Literal['form'] = 'list'): Literal {
+  return { ...literal(at, [{ at, key: null, value: element }]), form };
+}
+
+/** The shape of a type such as `string[]` or `dict[str, Lid]`. */
+export function collectionType(at: Place, form: Literal['form'], element: Expression, assures?: Assurance): Literal {
+  return { ...literal(at, [{ at, key: null, value: element, assures }], 'shape'), form };
 }
 
 /** A copy of an object, or of a list whose elements may now be at any position. */

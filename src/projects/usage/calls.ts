@@ -9,7 +9,9 @@ import {
   FOREIGN,
   flatten,
   gather,
+  isForeign,
   isLiteral,
+  isMixed,
   isPosition,
   NOTHING,
   type Slot,
@@ -60,6 +62,7 @@ function hasMember(value: Value, key: string): boolean {
 
 export function invoke(callees: Values, context: CallContext, seen?: Set<Value>): Values {
   const { heap, call, args } = context;
+  const certainty = isMixed(callees) ? 'possible' : 'certain';
   if (callees.length === 0) heap.handOver([args], call.at);
   return gather(callees, (callee) => {
     if (callee.kind === 'lambda') return enter(callee, context, call.at);
@@ -67,7 +70,7 @@ export function invoke(callees: Values, context: CallContext, seen?: Set<Value>)
     if (callee.kind === 'sdk-name') {
       // A nested output that is passed as an input must still fit as a whole. A resource that is passed is not read.
       heap.handOver([args], call.at, (value) => value.kind === 'sdk-object' && value.declaration.kind === 'resource');
-      return heap.use.call(callee, args);
+      return heap.use.call(callee, args, certainty);
     }
     if (callee.kind === 'object') {
       if (!seen?.has(callee)) invoke(argument(callee, CONSTRUCTOR), context, (seen ?? new Set()).add(callee));
@@ -105,12 +108,14 @@ function callUnknown(callee: Value, { heap, call, args }: CallContext): Values {
   if (first && !first.inline && !(callee.kind === 'foreign' && READ_ONLY.test(callee.name))) {
     heap.store(first.values.filter(isLiteral), call, { at: call.at, key: SPREAD }, ANYTHING);
   }
+  if (isForeign(callee)) heap.use.recorder.mergedCalls.noteCallOfOtherPackage(args);
   heap.handOver([args], call.at);
   return [callee.kind === 'foreign' ? FOREIGN : UNKNOWN];
 }
 
 /** Gives the arguments to the parameters, and returns the result. All calls of a function share its variables. */
-function enter(callee: Lambda, { heap, args, resume }: CallContext, passedAt?: Place): Values {
+function enter(callee: Lambda, { heap, call, args, resume }: CallContext, passedAt?: Place): Values {
+  heap.use.recorder.mergedCalls.noteCall(callee, call, args);
   const { parameters, result } = callee;
   const passed = (value: Value) =>
     passedAt && value.kind === 'sdk-object' ? heap.use.passedAt(value, passedAt) : value;

@@ -36,6 +36,9 @@ import {
   gather,
   isLiteral,
   NOTHING,
+  type SdkObject,
+  SET_FOREIGN,
+  SET_UNKNOWN,
   someScalar,
   UNKNOWN,
   union,
@@ -66,7 +69,7 @@ export function followProgram(program: Program, use: SdkUse) {
         expression.parts.forEach(evaluate);
         return someScalar(expression.type);
       case 'assured':
-        return assured(evaluate(expression.value), expression.type);
+        return assured(evaluate(expression.value), expression.assurance);
       case 'token':
         return use.mention(modules.loadToken(expression), expression.at);
       case 'either':
@@ -120,11 +123,25 @@ export function followProgram(program: Program, use: SdkUse) {
     const declared = evaluate(expression.declared);
     if (declared.length === 0) return values;
     if (recorder.isRecording) expect(values, declared, expression.at, new Set());
+    const possible =
+      values.some(isResult) && namesOnlySdkTypes(expression.declared)
+        ? values.filter((value) => mayBe(value, declared))
+        : values;
     // An annotation settles what a value from another package is, so that it no longer makes a use less than certain.
     return union(
-      gather(values, (value) => [value === FOREIGN ? UNKNOWN : value]),
+      gather(possible, (value) => [value === FOREIGN ? UNKNOWN : value === SET_FOREIGN ? SET_UNKNOWN : value]),
       declared,
     );
+  }
+
+  /** False for `Box | Any`, and for a base class such as `pulumi.Resource`. */
+  function namesOnlySdkTypes(type: Expression): boolean {
+    if (type.kind === 'either') return type.options.every(namesOnlySdkTypes);
+    if (type.kind === 'sequence') return type.value.kind !== 'either' && namesOnlySdkTypes(type.value);
+    // Python's `None`.
+    if (type.kind === 'instance' && type.type.kind === 'constant') return true;
+    const values = evaluate(type);
+    return values.length > 0 && values.every(({ kind }) => kind === 'sdk-object');
   }
 
   function constant(value: Extract<Value, { kind: 'constant' }>): Values {
@@ -207,6 +224,23 @@ export function followProgram(program: Program, use: SdkUse) {
     ...use.created,
     ...[...constants.keys()].flatMap((text) => declarationFor({ token: String(text), names: 'resource' }, sdk) ?? []),
   ]);
+  recorder.finish();
   const gaps = [...[...tooDeep].map((file) => ({ file, reason: TOO_DEEP })), ...modules.gaps()];
   return { imports: [...modules.sdkImports.values()], gaps };
+}
+
+/** A resource, or what a function or a property gives. */
+function isResult(value: Value): value is SdkObject {
+  return value.kind === 'sdk-object' && value.side === 'output';
+}
+
+/** One nested type may well be given for another of the same shape. */
+function mayBe(value: Value, declared: Values): boolean {
+  if (!isResult(value)) return true;
+  const { declaration } = value;
+  return declared.some(
+    (type) =>
+      type.kind === 'sdk-object' &&
+      (type.declaration === declaration || (type.declaration.kind === 'type' && declaration.kind === 'type')),
+  );
 }

@@ -3,6 +3,7 @@
 import type { Certainty } from '../../report/report.js';
 import { remember } from '../../support/collections.js';
 import {
+  type Assurance,
   type Expression,
   type Lambda,
   type Literal,
@@ -17,10 +18,13 @@ import type { SdkUse } from './sdk-use.js';
 import {
   type AbstractObject,
   ANYTHING,
+  assured,
   FOREIGN,
   gather,
+  isMixed,
   isPosition,
   NOTHING,
+  SET_FOREIGN,
   type Slot,
   SMALL_SET,
   union,
@@ -99,11 +103,12 @@ export class Heap {
   }
 
   /** The object that a call or a rest parameter creates. `origin` is any piece of the program that identifies it. */
-  objectFor(origin: object, at: Place): AbstractObject {
+  objectFor(origin: object, at: Place, form?: Literal['form']): AbstractObject {
     return remember(this.#madeObjects, origin, () => ({
       kind: 'object',
       at,
       role: 'data',
+      form,
       slots: [],
       self: undefined,
     }));
@@ -111,11 +116,11 @@ export class Heap {
 
   /** The object of a literal, whose first slots are its entries. */
   build(literal: Literal, evaluate: (expression: Expression) => Values): AbstractObject {
-    const { at, role, self, entries } = literal;
+    const { at, role, form, self, entries } = literal;
     const object = remember(
       this.#literals,
       literal,
-      (): AbstractObject => ({ kind: 'object', at, role, slots: entries.map(slotFor), self }),
+      (): AbstractObject => ({ kind: 'object', at, role, form, slots: entries.map(slotFor), self }),
     );
     const { slots } = object;
     for (let index = 0; index < entries.length; index++) {
@@ -154,9 +159,8 @@ export class Heap {
 
   /** A null key asks for any element. */
   member(values: Values, key: string | null, at: Place, seen?: Set<Value>): Values {
-    // If the set also has a value from another package, this line may be reading that one and not the SDK's.
-    const certainty: Certainty = values.includes(FOREIGN) ? 'possible' : 'certain';
-    return gather(values, (value) => {
+    const certainty: Certainty = isMixed(values, key) ? 'possible' : 'certain';
+    const held = gather(values, (value) => {
       switch (value.kind) {
         case 'object':
           return seen?.has(value) ? NOTHING : this.#objectMember(value, key, at, seen);
@@ -167,7 +171,8 @@ export class Heap {
         case 'module':
           return this.modules.member(value.stem, key, at.file);
         case 'foreign':
-          if (!WELL_KNOWN.test(value.name)) return [FOREIGN];
+          // Every resource has these.
+          if (!WELL_KNOWN.test(value.name)) return [key === 'id' || key === 'urn' ? SET_FOREIGN : FOREIGN];
           return [key === 'default' ? value : this.modules.foreign(`${value.name}.${key}`)];
         case 'derived':
           return [value];
@@ -177,6 +182,8 @@ export class Heap {
           return ANYTHING;
       }
     });
+    const assurance = declaredAssurance(values, key);
+    return assurance ? assured(held, assurance) : held;
   }
 
   #objectMember(object: AbstractObject, key: string | null, at: Place, seen?: Set<Value>): Values {
@@ -208,11 +215,24 @@ export class Heap {
   }
 }
 
+/** What all the types that are declared for the values say of a member. */
+function declaredAssurance(values: Values, key: string | null): Assurance | undefined {
+  let assurance: Assurance | undefined;
+  for (const value of values) {
+    if (value.kind !== 'object' || value.role === 'data') continue;
+    const declared = value.slots.find((slot) => slot.key === key || slot.key === null);
+    if (!declared) continue;
+    if (!declared.assures || declared.assures !== (assurance ?? declared.assures)) return undefined;
+    assurance = declared.assures;
+  }
+  return assurance;
+}
+
 const emptyHolder = (): Holder => ({ values: NOTHING });
 
 const slotFor = (entry: LiteralEntry) => emptySlot(entry, entry.value.kind === 'literal');
 
 function emptySlot(facts: SlotFacts, inline = facts.inline ?? false): Slot {
-  const { at, key, keywords, without, added = false } = facts;
-  return { at, key, keywords, without, inline, added, values: NOTHING };
+  const { at, key, keywords, without, assures, added = false } = facts;
+  return { at, key, keywords, without, assures, inline, added, values: NOTHING };
 }

@@ -2,13 +2,13 @@
 
 import type { Certainty } from '../../report/report.js';
 import { hasEffect } from '../../report/rules.js';
-import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { type Place, SPREAD } from '../program/expression.js';
+import { elementsOf, type FitContext, fitOf, type Retyping, retypingOf } from './fit.js';
 import type { UsageRecorder } from './recorder.js';
-import type { SdkIndex } from './sdk-index.js';
-import type { TrackedSite, TrackedSites } from './tracked-sites.js';
+import { bareName } from './sdk-index.js';
+import { asSpelled, type TrackedSite, type TrackedSites } from './tracked-sites.js';
 import {
   type AbstractObject,
   type FlatSlot,
@@ -20,20 +20,20 @@ import {
 } from './values.js';
 
 /** The state of one walk from a call down into its nested values. */
-export interface Walk {
-  sdk: SdkIndex;
+export interface Walk extends FitContext {
   tracked: TrackedSites;
   recorder: UsageRecorder;
-  side: Side;
+  /** The most that a use can be. It is less than certain where the value may be meant for another type. */
+  certainty: Certainty;
+  /** The object or property that the walk has reached, as the program writes it. */
+  written?: Place;
   /** Lines that pass on a value written elsewhere. The compiler complains there, not where the value is. */
   through: Place[];
-  /** The literals that the walk is inside, so that one which holds itself is entered once. */
-  inside: AbstractObject[];
   /** Against a type annotation, only what is written out counts: the rest is judged where it reaches the SDK. */
   writtenOnly?: boolean;
 }
 
-type Given = Pick<Slot, 'at' | 'values' | 'inline'>;
+type Given = Pick<Slot, 'at' | 'values' | 'inline'> & Partial<Pick<Slot, 'key'>>;
 
 /** Checks the value that is given for a resource's or function's arguments, or for a nested type. */
 export function checkObject(given: Given, declaration: Declaration, outer: Walk, partial = false): void {
@@ -41,7 +41,10 @@ export function checkObject(given: Given, declaration: Declaration, outer: Walk,
   if (hidesContent(given.values)) noteHidden(walk.tracked.below(declaration, walk.side), given.at, outer);
   for (const object of literalsIn(given.values, walk)) {
     const omittedAt = given.inline ? [given.at] : [object.at];
-    checkSlots(flatten(object), declaration, partial ? [] : omittedAt, step(walk, [], object));
+    const inner = arriving(object.at, declaration, step(walk, [], object));
+    // A list in place of an object is written for a new type.
+    if (object.form === 'list') for (const slot of flatten(object)) checkObject(slot, declaration, inner, partial);
+    else checkSlots(flatten(object), declaration, partial ? [] : omittedAt, inner);
   }
 }
 
@@ -53,9 +56,8 @@ export function checkSlots(slots: FlatSlot[], declaration: Declaration, omittedA
     typeof key === 'string' ? (sdk.property(declaration, side, key) ?? newProperty(key, declaration, walk)) : undefined;
   for (const slot of slots) {
     const property = propertyOf(slot.key);
-    if (property === undefined) continue;
-    const inner = slot.spreads ? step(walk, [...slot.spreads, ...omittedAt]) : walk;
-    checkProperty(slot, declaration, property, inner);
+    const inner = arriving(slot.at, declaration, slot.spreads ? step(walk, [...slot.spreads, ...omittedAt]) : walk);
+    if (property !== undefined) checkProperty(slot, declaration, property, inner);
   }
 
   const omissions = tracked.on(declaration, 'omit', side);
@@ -79,16 +81,23 @@ export function checkSlots(slots: FlatSlot[], declaration: Declaration, omittedA
 /** A program may already give an input that only the new release has. */
 function newProperty(key: string, declaration: Declaration, { tracked, side }: Walk): string | undefined {
   const names = tracked.on(declaration, 'omit', side).flatMap((site) => site.property ?? []);
-  return names.find((name) => name.toLowerCase() === key.replaceAll('_', '').toLowerCase());
+  return names.find((name) => bareName(name) === bareName(key));
 }
 
 export function checkProperty(given: Given, declaration: Declaration, property: string, walk: Walk): void {
-  const sites = walk.tracked.on(declaration, 'use', walk.side, property);
-  note(sites, given.at, 'certain', walk);
-  for (const site of sites) {
-    if (hasEffect(site.finding.rule, 'retypes') && site.finding.severity !== 'info') noteContent(given, site, walk);
-  }
   const member = walk.sdk.members(declaration, walk.side).get(property);
+  const spelling = typeof given.key === 'string' ? given.key : undefined;
+  for (const site of asSpelled(
+    walk.tracked.on(declaration, 'use', walk.side, property),
+    spelling,
+    member?.identifier,
+  )) {
+    if (hasEffect(site.finding.rule, 'retypes') && site.finding.severity !== 'info') {
+      checkRetyped(given, site, retypingOf(declaration, property, walk), walk);
+    } else {
+      note([site], given.at, 'certain', walk);
+    }
+  }
   if (!member) return;
   walk.recorder.unanalysed.noteType(walk.sdk.expand(member.type), given.at);
   checkValue(given, member.type, walk);
@@ -97,7 +106,9 @@ export function checkProperty(given: Given, declaration: Declaration, property: 
 function checkValue(given: Given, type: Type, walk: Walk): void {
   const { sdk, tracked, side } = walk;
   if (type.kind === 'union') {
-    for (const option of type.options) checkValue(given, option, walk);
+    const objects = type.options.filter((option) => sdk.resolve(option, side)?.kind === 'type');
+    const inner: Walk = objects.length > 1 ? { ...walk, certainty: 'possible' } : walk;
+    for (const option of type.options) checkValue(given, option, inner);
   } else if (type.kind === 'list' || type.kind === 'map') {
     const held = leavesOf(type).flatMap(({ leaf }) => sdk.resolve(leaf, side) ?? []);
     if (held.length === 0) return;
@@ -109,6 +120,11 @@ function checkValue(given: Given, type: Type, walk: Walk): void {
       );
     if (hidesContent(given.values)) hide(given.at);
     for (const object of literalsIn(given.values, walk)) {
+      if (type.kind === 'list' && object.form === 'map') {
+        // An object in place of a list is written for a new type.
+        checkValue({ ...given, values: [object] }, type.of, walk);
+        continue;
+      }
       const within = step(passing(given, walk), [], object);
       for (const slot of flatten(object)) {
         const inner = slot.spreads ? step(within, slot.spreads) : within;
@@ -124,27 +140,43 @@ function checkValue(given: Given, type: Type, walk: Walk): void {
 }
 
 function checkEnum({ at, values }: Given, declaration: Declaration, walk: Walk): void {
-  for (const value of values) {
-    if (value.kind === 'constant')
-      note(walk.tracked.on(declaration, 'use', undefined, String(value.value)), at, 'certain', walk);
-  }
+  const constants = values.flatMap((value) =>
+    value.kind === 'constant' && value.value !== null ? String(value.value) : [],
+  );
+  // Several constants beside an unseen value are what a function gives whose callers are merged.
+  const certainty = constants.length > 1 && hidesContent(values) ? 'possible' : 'certain';
+  for (const constant of constants) note(walk.tracked.on(declaration, 'use', undefined, constant), at, certainty, walk);
   if (hidesContent(values) || values.some(({ kind }) => kind === 'scalar')) {
     noteHidden(walk.tracked.on(declaration, 'use'), at, walk);
   }
 }
 
-/** The lines of a retyped property's value, each of which may no longer fit. */
-function noteContent({ values, inline }: Given, site: TrackedSite, walk: Walk): void {
-  // A written string already fits a type that was narrowed to `map<string>` or `list<string>`.
-  const takesStrings = /^(?:map|list)<string>$/.test(site.finding.after ?? '');
-  const isString = ({ values }: Slot) =>
-    values.every((value) => value.kind === 'constant' && typeof value.value === 'string');
+/** A value that already fits the new type is no use of the change. */
+function checkRetyped(given: Given, site: TrackedSite, types: Retyping | undefined, walk: Walk): void {
+  const fit = types ? fitOf(given.values, types, walk) : 'misfits';
+  if (fit === 'fits') return;
+  note([site], given.at, fit === 'misfits' ? 'certain' : 'possible', walk);
+  noteContent(given, site, types, walk);
+}
+
+/** The lines of a retyped property's value that may no longer fit. */
+function noteContent({ values, inline }: Given, site: TrackedSite, types: Retyping | undefined, walk: Walk): void {
+  const elements = types && elementsOf(types);
   for (const object of inline ? literalsIn(values, walk) : []) {
+    const inner = step(walk, [], object);
     for (const slot of object.slots) {
-      if (!(takesStrings && isString(slot))) walk.recorder.note([site], slot.at, 'possible');
-      noteContent(slot, site, step(walk, [], object));
+      const expected = slot.key === SPREAD ? types : elements;
+      if (expected && fitOf(slot.values, expected, inner) === 'fits') continue;
+      walk.recorder.note([site], slot.at, 'possible');
+      noteContent(slot, site, expected, inner);
     }
   }
+}
+
+/** The walk at an object or a property that is given for the declaration. */
+function arriving(written: Place, declaration: Declaration, walk: Walk): Walk {
+  walk.recorder.mergedCalls.noteDestination(written, declaration);
+  return { ...walk, written };
 }
 
 /** The walk after it has gone through more lines, or into a literal. */
@@ -163,7 +195,9 @@ function literalsIn(values: Values, { inside }: Walk): AbstractObject[] {
 
 function isAlwaysSet(values: Values): boolean {
   const mayBeUnset = values.some((value) =>
-    value.kind === 'constant' ? value.value === null : value.kind === 'unknown' || value.kind === 'foreign',
+    value.kind === 'constant'
+      ? value.value === null
+      : (value.kind === 'unknown' || value.kind === 'foreign') && !value.isSet,
   );
   return values.length > 0 && !mayBeUnset;
 }
@@ -173,8 +207,10 @@ function noteHidden(sites: TrackedSite[], at: Place, walk: Walk): void {
   if (!walk.writtenOnly) note(sites, at, 'possible', walk);
 }
 
-function note(sites: TrackedSite[], at: Place, certainty: Certainty, { recorder, through }: Walk): void {
+function note(sites: TrackedSite[], at: Place, certainty: Certainty, walk: Walk): void {
   if (sites.length === 0) return;
-  recorder.note(sites, at, certainty);
+  const { recorder, through, written = at } = walk;
+  if (certainty === 'certain' && walk.certainty === 'certain') recorder.noteInput(sites, at, written);
+  else recorder.note(sites, at, 'possible');
   for (const place of through) recorder.note(sites, place, 'possible');
 }

@@ -1,15 +1,17 @@
 // The functions and methods of Pulumi and of the two languages that programs pass values through.
-import { SPREAD } from '../program/expression.js';
+import { type ScalarType, SPREAD } from '../program/expression.js';
 import type { CallModel, Invocation } from './call-context.js';
 import { configuration, qualifiedSettings } from './settings.js';
 import {
   argument,
+  assured,
   gather,
   isLiteral,
   isPosition,
   NOTHING,
   OPTIONS,
   SCALAR,
+  someScalar,
   UNKNOWN,
   union,
   type Value,
@@ -17,12 +19,15 @@ import {
 } from './values.js';
 
 const same: CallModel = ({ subject }) => subject;
-const scalar: CallModel = () => [SCALAR];
+const scalar =
+  (type?: ScalarType): CallModel =>
+  () =>
+    someScalar(type);
 const allArguments: CallModel = ({ args }) => [args];
 const elements: CallModel = ({ heap, subject, call }) => heap.member(subject, null, call.at);
 
 function listOf({ heap, call }: Invocation, values: Values): Values {
-  const list = heap.objectFor(call, call.at);
+  const list = heap.objectFor(call, call.at, 'list');
   heap.fill(list, call, { at: call.at, key: null }, values);
   return [list];
 }
@@ -96,7 +101,7 @@ function merge({ heap, args }: Invocation, target: Values, skipped?: string): Va
 
 /** `dict(base, key=value)`. */
 const dictionary: CallModel = ({ heap, call, args }) => {
-  const object = heap.objectFor(call, call.at);
+  const object = heap.objectFor(call, call.at, 'map');
   for (const slot of args.slots) {
     const { at, key, inline, values } = slot;
     heap.fill(object, slot, { at, inline, key: key === '0' ? SPREAD : key }, values);
@@ -115,7 +120,9 @@ const lookUp =
   (position: number): CallModel =>
   (invocation) => {
     const { heap, subject, call, args } = invocation;
-    return union(heap.member(subject, keyIn(invocation, position), call.at), argument(args, String(position + 1)));
+    const found = heap.member(subject, keyIn(invocation, position), call.at);
+    const fallback = argument(args, String(position + 1));
+    return fallback.length > 0 ? union(assured(found, 'present'), fallback) : found;
   };
 
 const put: CallModel = (invocation) => {
@@ -174,8 +181,10 @@ export const FUNCTION_MODELS = table([
   ['dict', dictionary],
   ['getattr', lookUp(1)],
   ['isinstance', (invocation) => narrow(invocation, argument(invocation.args, '1'))],
-  ['len str int bool String Number Boolean Object.keys Array.isArray pulumi.concat', scalar],
-  ['pulumi.Output.concat pulumi.Output.format pulumi.interpolate', scalar],
+  ['Object.keys', scalar()],
+  ['len int float Number parseInt parseFloat', scalar('number')],
+  ['bool Boolean Array.isArray', scalar('boolean')],
+  ['str String pulumi.concat pulumi.Output.concat pulumi.Output.format pulumi.interpolate', scalar('string')],
   ['pulumi.ResourceOptions', ({ args }) => [OPTIONS, args]],
   [
     'pulumi.ResourceOptions.merge pulumi.mergeOptions',
@@ -197,7 +206,7 @@ export const METHOD_MODELS = table([
   ['isInstance', (invocation) => narrow(invocation, invocation.subject)],
   ['finally future promise copy', same],
   ['map', (invocation) => listOf(invocation, visit(invocation))],
-  ['forEach some every findIndex', visiting(scalar)],
+  ['forEach some every findIndex', visiting(scalar())],
   ['filter', visiting(copy)],
   ['find findLast', visiting(elements)],
   ['slice values reverse', copy],
@@ -209,5 +218,8 @@ export const METHOD_MODELS = table([
   ['push unshift append', append],
   ['extend update', (invocation) => merge(invocation, invocation.subject)],
   ['getConfig setConfig setAllConfig get_config set_config set_all_config', qualifiedSettings],
-  ['keys includes indexOf require requireSecret require_secret registerOutputs register_outputs', scalar],
+  ['keys includes indexOf registerOutputs register_outputs', scalar()],
+  ['toString require requireSecret require_secret', scalar('string')],
+  ['requireNumber requireSecretNumber require_int require_float', scalar('number')],
+  ['requireBoolean requireSecretBoolean require_bool', scalar('boolean')],
 ]);

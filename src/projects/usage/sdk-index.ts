@@ -24,6 +24,10 @@ export interface SdkName {
   side: Side | null;
   /** Set for a hand-written class, of which `declaration` is the generated base. */
   isSubclass?: boolean;
+  /** Set where only the new release declares it. */
+  isNew?: boolean;
+  /** How the program names it. */
+  spelling?: string;
 }
 
 /** `aws.types.input.s3`, `aws.s3.outputs`. */
@@ -37,8 +41,11 @@ const SIDE_NAMESPACES = new Map<string, Side>([
 const PASSED_THROUGH = /^(?:types|_?enums|index|default|vars)$/;
 const NO_MEMBERS: Members = new Map();
 
-/** A name without its case and underscores, so that `log_opts` equals `logOpts`, and `lambda_` equals `lambda`. */
-const bareName = (name: string) => name.replaceAll('_', '').toLowerCase();
+/**
+ * A name without its case and underscores, so that `log_opts` equals `logOpts`, and `lambda_` equals `lambda`. Leading
+ * underscores stay: `_name` is a private attribute, and not the output `name`.
+ */
+export const bareName = (name: string) => name.replace(/(?<=[^_])_+/g, '').toLowerCase();
 const lowerFirst = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
 
 export class SdkIndex {
@@ -89,7 +96,7 @@ export class SdkIndex {
       () =>
         this.#submodule(from, name) ??
         this.#declared(from, name) ??
-        (this.#isFileMember(from, name) ? from : this.#subclass(from.module, name)),
+        (this.#isFileMember(from, name) ? from : (this.#subclass(from.module, name) ?? this.#added(from, name))),
     );
   }
 
@@ -128,15 +135,18 @@ export class SdkIndex {
     const members = this.members(declaration, side);
     if (members.has(key)) return key;
     if (!this.conventions.respellsNames) return undefined;
-    return remember(
-      this.#spellings,
-      members,
-      () => new Map([...members.keys()].map((name) => [bareName(name), name])),
-    ).get(bareName(key));
+    const spellings = remember(this.#spellings, members, () => {
+      const loosely = [...members.keys()].map((name) => [bareName(name), name] as const);
+      return new Map([
+        ...loosely,
+        ...[...members].map(([name, { identifier }]) => [identifier ?? name, name] as const),
+      ]);
+    });
+    return spellings.get(key) ?? spellings.get(bareName(key));
   }
 
   method({ name, methods }: Declaration, key: string): Declaration | undefined {
-    return methods.find((method) => bareName(method.name) === bareName(`${name}.${key}`));
+    return methods.find((method) => !key.startsWith('_') && bareName(method.name) === bareName(`${name}.${key}`));
   }
 
   /** The type with its hand-written aliases replaced. */
@@ -157,10 +167,20 @@ export class SdkIndex {
     return remember(this.#resolved[side], named, find);
   }
 
-  declarationOf({ module, owner: name, ownerKind }: Site, side: Side): Declaration | undefined {
+  declarationOf(
+    { module, owner: name, ownerKind }: Pick<Site, 'module' | 'owner' | 'ownerKind'>,
+    side: Side,
+  ): Declaration | undefined {
     if (name === null) return undefined;
     if (ownerKind === 'config') return this.settings();
-    return ownerKind === 'type' ? this.resolve({ kind: 'named', module, name }, side) : this.#find(module, name);
+    return ownerKind === 'type' || ownerKind === 'enum'
+      ? this.resolve({ kind: 'named', module, name }, side)
+      : this.#find(module, name);
+  }
+
+  /** The same declaration in the new release. */
+  counterpartOf({ module, name, kind }: Declaration, side: Side): Declaration | undefined {
+    return this.next.declarationOf({ module, owner: name, ownerKind: kind === 'other' ? null : kind }, side);
   }
 
   /** Whether the new release lacks a nested type or an enum. */
@@ -194,7 +214,7 @@ export class SdkIndex {
   /** What the name means in the module: `Box`, or a type or form of it such as `BoxArgs` or `get_box_output`. */
   #declared({ module, side }: SdkModule, name: string): SdkName | undefined {
     const found = (declaration: Declaration | undefined, as: Side | null): SdkName | undefined =>
-      declaration && { kind: 'sdk-name', declaration, side: as };
+      declaration && { kind: 'sdk-name', declaration, side: as, spelling: name };
     const nested = (as: Side, ...names: string[]) => {
       const types = names.map((candidate) => this.resolve({ kind: 'named', module, name: candidate }, as));
       return found(types.find(Boolean), as);
@@ -216,6 +236,11 @@ export class SdkIndex {
       undefined,
     );
     return found(holder, suffix.includes('Args') ? 'input' : 'output');
+  }
+
+  #added(from: SdkModule, name: string): SdkName | null {
+    const added = this.next.#declared(from, name);
+    return added ? { ...added, isNew: true } : null;
   }
 
   /** A resource, function or enum. The file that is named after it is tried first. */

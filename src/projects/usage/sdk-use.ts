@@ -8,11 +8,12 @@ import type { Type } from '../../sdk/types.js';
 import { remember } from '../../support/collections.js';
 import type { Place } from '../program/expression.js';
 import { CALLING_CONVENTIONS, type CallingConvention } from './calling-conventions.js';
+import { scalarTypeOf } from './fit.js';
 import { checkObject, checkProperty, checkSlots, type Walk } from './inputs.js';
 import { pathsIn, sitesAlong } from './options.js';
 import type { UsageRecorder } from './recorder.js';
 import type { SdkIndex, SdkModule, SdkName } from './sdk-index.js';
-import type { TrackedSite, TrackedSites } from './tracked-sites.js';
+import { asSpelled, type TrackedSite, type TrackedSites } from './tracked-sites.js';
 import {
   type AbstractObject,
   ANYTHING,
@@ -20,11 +21,13 @@ import {
   flatten,
   gather,
   isLiteral,
+  isMixed,
   NOTHING,
   NOWHERE,
-  SCALAR,
   type SdkObject,
+  SET_UNKNOWN,
   type Slot,
+  someScalar,
   UNKNOWN,
   union,
   type Value,
@@ -46,6 +49,8 @@ export class SdkUse {
     readonly sdk: SdkIndex,
     readonly tracked: TrackedSites,
     readonly recorder: UsageRecorder,
+    /** Whether the program's language converts one scalar to another. */
+    private readonly converts: boolean,
   ) {
     this.#convention = CALLING_CONVENTIONS[sdk.conventions.inputsAs];
   }
@@ -77,17 +82,23 @@ export class SdkUse {
 
   /** Notes a line on which the values appear, and returns them. */
   mention(values: Values, at: Place | undefined): Values {
-    if (at && this.recorder.isRecording) for (const value of values) this.#mention(value, at);
+    if (!at || !this.recorder.isRecording) return values;
+    for (const value of values)
+      this.#mention(value, at, value.kind === 'sdk-name' && isMixed(values) ? 'possible' : 'certain');
     return values;
   }
 
-  #mention(value: Value, at: Place): void {
+  #mention(value: Value, at: Place, certainty: Certainty): void {
     const { tracked, recorder } = this;
     if (value.kind === 'derived') {
       if (!isRemoval(value.site)) recorder.note([value.site], at, 'possible');
     } else if (value.kind === 'sdk-name') {
-      recorder.note(tracked.on(value.declaration, 'name'), at, 'certain');
-      if (value.side === 'input') recorder.note(tracked.onArgsClass(value.declaration), at, 'certain');
+      recorder.note(
+        asSpelled(tracked.on(value.declaration, 'name'), value.spelling, value.declaration.identifier),
+        at,
+        certainty,
+      );
+      if (value.side === 'input') recorder.note(tracked.onArgsClass(value.declaration), at, certainty);
       recorder.unanalysed.noteDeclaration(value.declaration, at);
       recorder.note(tracked.holdersOfLost(value.declaration), at, 'possible');
     } else if (value.kind === 'sdk-module' && this.sdk.isLostModule(value)) {
@@ -125,7 +136,7 @@ export class SdkUse {
       return this.#read(settings, key, at, certainty);
     }
     const found = this.sdk.memberOf(value, key);
-    const isHandWritten = found?.kind !== 'sdk-name' || found.isSubclass;
+    const isHandWritten = found?.kind !== 'sdk-name' || found.isSubclass || found.isNew;
     if (isHandWritten && this.recorder.isRecording) this.recorder.unanalysed.noteExport(value.module, key, at);
     return [found ?? UNKNOWN];
   }
@@ -143,16 +154,17 @@ export class SdkUse {
 
   checkSettings(settings: AbstractObject): void {
     const declaration = this.sdk.settings();
-    if (declaration) checkSlots(flatten(settings), declaration, [], this.#walk('input'));
+    if (declaration) checkSlots(flatten(settings), declaration, [], { ...this.#walk('input'), converts: true });
   }
 
-  call(callee: SdkName, args: AbstractObject): Values {
+  call(callee: SdkName, args: AbstractObject, certainty: Certainty): Values {
     const { declaration, side } = callee;
     if (declaration.kind === 'enum') return ANYTHING;
     if (this.recorder.isRecording) {
       const slots = flatten(args);
-      if (side) checkSlots(slots, declaration, [args.at], this.#walk(side));
-      else this.#convention.checkInputs(callee, slots, args.at, this.#walk('input'));
+      const walk = { ...this.#walk(side ?? 'input'), certainty };
+      if (side) checkSlots(slots, declaration, [args.at], walk);
+      else this.#convention.checkInputs(callee, slots, args.at, walk);
       if (!side && declaration.kind === 'resource') this.#checkOptions(declaration, slots);
     }
     if (side === 'input') return [this.sdkObject({ declaration, side, form: 'built' })];
@@ -176,13 +188,22 @@ export class SdkUse {
     this.created.add(resource);
     for (const { values } of slots.filter(this.#convention.mayBeOptions)) {
       for (const path of pathsIn(values.filter(isLiteral).flatMap((options) => flatten(options)))) {
-        this.recorder.note(sitesAlong(resource, path, this), path.at, path.steps ? 'certain' : 'possible');
+        // A path names a property whatever its type is.
+        const sites = sitesAlong(resource, path, this).filter(
+          (site) => concernOf(site.finding.rule, site.side) !== 'value',
+        );
+        this.recorder.mergedCalls.noteDestination(path.at, resource);
+        if (path.steps) this.recorder.noteInput(asSpelled(sites, undefined), path.at, path.at);
+        else this.recorder.note(sites, path.at, 'possible');
       }
     }
   }
 
   #staticMember(value: SdkName, key: string, at: Place): Values {
-    const constant = value.declaration.constants.get(key);
+    const { declaration } = value;
+    const added = () =>
+      declaration.kind === 'enum' ? this.sdk.counterpartOf(declaration, 'input')?.constants.get(key) : undefined;
+    const constant = declaration.constants.get(key) ?? added();
     if (!constant) return ANYTHING;
     this.recorder.note(this.tracked.on(value.declaration, 'use', undefined, String(constant.value)), at, 'certain');
     return [remember(this.#made, constant, () => ({ kind: 'constant', value: constant.value }))];
@@ -196,22 +217,23 @@ export class SdkUse {
     const member = property === undefined ? undefined : sdk.members(declaration, side).get(property);
     if (!member) {
       if (side === 'input') return NOTHING;
-      if (key === 'id' || key === 'urn') return [SCALAR];
+      if (key === 'id' || key === 'urn') return someScalar('string');
       if (recorder.isRecording) recorder.unanalysed.noteMixin(declaration, key, at);
       return ANYTHING;
     }
     if (recorder.isRecording) recorder.unanalysed.noteType(sdk.expand(member.type), at);
 
     const sites = tracked.on(declaration, 'use', side, property);
-    recorder.note(sites, at, certainty);
-    if (passed) recorder.note(sites, passed.at, 'possible');
+    const used = asSpelled(sites, key, member.identifier);
+    recorder.note(used, at, certainty);
+    if (passed) recorder.note(used, passed.at, 'possible');
     // The program may compare an enum's value with a constant that the new release lacks.
     const held = recorder.isRecording ? sdk.resolve(member.type, side) : undefined;
     if (held?.kind === 'enum') recorder.note(tracked.on(held, 'use'), at, 'possible');
     return remember(this.#held[side], member, () => [
       ...this.#typed(member.type, side),
       ...this.#derived(sites),
-      isAlwaysScalar(member) ? SCALAR : UNKNOWN,
+      ...contentOf(member),
     ]);
   }
 
@@ -225,21 +247,33 @@ export class SdkUse {
   #typed(type: Type, side: Side): Values {
     if (type.kind === 'union') return gather(type.options, (option) => this.#typed(option, side));
     if (type.kind === 'list' || type.kind === 'map') {
-      const slot = { at: NOWHERE, key: null, values: this.#typed(type.of, side), inline: false, added: false };
-      return [{ kind: 'object', at: NOWHERE, role: 'shape', slots: [slot] }];
+      const slot = {
+        at: NOWHERE,
+        key: null,
+        values: this.#typed(type.of, side),
+        assures: scalarTypeOf(type.of),
+        inline: false,
+        added: false,
+      };
+      return [{ kind: 'object', at: NOWHERE, role: 'shape', form: type.kind, slots: [slot] }];
     }
     const declaration = this.sdk.resolve(type, side);
     return declaration?.kind === 'type' ? [this.sdkObject({ declaration, side })] : NOTHING;
   }
 
   #walk(side: Side, writtenOnly = false): Walk {
-    const { sdk, tracked, recorder } = this;
-    return { sdk, tracked, recorder, side, through: [], inside: [], writtenOnly };
+    const { sdk, tracked, recorder, converts } = this;
+    return { sdk, tracked, recorder, side, converts, certainty: 'certain', through: [], inside: [], writtenOnly };
   }
 }
 
-function isAlwaysScalar({ optional, type }: Member): boolean {
-  return !optional && /^(?:string|integer|number|boolean)$/.test(type.kind);
+const MISSING: Value = { kind: 'constant', value: null };
+
+/** What is known of a property's value, besides the types of the SDK that it holds. */
+function contentOf({ optional, type }: Member): Values {
+  const scalar = scalarTypeOf(type);
+  if (!scalar) return optional === false ? [SET_UNKNOWN] : ANYTHING;
+  return optional ? [...someScalar(scalar), MISSING] : someScalar(scalar);
 }
 
 function isRemoval({ finding }: TrackedSite): boolean {

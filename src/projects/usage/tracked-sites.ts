@@ -116,6 +116,12 @@ export class TrackedSites {
   }
 }
 
+/** A renamed property or function concerns only the lines that still have its old name. */
+export function asSpelled(sites: TrackedSite[], spelling: string | undefined, oldName?: string | null): TrackedSite[] {
+  const hasOldName = spelling !== undefined && (spelling === oldName || spelling === `${oldName}_output`);
+  return hasOldName ? sites : sites.filter(({ finding }) => !hasEffect(finding.rule, 'renames'));
+}
+
 function keyOf({ module, kind, name }: { module: string; kind: string | null; name: string | null }): string {
   return `${module} ${kind} ${name}`;
 }

@@ -3,6 +3,7 @@
 import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
 import {
+  type Assurance,
   type Lambda,
   type Literal,
   type LiteralEntry,
@@ -71,8 +72,8 @@ export const ANYTHING: Values = [UNKNOWN];
 /** The place of a value that no line of the program creates. */
 export const NOWHERE: Place = { file: '', line: 0 };
 
-const SET_UNKNOWN: Value = { kind: 'unknown', isSet: true };
-const SET_FOREIGN: Value = { kind: 'foreign', name: '', isSet: true };
+export const SET_UNKNOWN: Value = { kind: 'unknown', isSet: true };
+export const SET_FOREIGN: Value = { kind: 'foreign', name: '', isSet: true };
 const SCALARS: Record<ScalarType | 'any', Values> = {
   any: [SCALAR],
   string: [{ kind: 'scalar', type: 'string' }],
@@ -85,7 +86,8 @@ export const someScalar = (type: ScalarType | undefined): Values => SCALARS[type
 export const isForeign = (value: Value): boolean => value === FOREIGN || value === SET_FOREIGN;
 
 /** The values, where the program makes sure that none is missing, and may declare their type. */
-export function assured(values: Values, type: ScalarType | undefined): Values {
+export function assured(values: Values, assurance: Assurance): Values {
+  const type = assurance === 'present' ? undefined : assurance;
   return gather(values, (value) => {
     if (value.kind === 'constant' && value.value === null) return NOTHING;
     if (type && (value.kind === 'unknown' || value.kind === 'foreign' || value === SCALAR)) return someScalar(type);
@@ -163,6 +165,22 @@ export function isLiteral(value: Value): value is AbstractObject & { role: 'data
   return value.kind === 'object' && value.role === 'data';
 }
 
+/**
+ * Whether a line that uses the values may mean something other than the SDK's declaration that is among them. Sets mix
+ * where a function has several callers, or a list several kinds of element.
+ */
+export function isMixed(values: Values, key?: string | null): boolean {
+  if (values.length < 2) return false;
+  let declaration: Declaration | undefined;
+  return values.some((value) => {
+    if (value.kind === 'object')
+      return value.role === 'class' || (value.role === 'data' && !!key && !!slotAt(value, key));
+    if (value.kind !== 'sdk-object' && value.kind !== 'sdk-name') return isForeign(value);
+    declaration ??= value.declaration;
+    return value.declaration !== declaration;
+  });
+}
+
 /** Whether there may be more to the values than the program writes out. */
 export function hidesContent(values: Values): boolean {
   const real = values.filter((value) => !isDescription(value));
@@ -170,7 +188,7 @@ export function hidesContent(values: Values): boolean {
 }
 
 /** Whether it only describes another value in its set, as an annotation or a `derived` mark does. */
-function isDescription(value: Value): boolean {
+export function isDescription(value: Value): boolean {
   if (value.kind === 'sdk-object') return value.side === 'input' && value.form !== 'built';
   return value.kind === 'derived' || (value.kind === 'object' && value.role === 'shape');
 }

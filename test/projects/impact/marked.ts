@@ -1,6 +1,9 @@
 // A small provider in two releases, and programs that say on each line what should be found there.
 import { withUsages } from '../../../src/projects/impact.js';
 import { listProject } from '../../../src/projects/program/files.js';
+import { programsUnder } from '../../../src/projects/programs-under.js';
+import { traceProgram } from '../../../src/projects/trace.js';
+import { symbolOf } from '../../../src/report/summary.js';
 import { generate } from '../../compare/api/generator.js';
 import { compare, npmPackage, wheelPackage } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -49,16 +52,41 @@ export async function reportOn(registry, files, ...extraFiles) {
   return withUsages(await compare(...releases(registry, ...extraFiles)), listProject(scratchFolder(files)));
 }
 
+const comparisons = new Map();
+
+/** `schemaOf(old)` gives the provider's schema. Each comparison is made once. */
+export function comparisonOf(registry, schemaOf = schema) {
+  const pack = registry === 'npm' ? npmPackage : wheelPackage;
+  const known = comparisons.get(schemaOf) ?? {};
+  comparisons.set(schemaOf, known);
+  known[registry] ??= compare(
+    pack('1.0.0', generate(registry, schemaOf(true))),
+    pack('2.0.0', generate(registry, schemaOf(false))),
+  );
+  return known[registry];
+}
+
+/** The hits and the gaps of all the programs in a folder. */
+export async function searched(registry, files, schemaOf) {
+  const comparison = await comparisonOf(registry, schemaOf);
+  const { programs, gaps } = await programsUnder(listProject(scratchFolder(files)), comparison.report.package);
+  const traces = await Promise.all(programs.map((program) => traceProgram(comparison, program)));
+  return {
+    hits: traces.flatMap(({ hits }) => [...hits.values()].flat()),
+    gaps: [...gaps, ...traces.flatMap((trace) => trace.gaps)].map(({ file, reason }) => `${file}: ${reason}`),
+  };
+}
+
 const MARK = / +(?:\/\/|#) (?:certain|possible) .*$/gm;
 
 /**
  * The files with their marks written anew from what was found: `// certain Box.oldSize`. A line with certain usages
  * shows only those.
  */
-export async function remarked(registry, files) {
-  const { findings, project } = await reportOn(registry, files);
-  if (project.unanalysed.length > 0) throw new Error(JSON.stringify(project.unanalysed));
-  const usages = findings.flatMap((finding) => finding.usages);
+export async function remarked(registry, files, schemaOf) {
+  const { hits, gaps } = await searched(registry, files, schemaOf);
+  if (gaps.length > 0) throw new Error(gaps.join('\n'));
+  const usages = hits.map((hit) => ({ ...hit, symbols: hit.sites.map(symbolOf) }));
   const remark = (file, text, line) => {
     const here = usages.filter((usage) => usage.file === file && usage.line === line);
     const certainty = here.some((usage) => usage.certainty === 'certain') ? 'certain' : 'possible';

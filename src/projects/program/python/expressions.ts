@@ -1,9 +1,12 @@
 // Python's expressions and annotations, read into the expressions that are followed.
 import { dottedName, type PythonExpression, type PythonNode } from '../../../syntax/python/tree.js';
 import {
+  type Assurance,
   after,
   assign,
+  assure,
   collection,
+  collectionType,
   type Expression,
   effects,
   either,
@@ -12,11 +15,13 @@ import {
   type LambdaParameter,
   type LiteralEntry,
   literal,
+  mapOf,
   member,
   numbered,
   type Place,
   RESULT,
   SPREAD,
+  scalar,
   spread,
   subscript,
 } from '../expression.js';
@@ -24,6 +29,13 @@ import { innerContext, type PythonContext } from './scope.js';
 
 // list, typing.Sequence, MutableMapping
 const COLLECTIONS = /\b(?:[Ll]ist|Sequence|Iterable|[Ss]et|[Dd]ict|(?:Mutable)?Mapping|[Tt]uple)$/;
+
+const SCALAR_TYPES = new Map<string, Assurance>([
+  ['str', 'string'],
+  ['int', 'number'],
+  ['float', 'number'],
+  ['bool', 'boolean'],
+]);
 
 /** An expression that is left out, as after a bare `return`, is `None`. */
 export function read(node: PythonExpression | undefined, context: PythonContext): Expression {
@@ -36,7 +48,7 @@ export function read(node: PythonExpression | undefined, context: PythonContext)
     case 'Constant':
       return node.value === undefined ? effects() : { kind: 'constant', value: node.value };
     case 'JoinedStr':
-      return { kind: 'scalar', parts: node.values.map(child) };
+      return scalar('string', ...node.values.map(child));
     case 'UnaryOp':
       return { kind: 'scalar', parts: [child(node.operand)] };
     case 'BinOp':
@@ -60,9 +72,9 @@ export function read(node: PythonExpression | undefined, context: PythonContext)
     case 'List':
     case 'Tuple':
     case 'Set':
-      return readItems(at(node), node.elements, context);
+      return { ...readItems(at(node), node.elements, context), form: 'list' };
     case 'Dict':
-      return readItems(at(node), node.entries, context);
+      return { ...readItems(at(node), node.entries, context), form: 'map' };
     case 'ListComp':
     case 'SetComp':
     case 'DictComp':
@@ -78,7 +90,7 @@ export function read(node: PythonExpression | undefined, context: PythonContext)
     case 'Starred':
       return child(node.value);
     case 'Yield':
-      return effects(assign(names.read(RESULT), collection(at(node), child(node.value), 'data')));
+      return effects(assign(names.read(RESULT), collection(at(node), child(node.value))));
     case 'YieldFrom':
       return effects(assign(names.read(RESULT), spread(at(node), child(node.value))));
   }
@@ -107,7 +119,7 @@ function readOperation(node: PythonNode<'BinOp'>, context: PythonContext): Expre
   const [left, right] = [read(node.left, context), read(node.right, context)];
   switch (node.op) {
     case 'or':
-      return either(left, right);
+      return either(assure(left), right);
     case 'and':
       return either(after(left, right), read(undefined, context));
     case '+':
@@ -116,7 +128,7 @@ function readOperation(node: PythonNode<'BinOp'>, context: PythonContext): Expre
       return either(shifted(at, left, context), right);
     case '|':
       // Merges two dictionaries.
-      return literal(at, [
+      return mapOf(at, [
         { at, key: SPREAD, value: left },
         { at, key: SPREAD, value: right },
       ]);
@@ -153,7 +165,7 @@ function readComprehension(
     return [bind(target, element, context), ...ifs.map((condition) => read(condition, context))];
   });
   const element = after(effects(...clauses, read(node.key, context)), read(node.element, context));
-  return collection(context.at(node), element, 'data');
+  return collection(context.at(node), element, node.type === 'DictComp' ? 'map' : 'list');
 }
 
 /** Gives `value` to a variable or an attribute, or unpacks it into several. */
@@ -196,21 +208,43 @@ export function readFunction(
     parameters.push({ target, keyword: name, rest });
     if (rest && annotation) {
       // The annotation of `*args` is the type of each element.
-      return names.write(name, either(target, collection(outer.at(annotation), readType(annotation, outer), 'shape')));
+      return names.write(
+        name,
+        either(target, collectionType(outer.at(annotation), undefined, readType(annotation, outer))),
+      );
     }
-    const value = fallback ? either(target, read(fallback, outer)) : target;
-    return names.write(name, withAnnotation(value, annotation, outer));
+    const value = withAnnotation(target, annotation, outer);
+    if (!fallback) return names.write(name, value);
+    // `name: str = None` is not what it declares.
+    const unpassed = read(fallback, outer);
+    return names.write(
+      name,
+      either(value, unpassed.kind === 'constant' ? unpassed : withAnnotation(unpassed, annotation, outer)),
+    );
   });
-  const declared = assign(result, withAnnotation(result, node.type === 'Lambda' ? undefined : node.returns, outer));
-  return { kind: 'lambda', parameters, result, body: [...bindings, ...readBody(context), declared] };
+  const body = [...bindings, ...readBody(context)];
+  if (node.type === 'Lambda' || !node.returns) return { kind: 'lambda', parameters, result, body };
+  const declared = names.scope.temporary();
+  body.push(assign(declared, withAnnotation(result, node.returns, outer)));
+  return { kind: 'lambda', parameters, result: declared, body };
 }
 
 export function withAnnotation(
-  value: Expression,
+  given: Expression,
   type: PythonExpression | undefined,
   context: PythonContext,
 ): Expression {
-  return type ? { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) } : value;
+  if (!type) return given;
+  const assurance = assuranceOf(type);
+  const value = assurance ? assure(given, assurance) : given;
+  return { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) };
+}
+
+/** Undefined for a type that may admit `None`. */
+export function assuranceOf(type: PythonExpression | undefined): Assurance | undefined {
+  const name = (type && dottedName(type.type === 'Subscript' ? type.value : type)) ?? '';
+  if (type?.type === 'Subscript' && /\b(?:In|Out)put$/.test(name)) return assuranceOf(type.slice);
+  return COLLECTIONS.test(name) ? 'present' : SCALAR_TYPES.get(name);
 }
 
 /** An expression for a value of the type. */
@@ -220,19 +254,28 @@ function readType(node: PythonExpression, context: PythonContext): Expression {
   if (node.type === 'Constant' && typeof node.value === 'string') return readQuotedType(node.value, at, context);
   if (node.type !== 'Subscript') return { kind: 'instance', type: read(node, context) };
   // `Optional[A]`, `Input[A]` and `Union[A, B]` all stand for their arguments.
-  const types = either(...elementsOf(node.slice).map((type) => readType(type, context)));
-  return COLLECTIONS.test(dottedName(node.value) ?? '') ? collection(at, types, 'shape') : types;
+  const parameters = elementsOf(node.slice);
+  const types = either(...parameters.map((type) => readType(type, context)));
+  const generic = dottedName(node.value) ?? '';
+  if (!COLLECTIONS.test(generic)) return types;
+  const isMap = /(?:dict|mapping)$/i.test(generic);
+  return collectionType(
+    at,
+    isMap ? 'map' : 'list',
+    types,
+    parameters.length === (isMap ? 2 : 1) ? assuranceOf(parameters.at(-1)) : undefined,
+  );
 }
 
 /** Takes each dotted name in a quoted annotation for the value's type, or that of its elements. */
 function readQuotedType(text: string, at: Place, { names }: PythonContext): Expression {
-  const dottedNames: string[] = text.match(/[\w.]+/g) ?? [];
+  const dottedNames = (text.match(/[\w.]+/g) ?? []).filter((name) => !/\b(?:None|Optional|Union)$/.test(name));
   const types = dottedNames.map((dotted): Expression => {
     const [head = '', ...keys] = dotted.split('.');
     const type = keys.reduce<Expression>((object, key) => member(at, object, key), names.read(head, at));
     return { kind: 'instance', type };
   });
   return dottedNames.some((name) => COLLECTIONS.test(name))
-    ? collection(at, either(...types), 'shape')
+    ? collectionType(at, undefined, either(...types))
     : either(...types);
 }

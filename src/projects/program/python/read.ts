@@ -21,7 +21,7 @@ import {
   SPREAD,
   setter,
 } from '../expression.js';
-import { bind, read, readFunction, withAnnotation } from './expressions.js';
+import { assuranceOf, bind, read, readFunction, withAnnotation } from './expressions.js';
 import { innerContext, type PythonContext, PythonScope } from './scope.js';
 
 type Block = readonly PythonStatement[];
@@ -183,7 +183,13 @@ function readClass(node: ClassDef, outer: PythonContext): Expression {
       setUp.push(readStatement(statement, ofBody));
     }
   }
-  for (const name of ofBody.names.names()) entries.push({ at, key: name, value: ofBody.names.read(name) });
+  const assurances = new Map(
+    node.body.flatMap((field) =>
+      field.type === 'AnnAssign' && !field.value ? [[dottedName(field.target), assuranceOf(field.annotation)]] : [],
+    ),
+  );
+  for (const key of ofBody.names.names())
+    entries.push({ at, key, value: ofBody.names.read(key), assures: assurances.get(key) });
   if (!entries.some(({ key }) => key === CONSTRUCTOR)) {
     entries.push({ at, key: CONSTRUCTOR, value: bases.length > 0 ? base : fieldSetter(node, self, at, ofMethods) });
   }

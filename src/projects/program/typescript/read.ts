@@ -4,6 +4,7 @@ import { nameOf } from '../../../syntax/typescript/syntax.js';
 import {
   after,
   assign,
+  assure,
   CONSTRUCTOR,
   collection,
   type Expression,
@@ -13,13 +14,17 @@ import {
   keyedEntry,
   type Lambda,
   type LiteralEntry,
+  listOf,
   literal,
   type Module,
+  mapOf,
   member,
   numbered,
   placesIn,
   RESULT,
+  type ScalarType,
   SPREAD,
+  scalar,
   setter,
   spread,
   subscript,
@@ -28,7 +33,9 @@ import { VariableScope } from '../scope.js';
 import type { ScriptContext } from './context.js';
 import { readImport, readModuleStatement } from './modules.js';
 import { childrenOf, parseTypeScript } from './tree.js';
-import { readType } from './types.js';
+import { assuranceOf, readType } from './types.js';
+
+const UNARY_TYPES: Record<string, ScalarType> = { '!': 'boolean', '-': 'number', '+': 'number', typeof: 'string' };
 
 export function readTypeScriptModule(file: string, text: string): Module {
   const outer = new VariableScope();
@@ -58,9 +65,9 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
       return { kind: 'constant', value: node.value };
     case 'TemplateLiteral':
       if (node.expressions.length === 0) return { kind: 'constant', value: node.quasis[0]?.value.cooked ?? '' };
-      return { kind: 'scalar', parts: node.expressions.map(child) };
+      return scalar('string', ...node.expressions.map(child));
     case 'BinaryExpression':
-      if (node.operator !== 'instanceof') return { kind: 'scalar', parts: [child(node.left), child(node.right)] };
+      if (node.operator !== 'instanceof') return readOperation(node.operator, child(node.left), child(node.right));
       return {
         kind: 'call',
         at,
@@ -69,10 +76,11 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
       };
     case 'TaggedTemplateExpression': {
       const args = readList(node, [null, ...node.quasi.expressions], context);
-      return { kind: 'scalar', parts: [{ kind: 'call', at, callee: child(node.tag), args }] };
+      const type = nameOf(node.tag).endsWith('interpolate') ? 'string' : undefined;
+      return scalar(type, { kind: 'call', at, callee: child(node.tag), args });
     }
     case 'UnaryExpression':
-      return { kind: 'scalar', parts: childrenOf(node).map(child) };
+      return scalar(UNARY_TYPES[node.operator], child(node.argument));
     case 'MemberExpression':
       if (nameOf(node.property) === 'exports' && nameOf(node.object) === 'module') return scope.use('exports');
       return subscript(context.at(node.property), child(node.object), keyOf(node.property, node.computed, context));
@@ -89,8 +97,9 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
       return readImport(node.source, context, read);
     case 'AwaitExpression':
       return child(node.argument);
-    case 'ChainExpression':
     case 'TSNonNullExpression':
+      return assure(child(node.expression));
+    case 'ChainExpression':
     case 'TSInstantiationExpression':
     case 'ExpressionStatement':
       return child(node.expression);
@@ -101,7 +110,7 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
     case 'ConditionalExpression':
       return either(after(child(node.test), child(node.consequent)), child(node.alternate));
     case 'LogicalExpression':
-      if (node.operator !== '&&') return either(child(node.left), child(node.right));
+      if (node.operator !== '&&') return either(assure(child(node.left)), child(node.right));
       return either(after(child(node.left), child(node.right)), child(null));
     case 'SequenceExpression':
       return after(effects(...node.expressions.slice(0, -1).map(child)), child(node.expressions.at(-1)));
@@ -124,7 +133,7 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
     case 'ReturnStatement':
       return assign(scope.use(RESULT), child(node.argument));
     case 'YieldExpression': {
-      const yielded = node.delegate ? spread(at, child(node.argument)) : collection(at, child(node.argument), 'data');
+      const yielded = node.delegate ? spread(at, child(node.argument)) : collection(at, child(node.argument));
       return effects(assign(scope.use(RESULT), yielded));
     }
     case 'FunctionDeclaration':
@@ -158,6 +167,17 @@ function read(node: Node | null | undefined, context: ScriptContext): Expression
   return readModuleStatement(node, context, read) ?? effects(...childrenOf(node).map((part) => read(part, inner)));
 }
 
+function readOperation(operator: string, ...operands: Expression[]): Expression {
+  // ===, <=, in
+  if (/^(?:[=!]==?|[<>]=?|in)$/.test(operator)) return scalar('boolean', ...operands);
+  if (operator !== '+') return scalar('number', ...operands);
+  const isString = (operand: Expression) =>
+    operand.kind === 'constant'
+      ? typeof operand.value === 'string'
+      : operand.kind === 'scalar' && operand.type === 'string';
+  return scalar(operands.some(isString) ? 'string' : undefined, ...operands);
+}
+
 function nested(context: ScriptContext): ScriptContext {
   return { scope: new VariableScope(context.scope), at: context.at };
 }
@@ -169,8 +189,16 @@ function functionScope(scope: VariableScope): VariableScope {
 }
 
 /** `value as Type`, or the value of `const a: Type`. */
-function annotated(value: Expression, type: Node | null | undefined, context: ScriptContext): Expression {
-  return type ? { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) } : value;
+function annotated(
+  given: Expression,
+  type: Node | null | undefined,
+  context: ScriptContext,
+  optional = false,
+): Expression {
+  if (!type) return given;
+  const assurance = optional ? undefined : assuranceOf(type);
+  const value = assurance ? assure(given, assurance) : given;
+  return { kind: 'annotated', at: context.at(type), value, declared: readType(type, context) };
 }
 
 function keyOf(key: Node, computed: boolean, context: ScriptContext): Expression {
@@ -183,14 +211,14 @@ function readList(node: Node, items: (Node | null)[], context: ScriptContext) {
       ? readEntry(item, context)
       : { at: context.at(item ?? node), value: read(item, context) },
   );
-  return literal(context.at(node), numbered(entries));
+  return listOf(context.at(node), numbered(entries));
 }
 
 function readObject(node: ObjectExpression, context: ScriptContext): Expression {
   const ofMethods = nested(context);
   const isMethod = (entry: ObjectPropertyKind) =>
     entry.type === 'Property' && entry.value.type === 'FunctionExpression';
-  const object = literal(
+  const object = mapOf(
     context.at(node),
     node.properties.map((entry) => readEntry(entry, isMethod(entry) ? ofMethods : context)),
   );
@@ -205,7 +233,7 @@ function readEntry(
   if (node.type === 'SpreadElement') return { at, key: SPREAD, value: read(node.argument, context) };
   const key = keyOf(node.key, node.computed, context);
   let value = node.value ? read(node.value, context) : either();
-  if ('typeAnnotation' in node) value = annotated(value, node.typeAnnotation, context);
+  if ('typeAnnotation' in node) value = annotated(value, node.typeAnnotation, context, node.optional);
   else if ('kind' in node && node.kind === 'get') value = getter(at, value);
   else if ('kind' in node && node.kind === 'set') value = setter(value, subscript(at, context.scope.use('this'), key));
   return keyedEntry(at, key, value);
@@ -219,9 +247,14 @@ function bind(
   declares: boolean,
 ): Expression {
   if (!target) return given;
-  const value = annotated(given, 'typeAnnotation' in target ? target.typeAnnotation : null, context);
+  const value = annotated(
+    given,
+    'typeAnnotation' in target ? target.typeAnnotation : null,
+    context,
+    'optional' in target && target.optional === true,
+  );
   const into = (part: Node | null, from: Expression) => bind(part, from, context, declares);
-  if (target.type === 'AssignmentPattern') return into(target.left, either(value, read(target.right, context)));
+  if (target.type === 'AssignmentPattern') return into(target.left, either(assure(value), read(target.right, context)));
   if (target.type === 'RestElement') return into(target.argument, value);
   if (target.type === 'ObjectPattern' || target.type === 'ArrayPattern') {
     const whole = context.scope.temporary();
@@ -268,8 +301,10 @@ function readFunction(
   const allArguments = node.type === 'ArrowFunctionExpression' ? undefined : context.scope.declare('arguments');
   const code = read(node.body, context);
   body.push(node.body?.type === 'BlockStatement' ? code : assign(result, code));
-  if (node.returnType) body.push(assign(result, annotated(result, node.returnType, context)));
-  return { kind: 'lambda', parameters, allArguments, body, result };
+  if (!node.returnType) return { kind: 'lambda', parameters, allArguments, body, result };
+  const declared = context.scope.temporary();
+  body.push(assign(declared, annotated(result, node.returnType, context)));
+  return { kind: 'lambda', parameters, allArguments, body, result: declared };
 }
 
 function readClass(node: Class, outer: ScriptContext): Expression {

@@ -2,8 +2,9 @@
 import type { Node } from 'oxc-parser';
 import { lastPart, nameOf } from '../../../syntax/typescript/syntax.js';
 import {
+  type Assurance,
   after,
-  collection,
+  collectionType,
   type Expression,
   effects,
   either,
@@ -44,16 +45,19 @@ export function readType(node: Node | null | undefined, context: ScriptContext):
     case 'TSTypeQuery':
       return readTypeName(node.exprName, context);
     case 'TSArrayType':
-      return collection(at, child(node.elementType), 'shape');
+      return collectionType(at, 'list', child(node.elementType), assuranceOf(node.elementType));
     case 'TSTupleType':
       return literal(at, numbered(node.elementTypes.map((type) => ({ at, value: child(type) }))), 'shape');
     case 'TSUnionType':
     case 'TSIntersectionType':
       return either(...node.types.map(child));
+    case 'TSUndefinedKeyword':
+    case 'TSNullKeyword':
+      return either();
     case 'TSIndexedAccessType':
       return member(at, child(node.objectType), keysIn(node.indexType)[0] ?? null);
     case 'TSTypeLiteral':
-      return literal(at, readMembers(node.members, context), 'shape');
+      return { ...literal(at, readMembers(node.members, context), 'shape'), form: 'map' };
     case 'TSInterfaceDeclaration':
       return either(literal(at, readMembers(node.body.body, context), 'shape'), ...node.extends.map(child));
     default:
@@ -82,7 +86,10 @@ function readReference(name: Node, parameters: Node[], context: ScriptContext): 
   if (first && WRAPPERS.test(generic)) return first;
   if (first && generic === 'InstanceType') return { kind: 'instance', type: first };
   if (first && generic === 'ReturnType') return { kind: 'returned', callee: first };
-  if (first && COLLECTIONS.test(generic)) return collection(at, types.at(-1) ?? first, 'shape');
+  if (first && COLLECTIONS.test(generic)) {
+    const form = /Record|Map/.test(generic) ? 'map' : 'list';
+    return collectionType(at, form, types.at(-1) ?? first, assuranceOf(parameters.at(-1)));
+  }
   if (first && SUBSETS.test(generic)) {
     const picked = generic === 'Pick' ? keysIn(parameters[1]).map((key) => member(at, first, key)) : [];
     return after(effects(...picked), { kind: 'instance', type: first, partial: true });
@@ -99,9 +106,35 @@ function keysIn(node: Node | undefined): string[] {
 function readMembers(members: Node[], context: ScriptContext): LiteralEntry[] {
   return members.map((node) => {
     const at = context.at(node);
-    if (node.type === 'TSIndexSignature') return { at, key: null, value: readType(node.typeAnnotation, context) };
+    if (node.type !== 'TSIndexSignature' && node.type !== 'TSPropertySignature') {
+      return { at, key: 'key' in node ? nameOf(node.key) : '', value: readType(node, context) };
+    }
     const isProperty = node.type === 'TSPropertySignature';
-    const key = 'key' in node ? nameOf(node.key) : '';
-    return { at, key, value: readType(isProperty ? node.typeAnnotation : node, context) };
+    const assures = isProperty && node.optional ? undefined : assuranceOf(node.typeAnnotation);
+    return { at, key: isProperty ? nameOf(node.key) : null, value: readType(node.typeAnnotation, context), assures };
   });
+}
+
+/** Undefined for a type that may admit a missing value. */
+export function assuranceOf(node: Node | null | undefined): Assurance | undefined {
+  switch (node?.type) {
+    case 'TSTypeAnnotation':
+      return assuranceOf(node.typeAnnotation);
+    case 'TSStringKeyword':
+      return 'string';
+    case 'TSNumberKeyword':
+      return 'number';
+    case 'TSBooleanKeyword':
+      return 'boolean';
+    case 'TSArrayType':
+    case 'TSTypeLiteral':
+      return 'present';
+    case 'TSTypeReference': {
+      const generic = lastPart(nameOf(node.typeName));
+      if (WRAPPERS.test(generic)) return assuranceOf(node.typeArguments?.params[0]);
+      return COLLECTIONS.test(generic) ? 'present' : undefined;
+    }
+    default:
+      return undefined;
+  }
 }

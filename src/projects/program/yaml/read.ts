@@ -5,6 +5,7 @@ import { type PackageRef, packageRef } from '../../../ecosystems/package.js';
 import {
   after,
   assign,
+  assure,
   type Expression,
   effects,
   type LiteralEntry,
@@ -13,6 +14,7 @@ import {
   type Module,
   mapOf,
   member,
+  type Name,
   type Place,
   type ScalarType,
   scalar,
@@ -32,9 +34,9 @@ interface Context {
   scope: VariableScope;
   /** Collects the providers that are named. */
   providers: Set<string>;
-  /** A node with an anchor is read once, however many aliases repeat it. */
-  anchored: Map<unknown, Expression>;
-  /** What the anchors stand for. */
+  /** The maps and lists that have been read. One that an alias repeats gets a variable, so that it is not read again. */
+  seen: Map<unknown, Name | undefined>;
+  /** What those variables hold. */
   definitions: Expression[];
 }
 
@@ -63,7 +65,7 @@ export function providerOfToken(token: string): string {
 export function readYamlProgram(file: string, text: string): YamlModule {
   const yaml = new YamlFile(file, text);
   const scope = new VariableScope();
-  const context: Context = { yaml, scope, providers: new Set(), anchored: new Map(), definitions: [] };
+  const context: Context = { yaml, scope, providers: new Set(), seen: new Map(), definitions: [] };
   const components = yaml.fieldsOf(yaml.field(yaml.root, 'components')?.value);
   const body = [
     // `pulumi.stack`, `pulumi.project` and `pulumi.cwd`.
@@ -99,7 +101,7 @@ function readSetting({ value }: Field, { yaml }: Context): Expression {
   const sample = isMap(value) ? (yaml.field(value, 'default') ?? yaml.field(value, 'value'))?.value : value;
   const sampled = isScalar(sample) ? typeof sample.value : '';
   const type = SETTING_TYPES.get((yaml.textOf(yaml.field(value, 'type')) ?? sampled).toLowerCase());
-  return type ? scalar(type) : { kind: 'assured', value: effects() };
+  return type ? scalar(type) : assure(effects());
 }
 
 function readResource({ at, key, value: node }: Field, context: Context): Expression {
@@ -130,12 +132,15 @@ function readToken(at: Place, token: string | undefined, names: Token['names'], 
 }
 
 function readValue({ at, value: node }: Omit<Field, 'key'>, context: Context): Expression {
-  const { anchored, definitions, scope } = context;
-  if (!(isMap(node) || isSeq(node)) || !node.anchor) return readNode(at, node, context);
-  const known = anchored.get(node);
+  const { seen, definitions, scope } = context;
+  if (!seen.has(node)) {
+    if (isMap(node) || isSeq(node)) seen.set(node, undefined);
+    return readNode(at, node, context);
+  }
+  const known = seen.get(node);
   if (known) return known;
   const name = scope.temporary();
-  anchored.set(node, name);
+  seen.set(node, name);
   definitions.push(assign(name, readNode(at, node, context)));
   return name;
 }
@@ -183,7 +188,7 @@ function readFunction(field: Field, context: Context): Expression {
   if (name === 'fn::select') return member(at, member(at, argument, '1'), null);
   if (name === 'fn::split') return after(argument, listOf(at, [{ at, key: null, value: scalar('string') }]));
   if (STRING_FUNCTIONS.test(name)) return scalar('string', argument);
-  return { kind: 'assured', value: effects(argument) };
+  return assure(effects(argument));
 }
 
 function readInvoke({ at, value: node }: Field, context: Context): Expression {
