@@ -99,7 +99,7 @@ const TABLE = {
     summary: removal,
     meaning: 'A resource class is gone',
     example: '`s3.BucketV1` is gone',
-    remedy: 'Move to its successor, and import or alias the existing resources',
+    remedy: 'Stop using it; if another resource takes its place, import or alias what exists',
   },
   'kind-changed': {
     area: 'api',
@@ -132,7 +132,7 @@ const TABLE = {
     summary: removal,
     meaning: "A function, or a resource's method, is gone",
     example: '`getZone` is gone',
-    remedy: 'Call its successor',
+    remedy: 'Stop calling it',
   },
   'property-removed': {
     area: 'api',
@@ -144,7 +144,7 @@ const TABLE = {
     summary: (words) => removal({ ...words, title: `${words.noun} removed` }),
     meaning: 'An input, output or setting is gone',
     example: '`Deployment.stageName` is gone',
-    remedy: "Stop using it; the site's note has its old deprecation advice",
+    remedy: 'Stop using it',
   },
   'name-changed': {
     area: 'api',
@@ -300,9 +300,9 @@ const TABLE = {
     title: 'Minimum understated',
     severity: 'warning',
     needsCore: true,
-    meaning: 'The SDK newly needs a later `pulumi` than it declares',
+    meaning: 'The SDK newly needs a later `pulumi` (`after`) than it declares (`before`)',
     example: 'Declares `pulumi>=3.0.0`, and calls a function that came in 3.141.0',
-    remedy: 'Upgrade `pulumi` to the version in `after`',
+    remedy: 'Upgrade `pulumi` to the version that it needs',
   },
   'undeclared-import': {
     area: 'packaging',

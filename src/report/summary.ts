@@ -4,7 +4,7 @@ import { capitalised, counted, formatCount } from '../support/words.js';
 import { clipAdvice } from './advice.js';
 import { describeChange } from './change-words.js';
 import type { Finding, Site } from './report.js';
-import { apiRow } from './rules.js';
+import { apiRow, isSampled } from './rules.js';
 import { changeAt, sharedChange } from './sites.js';
 import { isLostPlaceholder } from './verdict.js';
 import { holderOf } from './ways.js';
@@ -64,15 +64,17 @@ function placeholderSummary(sites: Site[]): string {
   return `${subject} placeholder id: ${listed(functions)}. Only code that reads that id breaks`;
 }
 
-/** For sites that changed in different ways: where they are, and one of them. */
+/** For sites that changed in different ways: where they are and, unless they are harmless, one of them. */
 function foldedSummary(title: string, facts: Facts, example: Site): string {
-  const { sites } = facts;
+  const { rule, severity, count, sites } = facts;
+  if (isSampled(rule)) return `${title} in several ways, on ${amountOf(count, 'property')}`;
   const holders = new Set(sites.map(holderOf));
   const change = describeChange(changeAt(example, facts));
   if (example.property === null) return `${title}: ${listed([...holders])}, such as ${change}`;
   const noun = nounOf(sites);
   const amount = amountOf(new Set(sites.map(nameOf)).size, noun);
   const place = `${holders.size === 1 ? 'inside' : 'of'} ${listed([...holders])}`;
+  if (severity === 'info') return `${title} on ${amount} ${place}. Existing values still fit`;
   const name = holders.size === 1 ? nameOf(example).replace(`${holderOf(example)}.`, '') : nameOf(example);
   return `${title} on ${amount} ${place}, such as ${shortenPath(name)} (${change})`;
 }

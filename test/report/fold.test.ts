@@ -31,7 +31,7 @@ test('a reshaped resource gets one line for each severity, and another keeps its
   expect(summariesOf(findings)).toEqual([
     'Type changed on 30 inputs inside Box, such as p0 (Old0 → New0)',
     'Type changed: Old50 → New50 on input Crate.p50',
-    'Type changed on 20 inputs inside Box, such as p30 (Old30 → New30)',
+    'Type changed on 20 inputs inside Box. Existing values still fit',
   ]);
 });
 
