@@ -1,24 +1,26 @@
-import { basename, dirname, resolve } from 'node:path';
 import { keyAppliesTo, type Subscription } from '../alerts/subscription.js';
 import { missingKeyFor } from '../config/requirements.js';
-import type { Config } from '../config/schema.js';
-import { canonicalSpec } from '../config/subscription.js';
-import { type PackageRef, packageId } from '../ecosystems/package.js';
-import { providersInFile } from '../projects/inventory/named-file.js';
+import { canonicalSpec, strayKeys } from '../config/subscription.js';
+import type { Twins } from '../ecosystems/ecosystems.js';
+import { packageId } from '../ecosystems/package.js';
+import type { ListedProvider } from '../projects/inventory/named-file.js';
+import { oldestOf } from '../projects/inventory/versions.js';
 import { createRegistries } from '../registries/registries.js';
 import type { Registries } from '../registries/registry.js';
-import type { Db } from '../store/tables.js';
 import { describeSettings } from '../subscriptions/describe.js';
 import { parseSubscription, suggestedName } from '../subscriptions/draft.js';
-import { listSubscriptions, saveSubscription, unusedName } from '../subscriptions/subscriptions.js';
+import { importProjects, type WatchedProject } from '../subscriptions/from-projects.js';
+import { freeName, type ProjectSubscription, projectName } from '../subscriptions/naming.js';
+import { listSubscriptions, saveSubscription } from '../subscriptions/subscriptions.js';
 import { requirePackage } from '../subscriptions/verify.js';
-import { InputError, messageOf } from '../support/errors.js';
+import { groupBy } from '../support/collections.js';
+import { InputError } from '../support/errors.js';
 import { printError, printLine, withProgress } from './terminal.js';
 import { type CommonOptions, withStore } from './with-store.js';
 
 interface SubscribeOptions extends CommonOptions {
   name?: string;
-  from?: string;
+  from?: string | string[];
   pin?: string[];
   range?: string[];
 }
@@ -28,66 +30,93 @@ const FLAGS: Record<string, string> = { packages: 'PACKAGE', pins: '--pin', rang
 const flagOf = (key: string) => FLAGS[key] ?? `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 export function subscribe(operands: string[], options: SubscribeOptions): Promise<void> {
-  const { config: _, name, from, pin = [], range = [], ...simple } = options;
+  const { config: _, name, from = [], pin = [], range = [], ...simple } = options;
+  const paths = [from].flat();
   const named = operands
     .flatMap((operand) => operand.split(','))
     .filter(Boolean)
     .map(canonicalSpec);
-  if (named.length === 0 && !from)
-    throw new InputError('Name a package, or give --from FILE. See provider-watch subscribe --help.');
+  if (named.length === 0 && paths.length === 0)
+    throw new InputError('Name a package, or give --from PATH. See provider-watch subscribe --help.');
 
   return withStore(options, async (db, config) => {
+    const { twins } = config;
     const registries = createRegistries(config.registries);
-    const imported = from ? await importFrom(from, registries) : [];
-    const packages = [...new Set([...named, ...imported.map(({ ref }) => packageId(ref))])];
-    const pins = byPackage('--pin', pin, packages);
-    for (const { ref, pin: version } of imported) {
-      if (version && !Object.keys(pins).some((key) => keyAppliesTo(key, ref, config.twins)))
-        pins[packageId(ref)] = version;
-    }
-    const draft = parseSubscription(
+    const projects = paths.length > 0 ? await projectsIn(paths, registries) : [];
+    const providers = projects.flatMap((project) => project.providers);
+    const packages = packagesOf(named, providers);
+    // One draft for all the packages checks the flags before anything is saved.
+    const whole = parseSubscription(
       {
         ...simple,
-        name: name ?? (from ? basename(dirname(resolve(from))).slice(0, 60) || 'project' : suggestedName(packages)),
+        name: name ?? suggestedName(packages),
         packages,
-        pins,
+        pins: byPackage('--pin', pin, packages),
         ranges: byPackage('--range', range, packages),
       },
-      config.twins,
+      twins,
       flagOf,
     );
     await withProgress('Looking up the packages', () =>
       Promise.all(named.map((spec) => requirePackage(registries, spec))),
     );
 
-    const subscription = name ? draft : { ...draft, name: await freeName(db, config, draft, from !== undefined) };
-    const result = await saveSubscription(db, subscription, 'command', config.subscriptions);
-    const { to } = subscription;
-    printLine(
-      `${result === 'added' ? 'Added' : 'Replaced'} "${subscription.name}": ${packages.join(', ')} → ${to.join(', ')}`,
-    );
-    printLine(`  ${describeSettings(subscription).join(', ')}`);
-    for (const destination of to) {
+    // One name means one subscription.
+    const isOne = projects.length === 0 || (name !== undefined && projects.length > 1);
+    const drafts: ProjectSubscription[] = isOne
+      ? [narrowedTo(providers, whole, named, twins)]
+      : projects.map(({ folder, providers }) => ({
+          ...narrowedTo(providers, whole, named, twins),
+          name: name ?? projectName(folder),
+          project: folder,
+        }));
+    for (const draft of drafts) {
+      const subscription = {
+        ...draft,
+        name: name ?? freeName(draft, await listSubscriptions(db, config.subscriptions)),
+      };
+      printSaved(subscription, await saveSubscription(db, subscription, 'command', config.subscriptions));
+    }
+    for (const destination of whole.to) {
       const key = missingKeyFor(destination, config);
       if (key) printError(`${destination} needs ${key} in the config. Until then its messages are kept, not sent.`);
     }
   });
 }
 
-/** Each provider of a project that its registry has, with its pin. */
-async function importFrom(file: string, registries: Registries): Promise<{ ref: PackageRef; pin: string | null }[]> {
-  const found = [];
-  for (const { ref, current: pin } of providersInFile(file).filter(({ folder }) => !folder)) {
-    try {
-      await withProgress(`Looking up ${ref.name}`, () => requirePackage(registries, packageId(ref)));
-      found.push({ ref, pin });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      printError(`Left out ${ref.name}. ${messageOf(error)}`);
-    }
+async function projectsIn(paths: string[], registries: Registries): Promise<WatchedProject[]> {
+  const list = paths.join(', ');
+  const { projects, notices } = await withProgress(`Reading ${list}`, () => importProjects(paths, registries));
+  for (const notice of notices) printError(notice);
+  if (projects.length > 0) return projects;
+  throw new InputError(`${list} ${paths.length > 1 ? 'name' : 'names'} no Pulumi provider that can be watched.`);
+}
+
+function packagesOf(named: string[], providers: ListedProvider[]): string[] {
+  return [...new Set([...named, ...providers.map(({ ref }) => packageId(ref))])];
+}
+
+/** The subscription for these providers and the named packages. A provider without `--pin` is pinned at its oldest. */
+function narrowedTo(providers: ListedProvider[], whole: Subscription, named: string[], twins: Twins): Subscription {
+  const draft = {
+    ...whole,
+    packages: packagesOf(named, providers),
+    pins: { ...whole.pins },
+    ranges: { ...whole.ranges },
+  };
+  for (const [field, key] of strayKeys(draft, twins)) delete draft[field][key];
+  for (const [id, copies] of groupBy(providers, ({ ref }) => packageId(ref))) {
+    const [{ ref }] = copies;
+    const version = oldestOf(ref.registry, copies)?.current;
+    if (version && !Object.keys(whole.pins).some((key) => keyAppliesTo(key, ref, twins))) draft.pins[id] = version;
   }
-  if (found.length === 0) throw new InputError(`${file} names no Pulumi provider that can be watched.`);
-  return found;
+  return draft;
+}
+
+function printSaved(subscription: Subscription, result: 'added' | 'replaced'): void {
+  const { name, packages, to } = subscription;
+  printLine(`${result === 'added' ? 'Added' : 'Replaced'} "${name}": ${packages.join(', ')} → ${to.join(', ')}`);
+  printLine(`  ${describeSettings(subscription).join(', ')}`);
 }
 
 /** `docker=4.5.5`, `docker==4.5.5` or `npm:@pulumi/docker@4.5.5`; or just `4.5.5` where there is one package. */
@@ -100,20 +129,4 @@ function byPackage(flag: string, entries: string[], packages: string[]): Record<
       return [canonicalSpec(name), value];
     }),
   );
-}
-
-/**
- * The name of the subscription that the same command made earlier, which is then replaced, or else an unused name. With
- * `--from`, it is the same command even if the project's packages have changed.
- */
-async function freeName(db: Db, config: Config, draft: Subscription, ofProject: boolean): Promise<string> {
-  const existing = await listSubscriptions(db, config.subscriptions);
-  const sameList = (a: string[], b: string[]) => `${a.toSorted()}` === `${b.toSorted()}`;
-  const same = existing.find(
-    ({ source, name, packages, to }) =>
-      source === 'command' &&
-      sameList(to, draft.to) &&
-      (sameList(packages, draft.packages) || (ofProject && name === draft.name)),
-  );
-  return same?.name ?? unusedName(draft.name, new Set(existing.map(({ name }) => name)));
 }

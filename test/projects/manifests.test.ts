@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { currentVersion } from '../../src/projects/inventory/current.js';
 import { providersInFile } from '../../src/projects/inventory/named-file.js';
-import { installedVersion } from '../../src/projects/manifests/manifests.js';
+import { listProject } from '../../src/projects/program/files.js';
 import { InputError } from '../../src/support/errors.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const json = (value) => JSON.stringify(value, null, 2);
 
+const installedVersion = async (folder, ref) => (await currentVersion(listProject(folder), ref)).version;
+
 /** Reads the first of `files`. */
 async function pins(files) {
-  const providers = providersInFile(join(scratchFolder(files), Object.keys(files)[0]));
+  const { providers } = providersInFile(join(scratchFolder(files), Object.keys(files)[0]));
   return Object.fromEntries(providers.filter(({ folder }) => !folder).map(({ ref, current }) => [ref.name, current]));
 }
 

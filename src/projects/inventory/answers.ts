@@ -16,6 +16,8 @@ export interface Answer extends VersionInUse {
   allows(version: string): boolean;
   /** Set where setups disagree. */
   dispute?: Gap;
+  /** Set where no manifest asks for it, or where the lockfile does not have what one asks for. */
+  basis?: 'indirect' | 'stale';
 }
 
 /** Undefined where the setup does not have the package. */
@@ -39,10 +41,12 @@ export function answerOf(registry: RegistryName, { requirements, lock }: Setup, 
     };
   }
   const fitting = copies.filter(({ version }) => version && (!first || asked.some(({ allows }) => allows(version))));
-  if (fitting.length > 0 || !first) return fromLock(registry, lock.path, fitting);
+  const locked = fromLock(registry, lock.path, fitting);
+  if (!first) return locked && { ...locked, basis: 'indirect' };
+  if (locked) return locked;
   const held = copies[0]?.version ? `has ${copies[0].version}` : `lacks ${first.name}`;
   const note = `${lock.path} is out of date: it ${held}, and ${first.file} asks for ${first.range || 'it'}`;
-  return { ...fromManifest(registry, first, asked), ...(first.local === undefined && { note }) };
+  return { ...fromManifest(registry, first, asked), ...(first.local === undefined && { note, basis: 'stale' }) };
 }
 
 type Lock = NonNullable<Setup['lock']>;
@@ -89,6 +93,7 @@ function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): A
     current: versions[0] ?? null,
     source: file,
     exact: isPinned && versions.length === 1,
+    ...(versions.length > 1 && { note: `${file} asks for ${versions.join(' and ')}` }),
     local,
     requires: new Map(),
     allows: (version) => asked.some(({ allows }) => allows(version)),

@@ -76,7 +76,12 @@ async function usesOf(ref: PackageRef, files: ProjectFiles, code: RepositoryCode
     .flatMap((project) =>
       project.packages
         .filter((used) => used.ref.name === ref.name)
-        .map((used) => ({ ...versions.of(project, used), path: project.path, isRead: project.program !== null })),
+        .map((used) => ({
+          ...used,
+          gaps: versions.of(project, used).gaps,
+          path: project.path,
+          isRead: project.program !== null,
+        })),
     );
   // A project whose program is not read has no part in the comparison, unless it is alone.
   const read = uses.filter(({ isRead }) => isRead);

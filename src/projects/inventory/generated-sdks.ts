@@ -29,9 +29,11 @@ const readPluginJson = (file: DependencyFile) => readStructured(file, JSON.parse
 
 const SDKS = 'sdks';
 
-/** Where Pulumi puts a project's SDK for a package. */
-export function sdkFolder(project: string, provider: string): string {
-  return posix.join(project, SDKS, provider);
+/** Where Pulumi puts a project's SDK for a package: `sdks/network`, or with a namespace `sdks/acme-network`. */
+export function sdkFolder(files: ManifestFiles, project: string, provider: string): string {
+  const names = files.entriesIn(posix.join(project, SDKS)).map(({ name }) => name);
+  const found = names.includes(provider) ? provider : names.find((name) => name.endsWith(`-${provider}`));
+  return posix.join(project, SDKS, found ?? provider);
 }
 
 export function isInSdks(folder: string): boolean {

@@ -1,6 +1,7 @@
 // The packages that code in one folder gets.
 import { posix } from 'node:path';
 import { type PackageRef, packageRef } from '../../ecosystems/package.js';
+import { parseAnyVersion } from '../../ecosystems/version.js';
 import { type Answer, answerOf, reconcile } from './answers.js';
 import { generatedSdkIn, isInSdks } from './generated-sdks.js';
 import type { ManifestFiles } from './manifest-files.js';
@@ -15,6 +16,7 @@ export interface Installed {
   requires: Answer['requires'];
   /** Set where the folder's files disagree about the version. */
   dispute?: Gap;
+  basis?: Answer['basis'];
 }
 
 export interface Lookup {
@@ -49,6 +51,12 @@ export class Installation {
   nearest(): { requirements: Stated[]; gaps: Gap[] } {
     const setups = this.#levels.filter(({ folder }) => folder === this.home).flatMap(({ setups }) => setups);
     return { requirements: requirementsOf(setups), gaps: setups.flatMap(({ gaps }) => gaps) };
+  }
+
+  /** Those of them that come from a registry, other than Pulumi's own SDK. */
+  publishedNames(): string[] {
+    const published = this.nearest().requirements.filter(({ local }) => local === undefined);
+    return published.map(({ name }) => name).filter((name) => name !== this.runtime.core);
   }
 
   /** The packages that `Pulumi.yaml` has SDKs generated for. */
@@ -88,15 +96,26 @@ export class Installation {
     return isShared && this.#levels.some(({ folder }) => folder === posix.dirname(lock.path));
   }
 
-  #installed({ name, current, source, exact, note, local, requires, dispute }: Answer): Installed | 'own code' {
+  #installed({ name, current, source, exact, note, local, requires, dispute, basis }: Answer): Installed | 'own code' {
     const ref = packageRef(this.runtime.registry, name);
     if (local === undefined)
-      return { ref, version: { current, source, exact, ...(note && { note }) }, requires, dispute };
+      return { ref, version: { current, source, exact, ...(note && { note }) }, requires, dispute, basis };
     if (local && ARCHIVE.test(local)) {
       return { ref, version: { current: null, source, exact: false, note: `It is installed from ${local}` }, requires };
     }
     const version = local && this.#generatedVersion(this.files.join('.', local), source);
-    return version ? { ref, version, requires } : 'own code';
+    return version ? { ref, version, requires, dispute: this.#notRegenerated(version) } : 'own code';
+  }
+
+  /** A pull request may change the version in `Pulumi.yaml`, and leave the SDK as it was. */
+  #notRegenerated({ folder, current }: VersionInUse): Gap | undefined {
+    const listed = this.generated().find(({ local }) => local === folder);
+    if (!listed?.lowest || !current || parseAnyVersion(listed.lowest)?.key === parseAnyVersion(current)?.key)
+      return undefined;
+    return {
+      file: listed.file,
+      reason: `It asks for ${listed.lowest}, but ${folder} holds ${current}. Run pulumi install`,
+    };
   }
 
   #generatedVersion(folder: string, manifest: string): VersionInUse | undefined {

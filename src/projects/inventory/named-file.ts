@@ -9,7 +9,7 @@ import { LOCK_FORMATS, type LockFormat } from '../manifests/lock-formats.js';
 import { readPackageJson } from '../manifests/node/package-json.js';
 import { readPipfile, readPyproject } from '../manifests/python/pyproject.js';
 import { readRequirements } from '../manifests/python/requirements.js';
-import { DISK, type ProjectSource } from '../source.js';
+import { DISK } from '../source.js';
 import { answerOf } from './answers.js';
 import type { Installation, Installed } from './installation.js';
 import type { VersionInUse } from './project.js';
@@ -27,19 +27,26 @@ const MANIFESTS: { name: RegExp; registry: RegistryName; read(file: DependencyFi
   { name: /\.(txt|in)$/i, registry: 'pypi', read: readRequirements },
 ];
 
-/** Each provider once, by name. Of two versions the older counts, since it has more breaks ahead of it. */
-export function providersInFile(path: string, source: ProjectSource = DISK): ListedProvider[] {
-  const { registry, installed } = packagesIn({ source, path }, source);
-  const providers = installed.filter((each) => isProvider(each, runtimeNamed(RUNTIME_OF[registry]).core));
-  const listed = providers.map(({ ref, version }) => ({ ref, ...version }));
-  return [...groupBy(listed, ({ ref }) => ref.name).values()]
-    .map((copies) => oldestOf(registry, copies) ?? copies[0])
-    .sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
+/**
+ * Each provider once, by name, and the names of the file's other packages. Of two versions the older counts, since it
+ * has more breaks ahead of it.
+ */
+export function providersInFile(path: string): { providers: ListedProvider[]; others: string[] } {
+  const { registry, installed } = packagesIn({ source: DISK, path });
+  const { core } = runtimeNamed(RUNTIME_OF[registry]);
+  const listed = installed.filter((each) => isProvider(each, core)).map(({ ref, version }) => ({ ref, ...version }));
+  const byName = groupBy(listed, ({ ref }) => ref.name);
+  return {
+    providers: [...byName.values()]
+      .map((copies) => oldestOf(registry, copies) ?? copies[0])
+      .sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1)),
+    others: installed.map(({ ref }) => ref.name).filter((name) => name !== core && !byName.has(name)),
+  };
 }
 
-function packagesIn(file: DependencyFile, source: ProjectSource): { registry: RegistryName; installed: Installed[] } {
+function packagesIn(file: DependencyFile): { registry: RegistryName; installed: Installed[] } {
   const name = basename(file.path);
-  const versions = openVersions({ source, folder: dirname(file.path), paths: [] });
+  const versions = openVersions({ source: DISK, folder: dirname(file.path), paths: [] });
   const around = (registry: RegistryName) => versions.installationAt(RUNTIME_OF[registry], '.');
   const manifest = MANIFESTS.find((format) => format.name.test(name));
   if (manifest) {

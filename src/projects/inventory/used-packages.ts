@@ -7,8 +7,10 @@ import { PROGRAM_LANGUAGES } from '../program/languages.js';
 import { type Program, sdkLanguageOf } from '../program/program.js';
 import { packagesImportedBy } from '../program/repository-code.js';
 import type { Installation, Installed, Lookup } from './installation.js';
+import { isInstalledSdk } from './installed-sdks.js';
 import type { Origin, Project, UsedPackage } from './project.js';
 import { runtimeNamed } from './runtimes.js';
+import type { Stated } from './setups/setup.js';
 import { NO_VERSION, type Versions } from './versions.js';
 
 export interface ProjectCode extends Pick<Project, 'path' | 'runtime' | 'program'> {
@@ -27,9 +29,13 @@ interface Candidate extends Lookup {
 export function packagesUsedBy(project: ProjectCode, versions: Versions): Pick<Project, 'packages' | 'core' | 'gaps'> {
   const { registry, core } = runtimeNamed(project.runtime);
   const own = versions.installationAt(project.runtime, project.folder);
-  const candidates = [...foldersByPackage(project, own)].flatMap(([name, folders]) =>
-    folders.flatMap((folder) => candidatesFor(name, folder, project, versions)),
-  );
+  const listed = listedFor(project, own);
+  const candidates = [
+    ...foldersByPackage(
+      project,
+      listed.filter(({ hasNoTwin }) => !hasNoTwin),
+    ),
+  ].flatMap(([name, folders]) => folders.flatMap((folder) => candidatesFor(name, folder, project, versions)));
 
   const providers = candidates.flatMap(({ found, origin, gaps }) => {
     if (found === 'own code') return [];
@@ -38,14 +44,19 @@ export function packagesUsedBy(project: ProjectCode, versions: Versions): Pick<P
       version: NO_VERSION,
       requires: new Map(),
     };
-    return isProvider(installed, core) ? { ...installed, origin, gaps } : [];
+    const counts =
+      isProvider(installed, core) || (found && isInstalledSdk(versions.manifests, origin.folder, found.ref));
+    return counts ? { ...installed, origin, gaps } : [];
   });
+  const stale = providers.find(({ basis }) => basis === 'stale')?.version.note;
   const copies = groupBy(providers, ({ ref, version }) => `${ref.name} ${version.folder ?? version.current}`);
   const distinct = [...copies.values()].map(([first]) => first);
   const packages = [...copies.values()].map((same): UsedPackage => {
-    const [{ ref, version }] = same;
+    const [{ ref, version, basis }] = same;
+    // What another provider brings in will change with it, once the lockfile is brought up to date.
+    const doubt = stale && basis === 'indirect' && { exact: false, note: stale };
     const origins = new Map(same.map(({ origin }) => [`${origin.folder} ${origin.key}`, origin]));
-    return { ref, ...version, requiredBy: dependentsOf(ref, distinct), origins: [...origins.values()] };
+    return { ref, ...version, ...doubt, requiredBy: dependentsOf(ref, distinct), origins: [...origins.values()] };
   });
 
   const sdk = core ? own.find(core).found : undefined;
@@ -53,19 +64,29 @@ export function packagesUsedBy(project: ProjectCode, versions: Versions): Pick<P
   return {
     packages: packages.sort((a, b) => (a.ref.name === b.ref.name ? 0 : a.ref.name < b.ref.name ? -1 : 1)),
     core: current ? { version: current, exact } : null,
-    gaps: [...own.nearest().gaps, ...providers.flatMap(({ gaps, dispute }) => (dispute ? [...gaps, dispute] : gaps))],
+    gaps: [
+      ...own.nearest().gaps,
+      ...providers.flatMap(({ gaps, dispute }) => (dispute ? [...gaps, dispute] : gaps)),
+      ...listed
+        .filter(({ hasNoTwin }) => hasNoTwin)
+        .map(({ file, name }) => ({ file, reason: `${name} is left out, since its package on npm is not known` })),
+    ],
   };
 }
 
-/** Each package that may be one of the project's providers, with the folders of the code that uses it. */
-function foldersByPackage(project: ProjectCode, own: Installation): Map<string, string[]> {
-  const { program, ownsManifest, mentions, folder } = project;
+/** What the project's manifests list, and that counts without being among the program's imports. */
+function listedFor({ program, ownsManifest, mentions }: ProjectCode, own: Installation): Stated[] {
   const listed = own.nearest().requirements.filter(({ name, importPath, isIndirect }) => {
     if (ownsManifest && !isIndirect) return true;
     // Without a program or an import path, nothing can tell what a project leaves unused.
     return program ? mayBeHidden(name, program) : importPath === undefined || mentions(importPath);
   });
-  const folders = new Map([...listed, ...own.generated()].map(({ name }) => [name, new Set([folder])]));
+  return [...listed, ...own.generated()];
+}
+
+/** Each package that may be one of the project's providers, with the folders of the code that uses it. */
+function foldersByPackage({ program, folder }: ProjectCode, listed: Stated[]): Map<string, string[]> {
+  const folders = new Map(listed.map(({ name }) => [name, new Set([folder])]));
   for (const { name, files } of program ? packagesImportedBy(program) : []) {
     const importers = folders.get(name) ?? new Set();
     for (const file of files) importers.add(posix.dirname(file));

@@ -20,6 +20,8 @@ export interface Requirement {
   /** How Go code names it, and whether `go.mod` lists it only for another module's sake. */
   importPath?: string;
   isIndirect?: boolean;
+  /** Set for a provider in Go whose name on npm cannot be told. */
+  hasNoTwin?: boolean;
 }
 
 /** One copy of a package in a lockfile. */

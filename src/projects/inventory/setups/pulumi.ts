@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { RegistryName } from '../../../ecosystems/ecosystems.js';
 import { anyVersionOf } from '../../manifests/dependency.js';
-import type { PulumiPackage } from '../../manifests/pulumi-yaml.js';
+import { type PulumiPackage, readPulumiProject } from '../../manifests/pulumi-yaml.js';
 import { twinRequirement } from '../../manifests/twins/twin.js';
 import { generatedSdkIn, sdkFolder, sdkName } from '../generated-sdks.js';
 import type { ManifestFiles } from '../manifest-files.js';
@@ -11,12 +11,14 @@ import type { Level, Stated } from './setup.js';
 export function yamlLevels(files: ManifestFiles, start: string): Level[] {
   const around = files.projectAround(start);
   if (!around) return [];
-  const { file, packages } = around;
-  const generated = new Set(packages.filter(({ isGenerated }) => isGenerated).map(({ name }) => name));
-  const setups = packages
-    .filter(({ name }) => !generated.has(name))
-    .map(({ name, version = '' }) => ({ requirements: [{ ...twinRequirement(name, version), file }], gaps: [] }));
-  return [{ folder: posix.dirname(file), setups }];
+  const generated = new Set(around.packages.filter(({ isGenerated }) => isGenerated).map(({ name }) => name));
+  const setups = [around.file, ...files.named(start, 'Main.yaml', 'Main.json')].flatMap((file) =>
+    // A file that cannot be read is reported with the project, or with its program.
+    (files.read(file, readPulumiProject, [])?.packages ?? [])
+      .filter(({ name }) => !generated.has(name))
+      .map(({ name, version = '' }) => ({ requirements: [{ ...twinRequirement(name, version), file }], gaps: [] })),
+  );
+  return [{ folder: posix.dirname(around.file), setups }];
 }
 
 /** The packages whose SDKs `pulumi install` generates, whether or not it has run. */
@@ -25,7 +27,7 @@ export function generatedLevels(files: ManifestFiles, start: string, registry: R
   if (!around) return [];
   const folder = posix.dirname(around.file);
   const stated = ({ name, version }: PulumiPackage): Stated => {
-    const local = sdkFolder(folder, name);
+    const local = sdkFolder(files, folder, name);
     const requirement = anyVersionOf(generatedSdkIn(files, local)?.ref.name ?? sdkName(registry, name));
     return { ...requirement, file: around.file, local, lowest: version?.replace(/^v/, '') ?? null };
   };
