@@ -16,7 +16,7 @@ import { type Release, treePair } from './release.js';
 export type { ArchiveFile };
 
 /** Raised whenever the same two archives would get a different report. */
-const ANALYZER_VERSION = '1';
+const ANALYZER_VERSION = '2';
 
 export interface Comparison {
   report: Report;

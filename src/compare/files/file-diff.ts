@@ -61,6 +61,13 @@ export function removedLinesOf({ pair, lines }: FileDiff): Buffer {
   return Buffer.concat(removals);
 }
 
+/** The new lines that the old file lacked, run together. */
+export function writtenLinesOf({ pair, lines }: FileDiff): Buffer {
+  if (!pair.after || !lines) return EMPTY;
+  const bytes = bytesOf(pair.after);
+  return Buffer.concat(lines.flatMap(({ written }) => written.map(({ start, end }) => bytes.subarray(start, end))));
+}
+
 function statusOf({ before, after }: FilePair): FileChange['status'] {
   if (!before) return 'added';
   if (!after) return 'removed';
@@ -73,5 +80,5 @@ function contentsOf({ before, after }: FilePair): [Buffer, Buffer] {
 
 function replacement(oldBytes: Buffer, newBytes: Buffer): LineDiff {
   const edit = { oldStart: 0, oldEnd: countLines(oldBytes), newStart: 0, newEnd: countLines(newBytes) };
-  return [{ offset: 0, edits: [edit] }];
+  return [{ offset: 0, edits: [edit], written: [{ start: 0, end: newBytes.length }] }];
 }

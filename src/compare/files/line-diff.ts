@@ -3,7 +3,12 @@ import { internLines } from './intern.js';
 import { countLines, NEWLINE } from './lines.js';
 
 /** The stretches in which two texts differ. Each starts `offset` bytes into the old text, and counts lines from there. */
-export type LineDiff = { offset: number; edits: Edit[] }[];
+export type LineDiff = {
+  offset: number;
+  edits: Edit[];
+  /** The bytes of the new text that each edit wrote. */
+  written: { start: number; end: number }[];
+}[];
 
 /**
  * A stretch this long is worth cutting in two, at a block of about `BLOCK` bytes that both texts share. Without the
@@ -15,19 +20,23 @@ const BLOCK = 4096;
 const DRIFT = 8192;
 
 /** Most of a huge file is unchanged, and comparing memory is far cheaper than reading lines. So equal bytes are cut away first. */
-export function diffLines(before: Buffer, after: Buffer, start = 0): LineDiff {
+export function diffLines(before: Buffer, after: Buffer, start = 0, newStart = 0): LineDiff {
   const { head, tail } = commonEnds(before, after);
   const [oldPart, newPart] = [before.subarray(head, before.length - tail), after.subarray(head, after.length - tail)];
-  const offset = start + head;
+  const [offset, newOffset] = [start + head, newStart + head];
   const cut = findCut(oldPart, newPart);
   if (cut) {
     return [
-      ...diffLines(oldPart.subarray(0, cut.oldAt), newPart.subarray(0, cut.newAt), offset),
-      ...diffLines(oldPart.subarray(cut.oldAt), newPart.subarray(cut.newAt), offset + cut.oldAt),
+      ...diffLines(oldPart.subarray(0, cut.oldAt), newPart.subarray(0, cut.newAt), offset, newOffset),
+      ...diffLines(oldPart.subarray(cut.oldAt), newPart.subarray(cut.newAt), offset + cut.oldAt, newOffset + cut.newAt),
     ];
   }
-  const { oldIds, newIds, idLimit } = internLines(oldPart, newPart);
-  return [{ offset, edits: align(oldIds, newIds, idLimit) }];
+  const { oldIds, newIds, idLimit, newLines } = internLines(oldPart, newPart);
+  const edits = align(oldIds, newIds, idLimit);
+  const byteAt = (line: number) => newOffset + newLines.start(line);
+  return [
+    { offset, edits, written: edits.map((edit) => ({ start: byteAt(edit.newStart), end: byteAt(edit.newEnd) })) },
+  ];
 }
 
 /** The edits, with line numbers that start at the top of the texts. */

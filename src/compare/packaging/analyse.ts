@@ -6,11 +6,19 @@ import { binaryFindings } from './binaries.js';
 import { withScanner } from './code/scanner.js';
 import type { PackagingCheck } from './context.js';
 import { dependencyFindings } from './dependencies.js';
+import { loadingFindings } from './loading/findings.js';
+import { type Span, WHOLE_FILE } from './loading/modules.js';
 import { pluginFindings } from './plugin.js';
 import { unexpectedCodeFindings } from './unexpected-code.js';
 
 /** The checks that run for every format. A format's own are in its row of `ARCHIVE_FORMATS`. */
-const CHECKS: PackagingCheck[] = [pluginFindings, unexpectedCodeFindings, binaryFindings, dependencyFindings];
+const CHECKS: PackagingCheck[] = [
+  loadingFindings,
+  pluginFindings,
+  unexpectedCodeFindings,
+  binaryFindings,
+  dependencyFindings,
+];
 
 /** How the package is built and installed. Only what the new release introduces counts against it. */
 export async function analysePackaging(
@@ -19,10 +27,22 @@ export async function analysePackaging(
   changed: ReadonlySet<string>,
   diffs: readonly FileDiff[],
 ): Promise<{ findings: Finding[]; unanalysed: Unanalysed[] }> {
-  const context = { from: await withScanner(from), to: await withScanner(to), changed, diffs };
+  const written = writtenSpans(from, to, diffs);
+  const context = { from: await withScanner(from), to: await withScanner(to), changed, diffs, written };
   const checks = new Set([...CHECKS, ...ARCHIVE_FORMATS[to.artifact].checks, ...ARCHIVE_FORMATS[from.artifact].checks]);
   const findings = [...checks].flatMap((check) => [...check(context)]);
   const reason = 'It does not parse, so it could not be checked for unexpected code';
   const unparsed = context.to.unparsedPaths().filter((path) => changed.has(path));
   return { findings, unanalysed: unparsed.map((path) => ({ file: to.tree.archivePath(path), reason })) };
+}
+
+function writtenSpans(from: Release, to: Release, diffs: readonly FileDiff[]): Map<string, readonly Span[]> {
+  const spans = new Map<string, readonly Span[]>();
+  for (const { pair, lines, change } of diffs) {
+    if (!pair.after) continue;
+    const path = to.innerPath(pair.after.path);
+    const isInPlace = pair.before && from.innerPath(pair.before.path) === path && !change.binary;
+    spans.set(path, isInPlace ? (lines ?? []).flatMap(({ written }) => written) : WHOLE_FILE);
+  }
+  return spans;
 }

@@ -4,7 +4,7 @@ import type { Finding } from '../../report/report.js';
 import { isBinary } from '../files/lines.js';
 import type { Release } from '../release.js';
 import { type Context, isComparable } from './context.js';
-import { finding, goodNews, listed, maskVersions, missingFrom } from './finding.js';
+import { finding, goodNews, firstFew, maskVersions, missingFrom } from './finding.js';
 
 const EXECUTABLE = /\.(?:node|wasm|so|dylib|dll|exe|pyd|pyc|jar)$/i;
 
@@ -45,7 +45,7 @@ const gistOf = (entry: Entry) => maskVersions(bytesOf(entry).toString('latin1'))
 
 function report(create: typeof finding, what: string, release: Release, entries: Entry[]): Finding[] {
   if (entries.length === 0) return [];
-  const summary = `${what}: ${listed(entries.map(({ path }) => release.innerPath(path)))}`;
+  const summary = `${what}: ${firstFew(entries.map(({ path }) => release.innerPath(path)))}`;
   const places = entries.map(({ path }) => ({ file: path, line: 1 }));
   return [create('binary-added', summary, places)];
 }

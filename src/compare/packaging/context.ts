@@ -2,6 +2,7 @@ import type { Finding } from '../../report/report.js';
 import type { FileDiff } from '../files/file-diff.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
+import type { Span } from './loading/modules.js';
 
 /** What every packaging rule is given. */
 export interface Context {
@@ -10,6 +11,8 @@ export interface Context {
   /** Paths, without the top folder, whose content differs or that only one release has. */
   changed: ReadonlySet<string>;
   diffs: readonly FileDiff[];
+  /** Where the new release's files were written to or cut. One that is new or has moved counts as written whole. */
+  written: ReadonlyMap<string, readonly Span[]>;
 }
 
 export type PackagingCheck = (context: Context) => Iterable<Finding>;

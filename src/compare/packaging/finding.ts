@@ -1,5 +1,6 @@
 import type { Finding } from '../../report/report.js';
 import { type Rule, severityOf } from '../../report/rules.js';
+import { collapseWhitespace } from '../../support/text.js';
 import { formatCount } from '../../support/words.js';
 
 export interface FileLine {
@@ -33,12 +34,12 @@ export function goodNews(...facts: Parameters<typeof finding>): Finding {
 
 /** A package's own text, cut to fit a one-line summary. */
 export function excerpt(text: string): string {
-  const line = text.slice(0, 1000).replace(/\s+/g, ' ').trim();
+  const line = collapseWhitespace(text.slice(0, 1000));
   return line.length > 120 ? `${line.slice(0, 119)}…` : line;
 }
 
 /** `a, b, c and 4 more`. */
-export function listed(names: Iterable<string>): string {
+export function firstFew(names: Iterable<string>): string {
   const all = [...new Set(names)];
   const shown = all.slice(0, 3).map(excerpt).join(', ');
   return all.length > 3 ? `${shown} and ${formatCount(all.length - 3)} more` : shown;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding } from '../../report/report.js';
+import { collapseWhitespace } from '../../support/text.js';
 import { type Located, textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
@@ -9,7 +10,7 @@ import { excerpt, finding, goodNews, maskVersions, missingFrom } from './finding
 const RULE = 'install-script-changed';
 
 /** Code as it matters: without its version numbers and its spacing. */
-export const gist = ({ value }: Located) => maskVersions(value).replace(/\s+/g, ' ').trim();
+export const gist = ({ value }: Located) => collapseWhitespace(maskVersions(value));
 
 export function installScriptFindings(context: Context): Finding[] {
   return [...changedCommands(context), ...changedFiles(context), ...missingFiles(context)];

@@ -4,7 +4,7 @@ import { groupBy } from '../../support/collections.js';
 import { textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { Context } from './context.js';
-import { type FileLine, finding, goodNews, listed, missingFrom } from './finding.js';
+import { type FileLine, finding, goodNews, firstFew, missingFrom } from './finding.js';
 
 interface Row {
   digest: string;
@@ -32,7 +32,7 @@ export function* recordFindings({ from, to, changed }: Context): Generator<Findi
     faulty.has(path) || changed.has(path) !== rowChanged(path) || (changed.has(path) && !to.files.has(path));
   const before = faultsOf(from, oldRows, isSuspect);
   const keyOf = ({ reason, path }: Fault) => `${reason} ${path.replace(/^[^/]+(?=\.(?:dist-info|data)\/)/, '')}`;
-  const paths = (faults: Fault[]) => listed(faults.map(({ path }) => path));
+  const paths = (faults: Fault[]) => firstFew(faults.map(({ path }) => path));
 
   for (const [reason, faults] of groupBy(missingFrom(before, after, keyOf), ({ reason }) => reason)) {
     yield finding('record-mismatch', `${reason}: ${paths(faults)}`, faults);

@@ -5,8 +5,10 @@ import { removedLinesOf } from '../files/file-diff.js';
 import type { Capability } from './code/facts.js';
 import type { ScannedRelease } from './code/scanner.js';
 import { type Context, isComparable } from './context.js';
-import { type FileLine, finding, goodNews, listed, missingFrom } from './finding.js';
+import { type FileLine, finding, goodNews, firstFew, missingFrom } from './finding.js';
 import { scriptFiles } from './install-scripts.js';
+import { TEST_FILE } from './loading/modules.js';
+import { idleTestFinder } from './loading/test-files.js';
 
 const DOES: Record<Capability, string> = {
   process: 'starts processes',
@@ -27,10 +29,10 @@ export function* unexpectedCodeFindings(context: Context): Generator<Finding> {
   const names = new Set(after.map(({ path }) => posix.basename(path)));
   const lost = pathsThatLostUses(context);
   const before = usesIn(from, context, (path) => lost.has(path) || names.has(posix.basename(path)));
-  const files = (uses: Use[]) => listed(uses.map(({ path }) => path));
+  const files = (uses: Use[]) => firstFew(uses.map(({ path }) => path));
 
   for (const [capability, uses] of groupBy(without(after, before, to), ({ capability }) => capability)) {
-    const summary = `New code ${DOES[capability]} (${listed(uses.map(({ name }) => name))}) in ${files(uses)}`;
+    const summary = `New code ${DOES[capability]} (${firstFew(uses.map(({ name }) => name))}) in ${files(uses)}`;
     yield finding('unexpected-code', summary, uses);
   }
   // A removed install script has a finding of its own, so its code is not reported again.
@@ -41,11 +43,16 @@ export function* unexpectedCodeFindings(context: Context): Generator<Finding> {
   }
 }
 
-/** The build script is left out, since it has a check of its own. */
+/**
+ * The build script is left out, since it has a check of its own. A test file counts from the release in which something
+ * loads it, whether or not it changed then.
+ */
 function usesIn(release: ScannedRelease, context: Context, includes: (path: string) => boolean): Use[] {
+  const isIdleTest = idleTestFinder(release);
   return release.tree.paths
-    .filter((path) => context.changed.has(path) && path !== release.buildScript)
+    .filter((path) => (context.changed.has(path) || TEST_FILE.test(path)) && path !== release.buildScript)
     .filter((path) => isComparable(context, release, path) && includes(path))
+    .filter((path) => release.factsOf(path).uses.length > 0 && !isIdleTest(path))
     .flatMap((path) =>
       release.factsOf(path).uses.map((use) => ({ ...use, path, file: release.tree.archivePath(path) })),
     );

@@ -13,7 +13,7 @@ export interface Token extends SourceRange {
   readonly text: string;
 }
 
-const KEYWORDS = new Set(
+export const KEYWORDS = new Set(
   `and as assert async await break class continue def del elif else except False finally for from global if import in
   is lambda None nonlocal not or pass raise return True try while with yield`.split(/\s+/),
 );
