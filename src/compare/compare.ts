@@ -3,8 +3,9 @@ import { readArchive, readArchivePair } from '../archives/read.js';
 import type { TreePair } from '../archives/tree.js';
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { transitionBetween } from '../ecosystems/transition.js';
+import { foldToFit } from '../report/fold.js';
 import type { Report, ReportPackage, ReportRelease } from '../report/report.js';
-import { isSuspicious, verdictOf, worstFirst } from '../report/verdict.js';
+import { isSuspicious, verdictOf } from '../report/verdict.js';
 import { InputError } from '../support/errors.js';
 import { analyseApi } from './api/analyse.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
@@ -45,7 +46,7 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
   const diffs = pairFiles(from, to).map(diffFile);
   const packaging = await analysePackaging(from, to, trees.changed, diffs);
   const api = await analyseApi(to.registry, trees);
-  const findings = [...packaging.findings, ...api.findings].sort(worstFirst);
+  const findings = foldToFit([...packaging.findings, ...api.findings]);
   const byFile = new Map([...api.unanalysed, ...packaging.unanalysed].map((entry) => [entry.file, entry]));
   const unanalysed = [...byFile.values()];
 
@@ -81,5 +82,10 @@ function packageOf({ registry, manifest: { name, plugin, repository } }: Release
 }
 
 function describe({ manifest, artifact, archive }: Release): ReportRelease {
-  return { version: manifest.version, artifact, filename: archive.file.filename, sha256: archive.sha256 };
+  return {
+    version: manifest.version,
+    artifact: archive.container === 'folder' ? 'folder' : artifact,
+    filename: archive.file.filename,
+    sha256: archive.sha256,
+  };
 }

@@ -4,7 +4,7 @@ import type { Finding } from '../../report/report.js';
 import { isBinary } from '../files/lines.js';
 import type { Release } from '../release.js';
 import { type Context, isComparable } from './context.js';
-import { finding, goodNews, firstFew, maskVersions, missingFrom } from './finding.js';
+import { finding, firstFew, goodNews, maskVersions, missingFrom } from './finding.js';
 
 const EXECUTABLE = /\.(?:node|wasm|so|dylib|dll|exe|pyd|pyc|jar)$/i;
 

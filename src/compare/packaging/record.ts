@@ -4,7 +4,7 @@ import { groupBy } from '../../support/collections.js';
 import { textOf } from '../manifests/manifest.js';
 import type { Release } from '../release.js';
 import type { Context } from './context.js';
-import { type FileLine, finding, goodNews, firstFew, missingFrom } from './finding.js';
+import { type FileLine, finding, firstFew, goodNews, missingFrom } from './finding.js';
 
 interface Row {
   digest: string;

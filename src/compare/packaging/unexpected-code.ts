@@ -5,7 +5,7 @@ import { removedLinesOf } from '../files/file-diff.js';
 import type { Capability } from './code/facts.js';
 import type { ScannedRelease } from './code/scanner.js';
 import { type Context, isComparable } from './context.js';
-import { type FileLine, finding, goodNews, firstFew, missingFrom } from './finding.js';
+import { type FileLine, finding, firstFew, goodNews, missingFrom } from './finding.js';
 import { scriptFiles } from './install-scripts.js';
 import { TEST_FILE } from './loading/modules.js';
 import { idleTestFinder } from './loading/test-files.js';

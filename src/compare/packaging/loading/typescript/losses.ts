@@ -15,7 +15,11 @@ const BEFORE_MENTION = String.raw`(?:[./]|[{,] (?=[\w$]+(?: as \w+)?(?:,| \})))`
 /** Up to this many names, a search for them is faster than looking up each word that could be one. */
 const FEW = 50;
 
-export function mentionsOfLosses(old: Release, now: Release, diffs: readonly FileDiff[]): (path: string) => readonly Span[] {
+export function mentionsOfLosses(
+  old: Release,
+  now: Release,
+  diffs: readonly FileDiff[],
+): (path: string) => readonly Span[] {
   const files = old.tree.paths.flatMap((path) => (now.files.has(path) ? [] : (FILE_NAME.exec(path)?.[1] ?? [])));
   const lostInTypes = new Set(files);
   const lostAnImport = new Set<string>();

@@ -27,8 +27,10 @@ export function typescriptModules(release: Release): Modules {
   const { tree, manifest } = release;
   const offers = exportFinder(release);
   const rawTextOf = (path: string) => tree.read(path)?.toString('latin1') ?? '';
-  // A script that does more than fetch the plugin may write any file that is missing.
-  const mayBuild = [...manifest.installScripts.values()].some(({ value }) => !/plugin/i.test(value));
+  // A folder is yet to be built, and a script that does more than fetch the plugin may write any file that is missing.
+  const mayBuild =
+    release.archive.container === 'folder' ||
+    [...manifest.installScripts.values()].some(({ value }) => !/plugin/i.test(value));
 
   function problemsOfCode(path: string, program: Program): Problem[] {
     return requiredSpecifiersIn(program)
