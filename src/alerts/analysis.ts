@@ -1,8 +1,9 @@
 // From the reports of a release, on one registry or several, to what an alert says about it.
 import { type PackageRef, packageId } from '../ecosystems/package.js';
-import type { FileCategory, Report } from '../report/report.js';
+import type { FileCategory, Finding, Report } from '../report/report.js';
 import { isSuspicious, verdictOf } from '../report/verdict.js';
 import type { AlertFinding, Changes } from './message.js';
+import { withoutSuccessors } from './successors.js';
 
 const SAMPLED_SITES = 10;
 
@@ -47,8 +48,12 @@ export function changesOf(
     bump: transition.bump,
     verdict: verdictOf(findings, complete && unanalysedFiles === 0),
     problematic: findings.some(isSuspicious),
-    findings: findings.map((finding) => ({ ...finding, sites: finding.sites.slice(0, SAMPLED_SITES) })),
+    findings: withoutSuccessors(findings).map(sampled),
     unanalysedFiles,
     changedFiles,
   };
+}
+
+export function sampled<F extends Finding>(finding: F): F {
+  return { ...finding, sites: finding.sites.slice(0, SAMPLED_SITES) };
 }

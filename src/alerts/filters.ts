@@ -1,7 +1,8 @@
 // Which findings a subscription wants to hear about.
+
+import { withSites } from '../report/narrow.js';
 import type { Finding, Site } from '../report/report.js';
 import { namesAllSites } from '../report/rules.js';
-import { summarize } from '../report/summary.js';
 import { matchesSite, matchesWay } from '../report/symbol-pattern.js';
 import { type Way, waysTo, withOnlyWays } from '../report/ways.js';
 import type { Subscription } from './subscription.js';
@@ -46,7 +47,7 @@ export function applyFilters<F extends Finding>(
 function narrow<F extends Finding>(finding: F, filters: Filter[]): F | null {
   // Packaging concerns every module, and a rewrite's sites are only a sample: neither can be narrowed.
   if (!namesAllSites(finding.rule)) return finding;
-  return withSites(
+  return narrowedTo(
     finding,
     finding.sites.flatMap((site) => narrowSite(site, filters) ?? []),
   );
@@ -65,14 +66,12 @@ function narrowSite(site: Site, filters: Filter[]): Site | null {
 
 /** The finding with only some of its sites: itself if all pass, null if none does. */
 export function keepSites<F extends Finding>(finding: F, keep: (site: Site) => boolean): F | null {
-  return withSites(finding, finding.sites.filter(keep));
+  return narrowedTo(finding, finding.sites.filter(keep));
 }
 
-function withSites<F extends Finding>(finding: F, sites: Site[]): F | null {
+function narrowedTo<F extends Finding>(finding: F, sites: Site[]): F | null {
   if (sites.length === finding.sites.length && sites.every((site, at) => site === finding.sites[at])) return finding;
-  if (sites.length === 0) return null;
-  const narrowed = { ...finding, sites, count: sites.length };
-  return { ...narrowed, summary: summarize(narrowed) };
+  return sites.length > 0 ? withSites(finding, sites) : null;
 }
 
 function isInModules({ module, name }: Way, { modules }: Filter): boolean {

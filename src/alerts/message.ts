@@ -28,6 +28,8 @@ export interface ReleaseAlert {
   promotion: Promotion | null;
   /** What changed since each version that the destination's subscriptions pin, but for the baseline. Lowest first. */
   sincePins: Analysis[];
+  /** Faults that earlier alerts told of, and that this release still has. They are not among its findings. */
+  knownFaults: KnownFault[];
   /** Whole sentences, such as a baseline that was passed over or a twin that has not arrived. */
   notes: string[];
   /** How many findings the subscription's `ignore` and `modules` removed, wholly or in part. */
@@ -35,12 +37,18 @@ export interface ReleaseAlert {
   releaseNotesUrl: string | null;
 }
 
+export interface KnownFault {
+  finding: Finding;
+  /** The version whose alert told of it. */
+  reportedFor: string;
+}
+
 /** A stable release that follows prereleases. */
 export interface Promotion {
   /** `alpha`, `beta`, `rc`: the label is "alpha → stable". */
   stage: string;
   prerelease: string;
-  /** A new major, a first stable release, or the end of a prerelease that the subscriber pins. */
+  /** A new major, a first stable release, or one for a subscriber who pins or follows prereleases. */
   notable: boolean;
   /** What changed since the prerelease. Null where that is the alert's own comparison. */
   since: Analysis | null;
@@ -54,6 +62,8 @@ interface AnalysisScope {
   url: string | null;
   /** The `diff` command that prints the same report. */
   command: string;
+  /** On the comparison from a pin: an earlier alert had it too, and it has gained only this release's own changes. */
+  isRepeat?: true;
 }
 
 export interface Changes extends AnalysisScope {

@@ -1,5 +1,7 @@
+import type { Finding } from '../report/report.js';
+import { apiRow, isSampled } from '../report/rules.js';
 import { isTypeChange } from '../report/verdict.js';
-import type { Alert, Analysis } from './message.js';
+import type { Alert, Analysis, Changes, Promotion, ReleaseAlert } from './message.js';
 
 /** How a comparison turned out, worst first. */
 export const OUTCOMES = ['problematic', 'breaking', 'unknown', 'warning', 'no-breaks-found'] as const;
@@ -8,6 +10,29 @@ export type Outcome = (typeof OUTCOMES)[number];
 export function outcomeOf(analysis: Analysis): Outcome {
   if (analysis.state === 'failed') return 'unknown';
   return analysis.problematic ? 'problematic' : analysis.verdict;
+}
+
+export function isBad(outcome: Outcome): boolean {
+  return outcome === 'problematic' || outcome === 'breaking';
+}
+
+/** The comparisons from pins that have something to say which earlier alerts did not. */
+export function freshPins({ sincePins }: ReleaseAlert): Analysis[] {
+  return sincePins.filter(({ isRepeat }) => !isRepeat);
+}
+
+/** Pulumi publishes an alpha before every minor, so most promotions are no news. */
+export function isNews({ notable, since }: Promotion): boolean {
+  return notable || (since?.state === 'compared' && changesApi(since));
+}
+
+export function changesApi({ findings }: Changes): boolean {
+  return findings.some(({ rule }) => apiRow(rule) !== undefined);
+}
+
+/** A generator's respelling that is only `info` has no effect on any program, so it is not counted. */
+export function isFeltTypeChange(finding: Finding): boolean {
+  return isTypeChange(finding) && !(isSampled(finding.rule) && finding.severity === 'info');
 }
 
 /** The sections of a digest, in order. An alert belongs to the first that fits it. */
@@ -26,16 +51,16 @@ export type Section = (typeof SECTIONS)[number];
 
 export function sectionOf(alert: Alert): Section {
   if (alert.kind === 'withdrawal') return 'withdrawn';
-  const { analysis, promotion, sincePins } = alert;
+  const { analysis, promotion } = alert;
   const changes = analysis?.state === 'compared' ? analysis : null;
   if (changes?.problematic) return 'problematic';
   if (changes?.verdict === 'breaking') return 'breaking';
-  if (promotion?.notable) return 'alpha-to-stable';
-  if (changes?.findings.some(isTypeChange)) return 'type-changes';
+  if (promotion && isNews(promotion)) return 'alpha-to-stable';
+  if (changes?.findings.some(isFeltTypeChange)) return 'type-changes';
   if (analysis?.state === 'failed' || changes?.verdict === 'unknown') return 'not-analysed';
   // A quiet release is not routine for someone whom it breaks from their pin.
-  const breaksPin = sincePins.map(outcomeOf).some((outcome) => outcome === 'problematic' || outcome === 'breaking');
-  if (changes?.verdict === 'warning' || breaksPin) return 'warnings';
+  const breaksPin = freshPins(alert).map(outcomeOf).some(isBad);
+  if (changes?.verdict === 'warning' || breaksPin || alert.knownFaults.length > 0) return 'warnings';
   return analysis ? 'routine' : 'new';
 }
 

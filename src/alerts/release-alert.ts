@@ -5,10 +5,11 @@ import { shortName } from '../ecosystems/package.js';
 import { releaseNotesUrl } from '../report/release-notes.js';
 import type { Finding, Report } from '../report/report.js';
 import { isAtLeast } from '../report/severity.js';
-import { changesOf, pointersTo, type VersionPair } from './analysis.js';
+import { addsNothing, analysesFrom, isKnownAs, knownFaultOf, type WholeChanges } from './already-told.js';
+import { changesOf, pointersTo, sampled, type VersionPair } from './analysis.js';
 import { applyFilters } from './filters.js';
-import type { Analysis, PackageVersion, Promotion, ReleaseAlert } from './message.js';
-import { outcomeOf } from './priority.js';
+import type { AlertFinding, Analysis, KnownFault, PackageVersion, Promotion, ReleaseAlert } from './message.js';
+import { freshPins, outcomeOf } from './priority.js';
 import type { Subscription } from './subscription.js';
 import { mergeFindings, notAmong } from './twin-findings.js';
 
@@ -38,14 +39,14 @@ interface Audience {
   subscriptions: readonly Subscription[];
   now: number;
   publicUrl: string | undefined;
+  /** What the destination has heard of the provider's other versions. */
+  earlier: readonly ReleaseAlert[];
 }
 
 export function releaseAlert(facts: ReleaseFacts, audience: Audience): ReleaseAlert {
   const { packages, promotion, alreadyTold, baseline } = facts;
   const [first] = packages;
-  const { analysis, leftOut } = analysisOf(baseline, audience, alreadyTold);
-  const sideAnalysis = ({ results, subscriptions }: SideResults) =>
-    analysisOf(results, { ...audience, subscriptions }).analysis;
+  const own = ownAnalysis(baseline, audience, alreadyTold);
   const [report] = reportsIn(baseline);
   const twinFailures = baseline.flatMap((result) =>
     report && 'failure' in result
@@ -58,12 +59,13 @@ export function releaseAlert(facts: ReleaseFacts, audience: Audience): ReleaseAl
     version: first.version,
     packages,
     publishedAt: facts.publishedAt,
-    analysis,
+    analysis: own.analysis,
     newProvider: facts.newProvider,
-    promotion: promotion && { ...promotion, since: sideAnalysis(promotion.since) },
-    sincePins: facts.sincePins.flatMap((pin) => sideAnalysis(pin) ?? []),
+    promotion: promotion && { ...promotion, since: sideAnalysis(promotion.since, own, audience).analysis },
+    sincePins: facts.sincePins.flatMap((pin) => pinAnalysis(pin, own, audience) ?? []),
+    knownFaults: own.knownFaults,
     notes: [...twinFailures, ...facts.notes],
-    leftOut,
+    leftOut: own.leftOut,
     releaseNotesUrl: report ? releaseNotesUrl(report.package, report.to.version) : null,
   };
 }
@@ -72,37 +74,73 @@ function reportsIn(results: readonly Result[]): Report[] {
   return results.flatMap((result) => ('report' in result ? [result.report] : []));
 }
 
-function analysisOf(
-  results: readonly Result[],
-  { subscriptions, now, publicUrl }: Audience,
-  alreadyTold: Finding[] | null = null,
-): { analysis: Analysis | null; leftOut: number } {
+/** An analysis, and its findings before their sites were sampled. */
+interface Told extends WholeChanges {
+  analysis: Analysis | null;
+}
+
+interface OwnTold extends Told {
+  knownFaults: KnownFault[];
+  leftOut: number;
+}
+
+function ownAnalysis(results: readonly Result[], audience: Audience, alreadyTold: Finding[] | null): OwnTold {
+  const merged = findingsIn(results);
+  const untold = alreadyTold ? notAmong(merged, alreadyTold).filter(({ severity }) => severity !== 'info') : merged;
+  const { findings, leftOut } = applyFilters(untold, audience.subscriptions, audience.now);
+  const knownFaults = findings.flatMap((finding) => knownFaultOf(finding, audience.earlier) ?? []);
+  const news = findings.filter((finding) => knownFaults.every((fault) => fault.finding !== finding));
+  return {
+    ...analysisOf(results, news, audience),
+    knownFaults: knownFaults.map((fault) => ({ ...fault, finding: sampled(fault.finding) })),
+    leftOut,
+  };
+}
+
+/** A fault that was there at the start is no change since then, and one that is known needs no second telling. */
+function sideAnalysis({ results, subscriptions }: SideResults, { knownFaults }: OwnTold, audience: Audience): Told {
+  const changes = findingsIn(results).filter((finding) => !finding.stillPresent && !isKnownAs(finding, knownFaults));
+  return analysisOf(results, applyFilters(changes, subscriptions, audience.now).findings, audience);
+}
+
+function pinAnalysis(pin: SideResults, own: OwnTold, audience: Audience): Analysis | null {
+  const { analysis, ...changes } = sideAnalysis(pin, own, audience);
+  if (!analysis) return null;
+  const isRepeat = analysesFrom(analysis.from, audience.earlier).some((earlier) =>
+    analysis.state === 'failed' ? earlier.state === 'failed' : addsNothing(changes, own, earlier),
+  );
+  return isRepeat ? { ...analysis, isRepeat } : analysis;
+}
+
+function findingsIn(results: readonly Result[]): AlertFinding[] {
+  const [report, ...twins] = reportsIn(results);
+  return report ? mergeFindings([report, ...twins]) : [];
+}
+
+function analysisOf(results: readonly Result[], findings: AlertFinding[], { publicUrl }: Audience): Told {
+  const unread = { findings: [], unanalysedFiles: 0 };
   const lead = results.find((result) => 'report' in result) ?? results[0];
-  if (!lead) return { analysis: null, leftOut: 0 };
+  if (!lead) return { ...unread, analysis: null };
   const pointers = pointersTo(lead, publicUrl);
-  if ('failure' in lead) return { analysis: { state: 'failed', reason: lead.failure, ...pointers }, leftOut: 0 };
+  if ('failure' in lead) return { ...unread, analysis: { state: 'failed', reason: lead.failure, ...pointers } };
 
   const [, ...twins] = reportsIn(results);
-  const merged = mergeFindings([lead.report, ...twins]);
-  const untold = alreadyTold ? notAmong(merged, alreadyTold).filter(({ severity }) => severity !== 'info') : merged;
-  const { findings, leftOut } = applyFilters(untold, subscriptions, now);
   const complete = results.every((result) => 'report' in result);
-  return { analysis: { ...pointers, ...changesOf([lead.report, ...twins], findings, complete) }, leftOut };
+  const changes = changesOf([lead.report, ...twins], findings, complete);
+  return { findings, unanalysedFiles: changes.unanalysedFiles, analysis: { ...pointers, ...changes } };
 }
 
 /**
  * A release that could not be analysed, or that looks problematic, passes any `minSeverity`. The comparison from a
  * stable pin does not count: one old break would otherwise let every later release through.
  */
-export function isWanted(
-  { kind, analysis, promotion, sincePins }: ReleaseAlert,
-  { minSeverity }: Subscription,
-): boolean {
+export function isWanted(alert: ReleaseAlert, { minSeverity }: Subscription): boolean {
+  const { kind, analysis, promotion } = alert;
   const matters = (candidate: Analysis | null | undefined) =>
     candidate?.state === 'compared' &&
     (candidate.problematic || candidate.findings.some(({ severity }) => isAtLeast(severity, minSeverity)));
   if (kind === 'late-twin') {
-    const mayBreakPin = sincePins
+    const mayBreakPin = freshPins(alert)
       .map(outcomeOf)
       .some((outcome) => outcome !== 'warning' && outcome !== 'no-breaks-found');
     return analysis?.state === 'failed' || matters(analysis) || (minSeverity === 'info' && mayBreakPin);

@@ -1,5 +1,6 @@
 import { shortName } from '../ecosystems/package.js';
-import { parseVersion } from '../ecosystems/version.js';
+import { promotedStage } from '../ecosystems/transition.js';
+import { spellVersion } from '../ecosystems/version.js';
 import { releaseNotesUrl } from '../report/release-notes.js';
 import type { Report } from '../report/report.js';
 import { changesOf, pointersTo } from './analysis.js';
@@ -8,8 +9,8 @@ import type { ReleaseAlert } from './message.js';
 /** The alert for one comparison that somebody asked for, with nothing filtered out. */
 export function alertForReport(report: Report, publicUrl?: string): ReleaseAlert {
   const { registry, name } = report.package;
-  const [from, to] = [report.from.version, report.to.version];
-  const stage = report.transition.kind === 'prerelease-to-stable' ? parseVersion(registry, from)?.stage : null;
+  const [from, to] = [spellVersion(registry, report.from.version), spellVersion(registry, report.to.version)];
+  const stage = promotedStage(registry, from, to);
   return {
     kind: 'release',
     name: shortName(report.package),
@@ -23,6 +24,7 @@ export function alertForReport(report: Report, publicUrl?: string): ReleaseAlert
     newProvider: false,
     promotion: stage ? { stage, prerelease: from, notable: true, since: null } : null,
     sincePins: [],
+    knownFaults: [],
     notes: [],
     leftOut: 0,
     releaseNotesUrl: releaseNotesUrl(report.package, to),

@@ -1,9 +1,10 @@
 // Reads a message as any release of the service stored it, and gives it today's form.
 import type { Alert, Analysis, Digest, Message, Notice, ReleaseAlert, WithdrawalAlert } from './message.js';
 
-/** Alerts once had room for one pin only. */
+/** Alerts once had room for one pin only, and knew nothing of earlier ones. */
 type StoredAlert =
-  Alert | (Omit<ReleaseAlert, 'sincePins'> & { sincePin: Analysis | null }) | Omit<WithdrawalAlert, 'otherPins'>;
+  | (Omit<ReleaseAlert, 'sincePins' | 'knownFaults'> & ({ sincePins: Analysis[] } | { sincePin: Analysis | null }))
+  | Omit<WithdrawalAlert, 'otherPins'>;
 
 type StoredMessage = StoredAlert | (Omit<Digest, 'alerts'> & { alerts: StoredAlert[] }) | Notice;
 
@@ -19,7 +20,7 @@ export function parseAlert(json: string): Alert {
 
 function upgraded(alert: StoredAlert): Alert {
   if (alert.kind === 'withdrawal') return { otherPins: [], ...alert };
-  if ('sincePins' in alert) return alert;
+  if ('sincePins' in alert) return { knownFaults: [], ...alert };
   const { sincePin, ...rest } = alert;
-  return { ...rest, sincePins: sincePin ? [sincePin] : [] };
+  return { ...rest, knownFaults: [], sincePins: sincePin ? [sincePin] : [] };
 }

@@ -34,6 +34,8 @@ export interface Ecosystem {
   normalize(name: string): string;
   /** What a package shares with its twins: the name of the PyPI one. Null for a package that can have no twin. */
   providerKey(name: string, twins: Twins): string | null;
+  /** `ovh`, for a name that is no more than that and the word `pulumi`. Null for any other name. */
+  stemOf(name: string): string | null;
 }
 
 export const ECOSYSTEMS: Record<RegistryName, Ecosystem> = {
@@ -50,6 +52,7 @@ export const ECOSYSTEMS: Record<RegistryName, Ecosystem> = {
     hasOpenNames: false,
     normalize: (name) => name,
     providerKey: pythonTwinOf,
+    stemOf: npmStemOf,
   },
   pypi: {
     label: 'PyPI',
@@ -64,6 +67,7 @@ export const ECOSYSTEMS: Record<RegistryName, Ecosystem> = {
     hasOpenNames: true,
     normalize: normalizePythonName,
     providerKey: (name) => name,
+    stemOf: withoutPulumi,
   },
 };
 
@@ -79,4 +83,16 @@ function pythonTwinOf(name: string, twins: Twins): string | null {
   if (!name.startsWith('@')) return null;
   const implied = normalizePythonName(name.slice(1).replace('/', '-'));
   return Object.values(twins).includes(implied) ? null : implied;
+}
+
+/** `@ovhcloud/pulumi-ovh` → `ovh`; `@checkly/pulumi` → `checkly`. */
+function npmStemOf(name: string): string | null {
+  const unscoped = name.endsWith('/pulumi') ? name.slice(1).replace('/', '-') : name.replace(/^@.*\//, '');
+  return withoutPulumi(normalizePythonName(unscoped));
+}
+
+/** `pulumi-ovh` → `ovh`; `upstash-pulumi` → `upstash`. */
+function withoutPulumi(name: string): string | null {
+  const stem = name.replace(/^pulumi-|-pulumi$/, '');
+  return stem === name ? null : stem;
 }

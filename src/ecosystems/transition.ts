@@ -22,3 +22,9 @@ export function transitionBetween(registry: RegistryName, fromText: string, toTe
 export function isDowngrade(registry: RegistryName, from: string, to: string): boolean {
   return parseVersion(registry, to) !== null && compareVersions(registry, from, to) > 0;
 }
+
+/** `alpha`, where a pair leads from an alpha up to a stable release. */
+export function promotedStage(registry: RegistryName, from: string, to: string): string | null {
+  if (parseVersion(registry, to)?.stage || isDowngrade(registry, from, to)) return null;
+  return parseVersion(registry, from)?.stage ?? null;
+}

@@ -1,5 +1,6 @@
 import type { Finding, Report } from '../report/report.js';
 import { isAddition, isSuspicious } from '../report/verdict.js';
+import { joinSides } from './sides.js';
 import type { Tone } from './tone.js';
 import { PROBLEMATIC } from './wording.js';
 
@@ -19,9 +20,10 @@ const GROUPS: { heading: string; tone: Tone; holds: (finding: Finding) => boolea
 
 /** Each finding under the first heading that fits it; empty groups are left out. */
 export function findingGroups({ findings }: Report): FindingGroup[] {
+  const lines = joinSides(findings);
   return GROUPS.map((group) => ({
     heading: group.heading,
     tone: group.tone,
-    findings: findings.filter((finding) => GROUPS.find(({ holds }) => holds(finding)) === group),
+    findings: lines.filter((finding) => GROUPS.find(({ holds }) => holds(finding)) === group),
   })).filter((group) => group.findings.length > 0);
 }

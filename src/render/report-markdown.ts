@@ -1,5 +1,6 @@
 import { impactOf, isFile } from '../report/impact.js';
-import type { Finding, Report, Site, Unanalysed } from '../report/report.js';
+import type { Finding, Report, Unanalysed } from '../report/report.js';
+import { inCutOrder } from './cut-order.js';
 import {
   adviceForUsed,
   impactGroups,
@@ -12,19 +13,22 @@ import {
   usedFirst,
 } from './impact.js';
 import { largestFitting } from './largest-fitting.js';
+import { type ListedSite, listedSites } from './listed-sites.js';
 import { code, prose } from './markdown.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { TONE_EMOJI, toneOf } from './tone.js';
+import { reportVerdict } from './verdict-phrase.js';
 import {
   adviceOf,
   alsoIn,
   andMore,
   CAVEAT,
+  changeOf,
   locationOf,
-  pathOf,
   reportFacts,
   reportFilesPhrase,
-  verdictPhrase,
+  reportTitle,
+  summaryOf,
 } from './wording.js';
 
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds around the report. */
@@ -39,8 +43,8 @@ export function reportMarkdown(report: Report): string {
   const groups = (impact ? impactGroups : findingGroups)(report);
   const gaps = report.project?.unanalysed.filter(isFile) ?? [];
   const render = (entries: number) => {
-    const verdict = verdictPhrase(report.verdict, report.findings, report.transition.bump);
-    const title = code(`${report.package.name} ${report.from.version} → ${report.to.version}`);
+    const verdict = reportVerdict(report);
+    const title = code(reportTitle(report));
     const paragraphs = [
       `### ${TONE_EMOJI[toneOf(report)]} ${title}: ${report.problematic ? 'potentially problematic, ' : ''}${verdict}`,
       [...reportFacts(report), reportFilesPhrase(report)].join(' · '),
@@ -60,13 +64,13 @@ function groupParagraphs({ heading, tone, findings }: FindingGroup, entries: num
   const folded = tone !== 'alarm';
   const entry = (finding: Finding) =>
     finding.usages && impactOf(finding) !== 'install' ? usedEntry(finding, entries) : findingEntry(finding, folded);
-  return [`#### ${TONE_EMOJI[tone]} ${heading}`, list(findings, entries, entry)];
+  return [`#### ${TONE_EMOJI[tone]} ${heading}`, list(inCutOrder(findings, entries), entries, entry)];
 }
 
 function usedEntry(finding: Finding, entries: number): string {
   const lines = list(listedUsages(finding), Math.min(entries, USAGES_PER_FINDING), usageEntry);
   const body = [lines, ...adviceForUsed(finding).map((advice) => `- ↳ ${prose(advice)}`)].join('\n');
-  return `${prose(finding.summary)}\n${body.replace(/^(?=.)/gm, '  ')}`.trimEnd();
+  return `${prose(summaryOf(finding))}\n${body.replace(/^(?=.)/gm, '  ')}`.trimEnd();
 }
 
 function usageEntry(usage: ListedUsage): string {
@@ -74,17 +78,20 @@ function usageEntry(usage: ListedUsage): string {
 }
 
 function findingEntry(finding: Finding, folded: boolean): string {
-  const { summary, sites, count } = finding;
-  if (sites.length === 0) return prose(summary);
-  const where = list(sites, SITES_PER_FINDING, (site) => siteEntry(site, finding), count);
-  const body = folded && count > 1 ? `<details><summary>Where</summary>\n\n${where}\n\n</details>` : where;
-  return `${prose(summary)}\n${body.replace(/^(?=.)/gm, '  ')}`;
+  const summary = prose(summaryOf(finding));
+  const { shown, hidden } = listedSites(finding, SITES_PER_FINDING);
+  if (shown.length === 0) return summary;
+  const total = shown.length + hidden;
+  const where = list(shown, SITES_PER_FINDING, (site) => siteEntry(site, finding), total);
+  const body = folded && total > 1 ? `<details><summary>Where</summary>\n\n${where}\n\n</details>` : where;
+  return `${summary}\n${body.replace(/^(?=.)/gm, '  ')}`;
 }
 
-function siteEntry(site: Site, finding: Finding): string {
+function siteEntry({ site, label }: ListedSite, finding: Finding): string {
   const advice = adviceOf(site, finding);
-  const place = [pathOf(site, finding), locationOf(site)].filter(Boolean).map(code).join(' in ');
-  const others = alsoIn(site);
+  const name = [label, site.successor].filter(Boolean).join(' → ');
+  const place = [name, locationOf(site)].filter(Boolean).map(code).join(' in ');
+  const others = [site.successorNote, changeOf(site, finding), alsoIn(site)].filter(Boolean).join('; ');
   return `${place}${others ? ` (${prose(others)})` : ''}${advice ? `: ${prose(advice)}` : ''}`;
 }
 

@@ -1,6 +1,7 @@
 import { impactOf, isFile } from '../report/impact.js';
 import type { Finding, Report, Unanalysed } from '../report/report.js';
 import { capitalised } from '../support/words.js';
+import { inCutOrder } from './cut-order.js';
 import {
   adviceForUsed,
   impactGroups,
@@ -11,20 +12,24 @@ import {
   usageLabel,
   usedFirst,
 } from './impact.js';
+import { listedSites } from './listed-sites.js';
 import { type Paint, painter } from './paint.js';
 import { type FindingGroup, findingGroups } from './report-groups.js';
 import { toneOf } from './tone.js';
 import { oneLine } from './untrusted.js';
+import { reportVerdict } from './verdict-phrase.js';
 import {
   adviceOf,
   alsoIn,
   andMore,
   CAVEAT,
+  changeOf,
   locationOf,
-  pathOf,
   reportFacts,
   reportFilesPhrase,
-  verdictPhrase,
+  reportTitle,
+  successorOf,
+  summaryOf,
 } from './wording.js';
 
 const FINDINGS_PER_GROUP = 100;
@@ -40,8 +45,8 @@ const SEE_JSON = '--format json lists them all';
 /** The report for a terminal: the default output of `diff`. */
 export function reportText(report: Report, { colour }: { colour: boolean }): string {
   const paint = painter(colour);
-  const title = oneLine(`${report.package.name} ${report.from.version} → ${report.to.version}`);
-  const verdict = capitalised(verdictPhrase(report.verdict, report.findings, report.transition.bump));
+  const title = oneLine(reportTitle(report));
+  const verdict = capitalised(reportVerdict(report));
   const impact = impactLine(report);
   const gaps = report.project?.unanalysed ?? [];
   const paragraphs = [
@@ -62,10 +67,10 @@ function groupLines({ heading, tone, findings }: FindingGroup, paint: Paint): st
   const hidden = findings.length - FINDINGS_PER_GROUP;
   return [
     paint(tone, heading),
-    ...findings
+    ...inCutOrder(findings, FINDINGS_WITH_SITES)
       .slice(0, FINDINGS_PER_GROUP)
       .flatMap((finding, index) => [
-        `  • ${oneLine(finding.summary, 600)}`,
+        `  • ${oneLine(summaryOf(finding), 600)}`,
         ...detailLines(finding, index, paint).map((line) => `      ${line}`),
       ]),
     ...(hidden > 0 ? [`  ${andMore(hidden)}; ${SEE_JSON}`] : []),
@@ -94,18 +99,19 @@ function usageLines(finding: Finding, paint: Paint): string[] {
 }
 
 function siteLines(finding: Finding, paint: Paint): string[] {
-  const { sites, count } = finding;
-  const shown = sites
-    .slice(0, SITES_PER_FINDING)
-    .map((site) => ({ site, path: oneLine(pathOf(site, finding)), advice: adviceOf(site, finding) }));
+  const { shown: sites, hidden } = listedSites(finding, SITES_PER_FINDING);
+  const shown = sites.map(({ site, label }) => ({
+    site,
+    path: oneLine([label, successorOf(site)].filter(Boolean).join(' → ')),
+    remarks: [changeOf(site, finding), alsoIn(site)],
+    advice: adviceOf(site, finding),
+  }));
   const column = Math.max(0, ...shown.map(({ path }) => path.length).filter((length) => length <= PATH_COLUMN));
-  const lines = shown.flatMap(({ site, path, advice }, index) => [
-    `${path && `${path.padEnd(column)}  `}${paint('dim', oneLine([locationOf(site), alsoIn(site)].filter(Boolean).join('; ')))}`,
+  const lines = shown.flatMap(({ site, path, remarks, advice }, index) => [
+    `${path && `${path.padEnd(column)}  `}${paint('dim', oneLine([locationOf(site), ...remarks].filter(Boolean).join('; ')))}`,
     ...(advice && advice !== shown[index + 1]?.advice ? [`  ↳ ${oneLine(advice)}`] : []),
   ]);
-  return shown.length > 0 && count > shown.length
-    ? [...lines, paint('dim', andMore(count - shown.length, 'place'))]
-    : lines;
+  return shown.length > 0 && hidden > 0 ? [...lines, paint('dim', andMore(hidden, 'place'))] : lines;
 }
 
 function unanalysedLines(unanalysed: Unanalysed[], heading: string, risk: string, paint: Paint): string[][] {

@@ -1,4 +1,5 @@
 // Names, summaries, paths and reasons come from packages. These functions keep such text inert in any medium.
+import { collapseWhitespace } from '../support/text.js';
 
 /** Cuts to at most `limit` UTF-16 units, never inside a surrogate pair. */
 export function clip(text: string, limit: number): string {
@@ -11,7 +12,7 @@ export function printable(text: string): string {
 }
 
 export function oneLine(text: string, limit = 400): string {
-  return printable(clip(text.replace(/\s+/g, ' ').trim(), limit));
+  return printable(clip(collapseWhitespace(text), limit));
 }
 
 // Most top-level domains are also property names (`Zone.id`, `Container.name`), so a bare host is

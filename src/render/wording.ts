@@ -1,13 +1,15 @@
 // Phrases that reports and messages share. They may quote a package, so each medium still has to escape them.
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
-import type { Transition } from '../ecosystems/transition.js';
-import { parseVersion } from '../ecosystems/version.js';
-import type { FileCategory, Finding, Report, Site, Verdict } from '../report/report.js';
-import { apiRow, dependsOnSide, isSampled, RULE_NAMES, RULES, type Rule } from '../report/rules.js';
-import { listed, symbolOf } from '../report/summary.js';
-import { isAddition, isTypeChange } from '../report/verdict.js';
+import { isDowngrade, promotedStage } from '../ecosystems/transition.js';
+import { spellVersion } from '../ecosystems/version.js';
+import { clipAdvice } from '../report/advice.js';
+import type { FileCategory, Finding, Report, Site } from '../report/report.js';
+import { apiRow, dependsOnSide, RULE_NAMES, RULES, type Rule } from '../report/rules.js';
+import { listed, remarkOn, symbolOf } from '../report/summary.js';
+import { isAddition } from '../report/verdict.js';
 import { otherHoldersOf } from '../report/ways.js';
 import { counted, formatCount } from '../support/words.js';
+import { soleSideOf } from './sides.js';
 
 export const CAVEAT = 'SDK comparison only; run pulumi preview for replacements.';
 export const PROBLEMATIC = 'Potentially problematic release';
@@ -19,55 +21,48 @@ export function ruleName(rule: Rule): string {
   return RULES[rule].title.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 }
 
-const IN_BUMP = { major: ' in a new major', minor: ' in a minor', patch: ' in a patch', none: '' };
-
-/** The result of a comparison in a few words, such as "breaking type changes in a minor". */
-export function verdictPhrase(verdict: Verdict, findings: readonly Finding[], bump: Transition['bump']): string {
-  const typeChanges = findings.filter(isTypeChange);
-  const retyped = typeChanges.every(({ rule }) => isSampled(rule)) ? 'SDK-wide type change' : 'type changes';
-  switch (verdict) {
-    case 'breaking': {
-      const breaks = findings.filter(({ severity }) => severity === 'breaking');
-      return `breaking ${breaks.length > 0 && breaks.every(isTypeChange) ? 'type ' : ''}changes${IN_BUMP[bump]}`;
-    }
-    case 'unknown':
-      return 'some changes could not be analysed';
-    case 'warning': {
-      const warnings = findings.filter(({ severity }) => severity === 'warning');
-      const [worst] = warnings;
-      if (!worst) return 'warnings';
-      if (warnings.every(isTypeChange)) return `${retyped} to check`;
-      const others = warnings.some(({ rule }) => rule !== worst.rule) ? ', …' : '';
-      return `${counted(warnings.length, 'warning')} (${ruleName(worst.rule)}${others})`;
-    }
-    case 'no-breaks-found':
-      return `${typeChanges.length > 0 ? `${retyped}, ` : ''}no SDK breaks found`;
-  }
-}
-
 export function promotionLabel(stage: string): string {
   return `${stage} → stable`;
 }
 
-/** What a report is about: `npm`, the artifacts where there is a choice, and "alpha → stable" if it applies. */
-export function reportFacts({ package: { registry }, from, to, transition }: Report): string[] {
+/** What a report is about: `npm`, the artifacts where there is a choice, and "alpha → stable" or "downgrade". */
+export function reportFacts({ package: { registry }, from, to }: Report): string[] {
   const artifacts = from.artifact === to.artifact ? to.artifact : `${from.artifact} → ${to.artifact}`;
   const { label, artifacts: choices } = ECOSYSTEMS[registry];
   const source = choices.length > 1 ? `${label} ${artifacts}` : label;
-  if (transition.kind !== 'prerelease-to-stable') return [source];
-  return [source, promotionLabel(parseVersion(registry, from.version)?.stage ?? 'prerelease')];
+  if (isDowngrade(registry, from.version, to.version)) return [source, 'downgrade'];
+  const stage = promotedStage(registry, from.version, to.version);
+  return stage ? [source, promotionLabel(stage)] : [source];
+}
+
+/** A report's two versions, as their registry lists them. */
+export function versionsIn({ package: { registry }, from, to }: Report): [from: string, to: string] {
+  return [spellVersion(registry, from.version), spellVersion(registry, to.version)];
+}
+
+/** `@pulumi/docker 4.5.5 → 4.6.0` */
+export function reportTitle(report: Report): string {
+  return `${report.package.name} ${versionsIn(report).join(' → ')}`;
+}
+
+/** A finding's line, in any medium. */
+export function summaryOf({ summary, stillPresent }: Finding): string {
+  return stillPresent ? `${summary} (still present: the earlier version has it too)` : summary;
 }
 
 export function locationOf({ file, line }: Site): string {
   return line > 0 ? `${file}:${line}` : file;
 }
 
-/** How a program reaches a site, with its side where the finding has both. Empty in a packaging finding. */
-export function pathOf(site: Site, { sites }: Finding): string {
+/** How a program reaches a site. Empty in a packaging finding. */
+export function pathOf(site: Site): string {
   const [path] = site.paths;
-  const symbol =
-    path === undefined ? symbolOf(site) : symbolOf({ ...site, owner: path, ownerKind: null, property: null });
-  return site.side && sites.some(({ side }) => side !== site.side) ? `${symbol} (${site.side})` : symbol;
+  return path === undefined ? symbolOf(site) : symbolOf({ ...site, owner: path, ownerKind: null, property: null });
+}
+
+/** `accounts, now a list`, for a removed site that something replaces. */
+export function successorOf({ successor, successorNote }: Site): string | null {
+  return successor ? [successor, successorNote].filter(Boolean).join(', ') : null;
 }
 
 /** "also in Crate, Drum and 3 more", for a site in a nested type that several resources or functions share. */
@@ -76,9 +71,16 @@ export function alsoIn(site: Site): string | null {
   return others.length > 0 ? `also in ${listed(others)}` : null;
 }
 
+/** A site's own change, where its finding covers several. */
+export function changeOf(site: Site, finding: Finding): string | null {
+  return site.successor ? null : remarkOn(site, finding);
+}
+
+const SITE_ADVICE_LENGTH = 300;
+
 /** A site's advice, unless the finding's summary already gives all of it. */
 export function adviceOf({ note }: Site, { summary }: Finding): string | null {
-  return note && !summary.includes(note) ? note : null;
+  return note && !summary.includes(note) ? clipAdvice(note, SITE_ADVICE_LENGTH) : null;
 }
 
 /** Each rule that adds has its noun, and one that can add on either side has theirs too. */
@@ -88,20 +90,23 @@ const ADDITION_ORDER = RULE_NAMES.flatMap((rule) => {
 });
 const ADDITIONS_NAMED = 2;
 
-function addedNoun({ rule, sites }: Finding): string | undefined {
-  const side = sites[0]?.side;
-  return dependsOnSide(rule) && side && sites.every((site) => site.side === side) ? side : apiRow(rule)?.noun;
+function addedNoun(finding: Finding): string | undefined {
+  return (dependsOnSide(finding.rule) && soleSideOf(finding)) || apiRow(finding.rule)?.noun;
 }
 
 /** "5 resources, 1 function (getJwks), 12 inputs", or nothing. */
 export function additionsPhrase(findings: readonly Finding[]): string {
-  return ADDITION_ORDER.flatMap((noun) => {
+  const kinds = ADDITION_ORDER.map((noun) => {
     const added = findings.filter((finding) => isAddition(finding) && addedNoun(finding) === noun);
     const count = added.reduce((sum, finding) => sum + finding.count, 0);
-    const names =
-      count > ADDITIONS_NAMED ? [] : added.flatMap((finding) => finding.sites.map((site) => pathOf(site, finding)));
-    return count > 0 ? [`${counted(count, noun)}${names.length === count ? ` (${names.join(', ')})` : ''}`] : [];
-  }).join(', ');
+    const names = count > ADDITIONS_NAMED ? [] : added.flatMap(({ sites }) => sites.map(pathOf));
+    return { amount: counted(count, noun), count, names: names.length === count ? ` (${names.join(', ')})` : '' };
+  }).filter(({ count }) => count > 0);
+  // "1 input and 1 output (Box.lid)" names them once.
+  const phrases = kinds.map(({ amount, names }, at) =>
+    names && names === kinds[at + 1]?.names ? `${amount} and ` : `${amount}${names}, `,
+  );
+  return phrases.join('').slice(0, -', '.length);
 }
 
 const CATEGORY_NAMES: [FileCategory, singular: string, plural?: string][] = [

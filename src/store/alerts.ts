@@ -1,10 +1,11 @@
 // What each destination has been told, or will be told in a digest. A row here is what stops a repeat.
 
-import type { AlertKind, EarlierAlert } from '../alerts/decide/snapshot.js';
+import type { AlertKind, EarlierAlert, RecentAlert } from '../alerts/decide/snapshot.js';
 import type { Alert } from '../alerts/message.js';
 import { parseAlert } from '../alerts/stored-message.js';
 import { addDelivery } from './deliveries.js';
 import { batches, isNoneOf } from './lists.js';
+import { releasesOfVersions } from './releases.js';
 import type { Db } from './tables.js';
 
 /** One version of one provider, as told to one destination. It has at most one alert of each kind. */
@@ -14,17 +15,52 @@ export interface AlertKey {
   versionKey: string;
 }
 
+/**
+ * An alert keeps the provider key that it was made under, while a package's key changes when it gains or loses a twin.
+ * So those that speak of the provider's releases count too. They come last, since only the others can be replaced.
+ */
 export async function alertsOfVersion(db: Db, key: AlertKey): Promise<EarlierAlert[]> {
-  const rows = await db
+  const { destination, providerKey, versionKey } = key;
+  const ofAnyProvider = await db
     .selectFrom('alerts')
-    .select(['id', 'kind', 'release_ids', 'schedule'])
-    .where((eb) => eb.and({ family: key.providerKey, destination: key.destination, version_key: key.versionKey }))
+    .select(['id', 'family', 'kind', 'release_ids', 'schedule'])
+    .where((eb) => eb.and({ destination, version_key: versionKey }))
     .execute();
-  return rows.map(({ release_ids, ...alert }) => ({
-    ...alert,
-    versionKey: key.versionKey,
+  const own = ofAnyProvider.filter(({ family }) => family === providerKey);
+  const others = ofAnyProvider.filter(({ family }) => family !== providerKey);
+  const releases = others.length > 0 ? await releasesOfVersions(db, providerKey, [versionKey]) : [];
+  const rekeyed = others.filter((row) => releases.some(({ id }) => speaksOf(row, id)));
+  return [...own, ...rekeyed].map(({ id, kind, schedule, release_ids }) => ({
+    id,
+    kind,
+    schedule,
+    versionKey,
     releaseIds: JSON.parse(release_ids),
   }));
+}
+
+export function speaksOf({ release_ids }: { release_ids: string }, releaseId: number): boolean {
+  return JSON.parse(release_ids).includes(releaseId);
+}
+
+/** Each alert keeps what it knew of pins and lasting faults, so a few are enough to know what has been said. */
+const RECENT_ALERTS = 10;
+
+/** The destination's last alerts about the provider's other releases, newest first. */
+export async function recentAlertsBesides(db: Db, key: AlertKey): Promise<RecentAlert[]> {
+  const rows = await db
+    .selectFrom('alerts')
+    .select(['message', 'schedule'])
+    .where((eb) => eb.and({ family: key.providerKey, destination: key.destination }))
+    .where('version_key', '!=', key.versionKey)
+    .where('kind', '!=', 'withdrawal')
+    .orderBy('id', 'desc')
+    .limit(RECENT_ALERTS)
+    .execute();
+  return rows.flatMap((row) => {
+    const message = decodeMessage(row.message);
+    return message.kind === 'withdrawal' ? [] : { message, isHeld: row.schedule !== null };
+  });
 }
 
 /** Whether the destination has an alert about any other version of the provider. */

@@ -3,6 +3,7 @@
 
 import { sql } from 'kysely';
 import type { WaitReason } from '../alerts/reasons.js';
+import { speaksOf } from './alerts.js';
 import type { JobSource } from './jobs.js';
 import { batches } from './lists.js';
 import { decodeRelease, type StoredRelease, selectReleases } from './releases.js';
@@ -49,29 +50,29 @@ export async function wakePendingAlerts(db: Db, now: number, providerKey?: strin
 
 /** Whoever was told, or is being told, that the release could not be analysed hears the result if there is one. */
 export async function addReanalysisAlerts(trx: Db, releaseId: number, now: number): Promise<void> {
-  const told = await trx
+  const ofVersion = await trx
     .selectFrom('releases')
     .innerJoin('packages', 'packages.id', 'releases.package_id')
     .innerJoin('watches', 'watches.package_id', 'packages.id')
     .innerJoin('alerts', (join) =>
       join
-        .onRef('alerts.family', '=', 'packages.family')
         .onRef('alerts.destination', '=', 'watches.destination')
         .onRef('alerts.version_key', '=', 'releases.version_key'),
     )
-    .select('alerts.destination')
+    .select(['alerts.destination', 'alerts.family', 'alerts.release_ids', 'packages.family as providerKey'])
     .where('releases.id', '=', releaseId)
     .where('alerts.kind', '=', 'release')
-    .union(
-      trx
-        .selectFrom('news')
-        .select('destination')
-        .where('release_id', '=', releaseId)
-        .where('kind', '!=', 'withdrawal'),
-    )
     .execute();
-  const items = told.map(
-    ({ destination }): NewPendingAlert => ({ destination, release_id: releaseId, kind: 'reanalysis' }),
+  const told = ofVersion.filter((alert) => alert.family === alert.providerKey || speaksOf(alert, releaseId));
+  const beingTold = await trx
+    .selectFrom('news')
+    .select('destination')
+    .where('release_id', '=', releaseId)
+    .where('kind', '!=', 'withdrawal')
+    .execute();
+  const destinations = new Set([...told, ...beingTold].map(({ destination }) => destination));
+  const items = [...destinations].map(
+    (destination): NewPendingAlert => ({ destination, release_id: releaseId, kind: 'reanalysis' }),
   );
   await addPendingAlerts(trx, items, now);
 }

@@ -3,7 +3,7 @@
 import { IMMEDIATE, nextDigestTime, scheduleId } from '../alerts/schedule.js';
 import type { Subscription } from '../alerts/subscription.js';
 import type { Config } from '../config/schema.js';
-import { providerKeyOf } from '../ecosystems/package.js';
+import { withProviderKeys } from '../ecosystems/twins.js';
 import { deleteOrphanedAlerts, forgetAlerts } from '../store/alerts.js';
 import { cancelUnwanted } from '../store/deliveries.js';
 import { type OpenDigest, replaceDigests } from '../store/digests.js';
@@ -68,10 +68,7 @@ async function activeSubscriptions(trx: Db): Promise<Subscription[]> {
 /** Also stores their packages, since a watch needs its package's id. */
 async function wantedWatches(trx: Db, subscriptions: Subscription[], { twins }: Config): Promise<WantedWatch[]> {
   const planned = planPackages(subscriptions, await takeMatches(trx));
-  const packages = await savePackages(
-    trx,
-    planned.map((pkg) => ({ ...pkg, providerKey: providerKeyOf(pkg, twins) })),
-  );
+  const packages = await savePackages(trx, withProviderKeys(planned, twins));
   return packages.flatMap(({ id, watches }) =>
     [...watches].map(([destination, watch]) => ({ ...watch, packageId: id, destination })),
   );

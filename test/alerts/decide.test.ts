@@ -243,7 +243,7 @@ const RELEASES = [
   [
     'a pin in an outage',
     { ...subscribed(pinnedAt('1.0.0')), comparisons: [compared(NPM), unfinished(NPM, 'queued', OUTAGE, '1.0.0')] },
-    ['alert release, now: acme 2.2.0: changes since your pin could not be analysed; no SDK breaks found'],
+    ['alert release, now: acme 2.2.0: changes since your pin could not be analysed'],
   ],
   [
     'a broken pin, under minSeverity',
@@ -366,7 +366,7 @@ describe('several pins at one destination', () => {
     const pins = [pinnedAt('2.0.0'), pinnedAt('1.0.0'), pinnedAt('v1.0.0')];
     for (const snapshot of [pinning(...pins), pinning(...pins.toReversed())]) {
       expect(pinsOf(snapshot)).toEqual(['1.0.0: size colour', '2.0.0: ']);
-      expect(headlineOf(messageOf(snapshot))).toBe('acme 2.2.0: breaking since your pin 1.0.0; no SDK breaks found');
+      expect(headlineOf(messageOf(snapshot))).toBe('acme 2.2.0: breaking since your pin 1.0.0');
     }
   });
 
@@ -379,9 +379,7 @@ describe('several pins at one destination', () => {
 
   test('include that of a subscription whose minSeverity would not have sent the alert', () => {
     const snapshot = pinning(pinnedAt('2.0.0', { digest: 'weekly' }), pinnedAt('1.5.0', { minSeverity: 'breaking' }));
-    expect(outcomes(snapshot)).toEqual([
-      'alert release, UTC weekly: acme 2.2.0: breaking since your pin 1.5.0; no SDK breaks found',
-    ]);
+    expect(outcomes(snapshot)).toEqual(['alert release, UTC weekly: acme 2.2.0: breaking since your pin 1.5.0']);
   });
 
   test('leave out that of a subscription which does not follow the release', () => {

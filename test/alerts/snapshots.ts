@@ -101,6 +101,7 @@ export function releaseSnapshot({ watches = [watch(NPM)], others = [], ...fields
     justArrivedIds: [],
     isBehindEarlierRelease: false,
     hasAlertOfOtherVersion: false,
+    recentAlerts: [],
     settings,
     ...fields,
   };

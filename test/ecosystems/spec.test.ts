@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { canonicalSpec } from '../../src/config/subscription.js';
 import { providerKeyOf } from '../../src/ecosystems/package.js';
 import { matchesPattern, parsePackageSpec } from '../../src/ecosystems/spec.js';
+import { withProviderKeys } from '../../src/ecosystems/twins.js';
 import { InputError } from '../../src/support/errors.js';
 
 test.each([
@@ -37,4 +38,23 @@ test('twins pair by name or by the map, which also unpairs', () => {
     providerKeyOf({ registry: 'npm', name }, twins),
   );
   expect(families).toEqual(['pulumi-azure-x', 'pulumi-argocd', 'npm:@pulumi/argocd', 'npm:pulumi-aws']);
+});
+
+test.each([
+  [true, 'npm:@ovhcloud/pulumi-ovh pypi:pulumi-ovh'],
+  [true, 'npm:pulumi-ovh pypi:pulumi-ovh'],
+  [true, 'npm:@ovh/pulumi pypi:pulumi-ovh'],
+  [true, 'npm:@ovhcloud/pulumi-ovh pypi:ovh-pulumi'],
+  [false, 'npm:@ovhcloud/ovh pypi:pulumi-ovh'],
+  [false, 'npm:@ovhcloud/pulumi-ovh pypi:pulumi-ovh-dns'],
+  [false, 'npm:@fork/pulumi-aws pypi:pulumi-aws npm:@pulumi/aws'],
+  [false, 'npm:@fork/pulumi-ovh pypi:pulumi-ovh pypi:fork-pulumi-ovh'],
+  [false, 'npm:@fork/pulumi-ovh pypi:pulumi-ovh npm:@ovhcloud/pulumi-ovh'],
+  [false, 'npm:@fork/pulumi-ovh pypi:pulumi-ovh', { '@ovhcloud/pulumi-ovh': 'pulumi-ovh' }],
+  [false, 'npm:@fork/pulumi-ovh pypi:pulumi-ovh', { '@fork/pulumi-ovh': 'other' }],
+  [false, 'npm:@fork/pulumi-ovh pypi:pulumi-ovh', {}, false],
+])('the first two are twins: %s, among %s', (paired, names, twins = {}, required = true) => {
+  const watched = names.split(' ').map((name) => ({ ...parsePackageSpec(name).refs[0], required }));
+  const [npm, pypi] = withProviderKeys(watched, twins);
+  expect([npm.providerKey === pypi.providerKey, pypi.providerKey]).toEqual([paired, pypi.name]);
 });

@@ -64,7 +64,7 @@ test('routine releases take a line each, above what was left out and the coverag
 
 No SDK breaks found
 • random 4.5.5 → 4.6.0: docs only
-• tls 4.5.5 → 4.6.0: adds 5 resources, 8 functions; alpha → stable
+• tls 4.5.5 → 4.6.0: adds 5 resources, 8 functions
 
 Whole digest: provider-watch digest 7
 Left out: 31 prereleases, 2 findings.

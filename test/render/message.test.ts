@@ -26,22 +26,26 @@ describe('the first line names the worst thing', () => {
   test.each([
     ['breaking type changes in a minor', { analysis: changes([retyped]) }],
     ['breaking changes in a patch', { analysis: changes([removed('Tag'), retyped], { bump: 'patch' }) }],
-    ['breaking type changes in a minor; alpha → stable', { analysis: changes([retyped]), promotion: promotion() }],
-    ['rc → stable; no SDK breaks found', { promotion: promotion({ stage: 'rc' }) }],
+    [
+      'breaking type changes in a minor; alpha → stable',
+      { analysis: changes([retyped]), promotion: promotion({ notable: true }) },
+    ],
+    ['rc → stable; no SDK breaks found', { promotion: promotion({ stage: 'rc', notable: true }) }],
     ['potentially problematic (install script changed)', { analysis: changes([installScript]) }],
     [
       'potentially problematic (install script changed), breaking changes in a minor',
       { analysis: changes([removed('Tag'), installScript]) },
     ],
-    ['SDK-wide type change to check', { analysis: changes([rewrite]) }],
+    ['type changes to check', { analysis: changes([rewrite]) }],
+    ['no SDK breaks found', { analysis: changes([{ ...rewrite, severity: 'info' }]), promotion: promotion() }],
     ['1 warning (deprecated)', { analysis: changes([deprecated]) }],
-    ['type changes, no SDK breaks found', { analysis: changes([{ ...retyped, severity: 'info' }]) }],
+    ['compatible type changes, no SDK breaks found', { analysis: changes([{ ...retyped, severity: 'info' }]) }],
     ['could not be analysed', { analysis: failed() }],
     ['some changes could not be analysed', { analysis: changes([deprecated], { unanalysedFiles: 1 }) }],
-    ['breaking since your pin; no SDK breaks found', { sincePins: [changes([retyped])] }],
-    ['changes since your pin could not be analysed; no SDK breaks found', { sincePins: [failed()] }],
+    ['breaking since your pin', { sincePins: [changes([retyped])] }],
+    ['changes since your pin could not be analysed', { sincePins: [failed()] }],
     [
-      'breaking since the alpha; alpha → stable; no SDK breaks found',
+      'breaking since the alpha; alpha → stable',
       { promotion: promotion({ notable: true, since: changes([retyped]) }) },
     ],
     ['first release', { analysis: null }],
@@ -59,7 +63,7 @@ describe('the first line names the worst thing', () => {
 test('a whole alert', () => {
   const analysis = changes([retyped, { ...deprecated, onlyIn: 'pypi' }, ...additions]);
   expect(textOf(release({ analysis, promotion: promotion(), leftOut: 2, notes: ['4.5.6 was yanked.'] }))).toBe(
-    `docker 4.6.0: breaking type changes in a minor; alpha → stable
+    `docker 4.6.0: breaking type changes in a minor
 4.5.5 → 4.6.0 · npm and PyPI · published 40 min ago
 
 ✗ Type changed: map<any> → map<string> on 11 inputs (Container.logOpts, Network.options, …)
@@ -90,8 +94,8 @@ test('five findings are listed and the rest counted', () => {
 });
 
 test('a type change is named even behind five worse findings', () => {
-  expect(linesOf({ analysis: changes([...sevenRemovals, retyped]) })).toContain(
-    `… and 3 more findings (all breaking), including ${retyped.summary}`,
+  expect(linesOf({ analysis: changes([...sevenRemovals, { ...retyped, severity: 'warning' }]) })).toContain(
+    `… and 3 more findings (2 breaking), including ${retyped.summary}`,
   );
 });
 
@@ -125,7 +129,7 @@ test('an incomplete analysis says so, also in a breaking release', () => {
 });
 
 test('a release without findings says what kind of files changed', () => {
-  expect(linesOf({})).toContain('13 files changed: 12 docs, 1 metadata.');
+  expect(linesOf({})).toContain('No API change. 13 files changed: 12 docs, 1 metadata.');
 });
 
 test('the comparisons from the prerelease and from the pin list their own findings', () => {
@@ -160,4 +164,22 @@ test("a withdrawal gives the publisher's reason", () => {
   const lines = textOf(withdrawal({ pinned: true })).split('\n');
   expect(lines[0]).toBe('docker 4.6.0: yanked from PyPI, and you pin it');
   expect(lines).toContain("The publisher's reason: “Broken wheel”");
+});
+
+test('versions from either twin are spelled as the first one does', () => {
+  const text = textOf(
+    release({
+      version: '4.6.0-alpha.2',
+      analysis: changes([], { from: '4.6.0a1' }),
+      sincePins: [changes([], { from: '4.5.0b3' })],
+    }),
+  );
+  expect(text).toContain('4.6.0-alpha.1 → 4.6.0-alpha.2');
+  expect(text).toContain('Since your pin, 4.5.0-beta.3:');
+});
+
+test('what changed since the prerelease is not listed twice', () => {
+  const since = changes([removed('Tag'), retyped]);
+  const text = textOf(release({ analysis: changes([retyped]), promotion: promotion({ since }) }));
+  expect(text.match(/✗ [^:]+/g)).toEqual(['✗ Type changed', '✗ Resource removed']);
 });

@@ -25,16 +25,16 @@ const [clear, broken] = [(from) => pin(from), (from) => pin(from, removed('Tag')
 
 test.each([
   ['🟢 docker 4.6.0: no SDK breaks found', [clear('1.0.0'), clear('2.0.0')]],
-  ['🟡 docker 4.6.0: breaking since your pin 2.0.0;', [clear('1.0.0'), broken('2.0.0'), failed()]],
-  ['🟡 docker 4.6.0: breaking since your pins 1.0.0 and 2.0.0;', ['1.0.0', '2.0.0'].map(broken)],
+  ['🟡 docker 4.6.0: breaking since your pin 2.0.0', [clear('1.0.0'), broken('2.0.0'), failed()]],
+  ['🟡 docker 4.6.0: breaking since your pins 1.0.0 and 2.0.0', ['1.0.0', '2.0.0'].map(broken)],
   [
-    '🟡 docker 4.6.0: breaking since your pins 1.0.0, 2.0.0 and 2 more;',
+    '🟡 docker 4.6.0: breaking since your pins 1.0.0, 2.0.0 and 2 more',
     ['1.0.0', '2.0.0', '3.0.0', '4.0.0'].map(broken),
   ],
-  ['🟡 docker 4.6.0: potentially problematic since your pin 2.0.0;', [broken('1.0.0'), pin('2.0.0', installScript)]],
-  ['🟡 docker 4.6.0: changes since your pin 2.0.0 could not be analysed;', [clear('1.0.0'), failed({ from: '2.0.0' })]],
-])('the headline and colour follow the worst pin: %s', (start, sincePins) => {
-  expect(slackMessage(release({ sincePins }), NOW).text.slice(0, start.length)).toBe(start);
+  ['🟡 docker 4.6.0: potentially problematic since your pin 2.0.0', [broken('1.0.0'), pin('2.0.0', installScript)]],
+  ['🟡 docker 4.6.0: changes since your pin 2.0.0 could not be analysed', [clear('1.0.0'), failed({ from: '2.0.0' })]],
+])('the headline and colour follow the worst pin: %s', (headline, sincePins) => {
+  expect(slackMessage(release({ sincePins }), NOW).text).toBe(headline);
 });
 
 const many = release({
@@ -92,7 +92,7 @@ test('a withdrawal names the other pinned versions that went with it', () => {
 
 test('messages that were stored with a single pin, or none, are read whole', () => {
   const today = [release({ sincePins: [broken('1.0.0')] }), release(), withdrawal({ others: ['4.1.0'] })];
-  const stored = today.map(({ sincePins, otherPins: _, ...alert }) =>
+  const stored = today.map(({ sincePins, otherPins: _, knownFaults: __, ...alert }) =>
     sincePins ? { ...alert, sincePin: sincePins[0] ?? null } : alert,
   );
   expect(stored.map((alert) => parseAlert(JSON.stringify(alert)))).toEqual(today);

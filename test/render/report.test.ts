@@ -71,10 +71,11 @@ SDK comparison only; run pulumi preview for replacements.
     expect(reportText(report([advised]), plain).match(/daemon/g)).toHaveLength(1);
   });
 
-  test('a site names its module, and its side where the finding has both', () => {
+  test('a site names its module, and its side where the finding has both and the site only one', () => {
     const sites = ['input', 'output'].map((side) => site({ module: 's3', paths: ['Bucket.rules[].id'], side }));
-    const text = reportText(report([{ ...retyped, sites }]), plain);
-    expect(text.match(/s3\S+ \S+/g)).toEqual(['s3.Bucket.rules[].id (input)', 's3.Bucket.rules[].id (output)']);
+    const arn = site({ module: 's3', owner: 'Bucket', property: 'arn', side: 'output' });
+    const text = reportText(report([{ ...retyped, sites: [...sites, arn] }]), plain);
+    expect(text.match(/s3\S+( \S+)?/g)).toEqual(['s3.Bucket.rules[].id', 's3.Bucket.arn (output)']);
   });
 
   test('an incomplete analysis never reads as no change', () => {

@@ -49,6 +49,10 @@ export const installScript = finding(
   },
 );
 
+export const doesNotLoad = finding('does-not-load', 'breaking', 'provider.py has a syntax error', {
+  sites: [site({ owner: null, ownerKind: null, side: null, property: null, file: 'acme/provider.py', line: 277 })],
+});
+
 export const additions = [
   finding('resource-added', 'info', 'Resource added: 5 resources', { count: 5 }),
   finding('function-added', 'info', 'Function added: 8 functions', { count: 8 }),
@@ -91,6 +95,7 @@ export const release = (fields = {}) => ({
   newProvider: false,
   promotion: null,
   sincePins: [],
+  knownFaults: [],
   notes: [],
   leftOut: 0,
   releaseNotesUrl: null,

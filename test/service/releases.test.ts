@@ -71,7 +71,7 @@ test('alpha → stable names the last alpha, and what changed since it', async (
   world.publish(NPM, '1.1.0-alpha.10', BROKEN);
   world.publish(NPM, '1.1.0', BROKEN);
   await world.once();
-  expect(world.headlines()).toEqual(['acme 1.1.0: breaking type changes in a minor; alpha → stable']);
+  expect(world.headlines()).toEqual(['acme 1.1.0: breaking type changes in a minor']);
   expect(visibleText(world.posts()[0])).toContain('promotes 1.1.0-alpha.10; no API change since then');
 });
 
@@ -164,7 +164,7 @@ describe('relevance', () => {
     await world.once();
     expect(world.headlines()).toEqual([
       'acme 2.1.0: breaking type changes in a minor',
-      'acme 2.2.0: breaking since your pin; no SDK breaks found',
+      'acme 2.2.0: no new SDK breaks found',
     ]);
   });
 
@@ -179,7 +179,7 @@ describe('relevance', () => {
     await world.once();
     world.publish(NPM, '2.2.0');
     await world.once();
-    expect(world.headlines()).toEqual(['acme 2.2.0: breaking since your pin 1.0.0; no SDK breaks found']);
+    expect(world.headlines()).toEqual(['acme 2.2.0: breaking since your pin 1.0.0']);
     const text = visibleText(world.posts()[0]);
     expect(text).toMatch(/Since your pin, 1\.0\.0: breaking changes\.\n.*Widget\.colour/);
     expect(text).toContain('Since your pin, 2.0.0: no SDK breaks found.');
@@ -260,4 +260,18 @@ test('a backport is not compared with a pinned prerelease of the next major', as
   world.publish(NPM, '1.1.0');
   await world.once();
   expect(world.headlines()).toEqual(['acme 1.1.0: no SDK breaks found']);
+});
+
+test('what broke since a pin is told once, however many releases follow', async () => {
+  const world = await install('embedded', {
+    subscriptions: [{ name: 'team', packages: '@pulumi/acme', to: 'slack:C01', pins: { acme: '1.0.0' } }],
+  });
+  world.publish('@pulumi/acme', '1.0.0');
+  const inputs = { colour: 'string' };
+  world.publish('@pulumi/acme', '2.0.0', { inputs });
+  await world.once();
+  for (const version of ['2.0.1', '2.0.2', '2.0.3']) world.publish('@pulumi/acme', version, { inputs });
+  await world.once();
+  expect(world.posts().map((post) => visibleText(post).includes('Widget.size'))).toEqual([true, false, false]);
+  expect(visibleText(world.posts()[2])).toContain('Since your pin, 1.0.0: breaking changes, as already reported.');
 });

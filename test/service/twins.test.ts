@@ -78,7 +78,7 @@ test("a twin's pin is compared on its own registry", async () => {
   world.configure({ subscriptions: [{ name: 'team', packages: [NPM, PYPI], to: 'slack:C01', pins }] });
   for (const name of [NPM, PYPI]) world.publish(name, '1.2.0', SIZE_GONE);
   await world.once();
-  expect(world.headlines()[1]).toBe('acme 1.2.0: breaking since your pin; no SDK breaks found');
+  expect(world.headlines()[1]).toBe('acme 1.2.0: no new SDK breaks found');
   expect(visibleText(world.posts()[1])).toContain('diff pypi:pulumi-acme 1.0.0 1.2.0');
 });
 
@@ -126,4 +126,32 @@ test('twins that an outage held up are still one alert', async () => {
   world.configure({ limits: { comparisons: 1 } });
   await world.once();
   expect(world.headlines()).toEqual(['acme 1.1.0: breaking changes in a minor']);
+});
+
+describe.each(SETUPS)('twins that share only a stem, in %s', (setup) => {
+  const SCOPED = '@acmecloud/pulumi-acme';
+
+  test('are one alert where both are named', async () => {
+    const world = await watching(setup, {}, [SCOPED, PYPI]);
+    for (const name of [SCOPED, PYPI]) world.publish(name, '1.1.0', SIZE_GONE);
+    await world.settle(5 * MINUTE);
+    expect(world.posts()).toHaveLength(1);
+    expect(visibleText(world.posts()[0])).toContain('npm and PyPI');
+  });
+
+  test('keep what was told before they were paired', async () => {
+    const world = await watching(setup, { minSeverity: 'breaking' }, [SCOPED]);
+    world.publish(SCOPED, '1.1.0', SIZE_GONE);
+    await world.settle(5 * MINUTE);
+
+    world.publish(PYPI, '1.0.0', { inputs });
+    world.configure({
+      subscriptions: [{ name: 'team', packages: [SCOPED, PYPI], to: 'slack:C01', minSeverity: 'breaking' }],
+    });
+    await world.settle(5 * MINUTE);
+    world.publish(PYPI, '1.1.0', SIZE_GONE);
+    await world.settle(5 * MINUTE);
+    await world.settle(HOUR);
+    expect(world.headlines()).toEqual([`${SCOPED} 1.1.0: breaking changes in a minor`]);
+  });
 });

@@ -53,7 +53,7 @@ describe.each(SETUPS)('%s', (setup) => {
     await world.settle(60 * MINUTE);
 
     expect(world.headlines()).toEqual([
-      'acme 2.1.0: breaking type changes in a minor; alpha → stable',
+      'acme 2.1.0: breaking type changes in a minor',
       'acme 1.9.1: no SDK breaks found',
       'acme 1.9.1: yanked from PyPI',
       'acme 2.1.1: no SDK breaks found',

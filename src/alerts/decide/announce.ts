@@ -24,8 +24,11 @@ export function announce(snapshot: ReleaseSnapshot, pending: PendingAlert[], now
   }
 
   const { publicUrl } = snapshot.settings;
-  const compose = (subscriptions: Subscription[], pinHolders: Subscription[]) =>
-    releaseAlert(releaseFacts(snapshot, announcement, pinHolders), { subscriptions, now, publicUrl });
+  const { recentAlerts } = snapshot;
+  const compose = (subscriptions: Subscription[], pinHolders: Subscription[], heard = recentAlerts) => {
+    const earlier = heard.map(({ message }) => message);
+    return releaseAlert(releaseFacts(snapshot, announcement, pinHolders), { subscriptions, now, publicUrl, earlier });
+  };
   const wanting = followers.filter((subscription) => isWanted(compose([subscription], [subscription]), subscription));
   const first = snapshot.alerts.find(({ kind }) => kind === 'release');
   if (wanting.length === 0) {
@@ -35,10 +38,13 @@ export function announce(snapshot: ReleaseSnapshot, pending: PendingAlert[], now
 
   // Every follower's pin is told, whether or not it asked for this release: all of them read the destination, and an
   // all-clear for one pin would reassure those whose pin is broken.
-  const message = compose(wanting, followers);
-  const isUrgent = message.analysis?.state === 'compared' && message.analysis.problematic;
+  const forDigest = compose(wanting, followers);
+  const isUrgent = forDigest.analysis?.state === 'compared' && forDigest.analysis.problematic;
   const kind: AlertKind = announcement.kind === 'late-twin' ? `late-twin:${releases[0].id}` : announcement.kind;
   const schedule = isUrgent ? null : soonestSchedule(wanting, now);
+  // What goes out at once cannot lean on an alert that still waits for its digest.
+  const sent = recentAlerts.filter(({ isHeld }) => !isHeld);
+  const message = schedule === null ? compose(wanting, followers, sent) : forDigest;
   const draft = { kind, versionKey: snapshot.versionKey, releases, message, schedule };
   return alert(pending, [draft], first?.schedule ? first.id : null);
 }

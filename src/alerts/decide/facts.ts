@@ -1,5 +1,6 @@
 // Gathers what an alert is made from: the results of its comparisons, and its notes.
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { spellVersion } from '../../ecosystems/version.js';
 import type { PackageVersion } from '../message.js';
 import type { ReleaseFacts, Result, SideResults } from '../release-alert.js';
 import type { Subscription } from '../subscription.js';
@@ -42,7 +43,10 @@ export function releaseFacts(
           stage: prerelease.version.stage,
           prerelease:
             releaseWithKey(snapshot, first.packageId, prerelease.version.key)?.version ?? prerelease.version.key,
-          notable: endsPinnedPrerelease || startsStableLine(snapshot, first),
+          notable:
+            endsPinnedPrerelease ||
+            subscriptions.some(({ prereleases }) => prereleases) ||
+            startsStableLine(snapshot, first),
           since: resultsSince(snapshot, prerelease),
         }
       : null,
@@ -78,7 +82,7 @@ function resultsSince(snapshot: ReleaseSnapshot, point: StartingPoint): SideResu
   }
   const results = releases.map((to) => ({
     ...pairOf(version.key, to),
-    failure: `${version.key} is not on ${ECOSYSTEMS[to.registry].label}.`,
+    failure: `${spellVersion(to.registry, version.key)} is not on ${ECOSYSTEMS[to.registry].label}.`,
   }));
   return { subscriptions, results };
 }

@@ -3,7 +3,7 @@ import type { Artifact, Twins } from '../../ecosystems/ecosystems.js';
 import type { PackageRef } from '../../ecosystems/package.js';
 import type { Version } from '../../ecosystems/version-schemes.js';
 import type { Report } from '../../report/report.js';
-import type { PackageVersion, WithdrawalKind } from '../message.js';
+import type { PackageVersion, ReleaseAlert, WithdrawalKind } from '../message.js';
 import type { Subscription } from '../subscription.js';
 
 export type Snapshot = ReleaseSnapshot | WithdrawalSnapshot;
@@ -31,6 +31,14 @@ export interface ReleaseSnapshot extends CommonFacts {
   /** An earlier version is being compared for this destination. */
   isBehindEarlierRelease: boolean;
   hasAlertOfOtherVersion: boolean;
+  /** The destination's last few alerts about other releases of the provider, newest first. */
+  recentAlerts: RecentAlert[];
+}
+
+export interface RecentAlert {
+  message: ReleaseAlert;
+  /** It still waits for its digest. */
+  isHeld: boolean;
 }
 
 /** Every withdrawn version at once, since those that went together share a message. */

@@ -1,7 +1,8 @@
 // The versions that a release is compared from besides its baseline: its last prerelease, and each pin.
-import { compareVersions } from '../../ecosystems/version.js';
+import { compareVersions, parseAnyVersion } from '../../ecosystems/version.js';
 import type { Version } from '../../ecosystems/version-schemes.js';
 import { groupBy } from '../../support/collections.js';
+import { analysesFrom } from '../already-told.js';
 import { isFollowed, pinOf } from '../interest.js';
 import type { Subscription } from '../subscription.js';
 import type { Announcement } from './announcement.js';
@@ -44,7 +45,7 @@ export function startingPointsOf(
   // Whoever pins a prerelease comes from that one, and everyone else from the last. Only one can be the promotion, so
   // the others are told as pins.
   const pinnedPrereleases =
-    releases[0].parsed.stage === null ? pins.filter(({ version }) => version.stage !== null) : [];
+    releases[0].parsed.stage === null ? pins.filter(({ version }) => isEndedBy(version, releases[0], snapshot)) : [];
   const last = releases.map(({ prereleaseId }) => releaseWithId(snapshot, prereleaseId)).find(Boolean);
   const pinnedElsewhere = pinnedPrereleases
     .filter(({ version }) => version.key !== last?.parsed.key)
@@ -59,6 +60,14 @@ export function startingPointsOf(
     pins: pins.filter(({ version }) => version.key !== prerelease?.version.key),
     endsPinnedPrerelease: pinnedPrereleases.length > 0,
   };
+}
+
+/** A pinned prerelease is promoted once, and again by the release that it is named after. Later it is a pin like any. */
+function isEndedBy(pin: Version, { parsed }: Release, { recentAlerts }: ReleaseSnapshot): boolean {
+  if (pin.stage === null) return false;
+  if (pin.numbers.join() === parsed.numbers.join()) return true;
+  const stable = recentAlerts.map(({ message }) => message).filter(({ version }) => !parseAnyVersion(version)?.stage);
+  return analysesFrom(pin.key, stable).length === 0;
 }
 
 function pinsOf(

@@ -13,7 +13,7 @@ import type { WaitReason } from '../../alerts/reasons.js';
 import type { Subscription } from '../../alerts/subscription.js';
 import { parseVersion } from '../../ecosystems/version.js';
 import type { Report } from '../../report/report.js';
-import { alertsOfVersion, hasAlertOfOtherVersion } from '../../store/alerts.js';
+import { alertsOfVersion, hasAlertOfOtherVersion, recentAlertsBesides } from '../../store/alerts.js';
 import { comparisonsTo, isProviderPackage, ON_DEMAND, phaseOf } from '../../store/comparisons.js';
 import { hasPendingAlert, pendingAlertsOf } from '../../store/pending-alerts.js';
 import { releasesOfVersions, releasesWithIds, type StoredRelease } from '../../store/releases.js';
@@ -97,6 +97,7 @@ export async function loadReleaseSnapshot(
     comparisons,
     justArrivedIds,
     hasAlertOfOtherVersion: await hasAlertOfOtherVersion(db, { destination, providerKey, versionKey }),
+    recentAlerts: await recentAlertsBesides(db, { destination, providerKey, versionKey }),
   };
 }
 

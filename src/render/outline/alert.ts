@@ -1,11 +1,13 @@
 // The wording of an alert that is sent by itself.
-import type { Analysis, Promotion, ReleaseAlert, WithdrawalAlert } from '../../alerts/message.js';
+import type { Analysis, Changes, Promotion, ReleaseAlert, WithdrawalAlert } from '../../alerts/message.js';
+import { changesApi, freshPins } from '../../alerts/priority.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { clipAdvice } from '../../report/advice.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
 import { CAVEAT, filesPhrase, PROBLEMATIC, promotionLabel } from '../wording.js';
-import { additionItems, findingItem, listable, unanalysedItems, worstItems } from './findings.js';
-import { alertTone, changesIn, headlineOf, registriesOf } from './headline.js';
+import { additionItems, beyond, findingItem, listable, unanalysedItems, worstItems } from './findings.js';
+import { alertTone, changesIn, headlineOf, isAllClearLeftOut, registriesOf, stepOf } from './headline.js';
 import {
   type Item,
   link,
@@ -25,6 +27,7 @@ const WORST_FINDINGS = 5;
 const WORST_SIDE_FINDINGS = 3;
 const DETAILED_PINS = 3;
 const WITHDRAWALS_NAMED = 5;
+const REASON_LENGTH = 400;
 
 const LATE_TWIN = 'This package came after the first alert for the release. Only what that alert lacked is listed.';
 const NEW_PROVIDER = 'A pattern in this subscription found it, and it is watched from now on.';
@@ -33,21 +36,23 @@ const FIRST_RELEASE = 'There is no earlier release to compare it with.';
 
 export function releaseOutline(alert: ReleaseAlert, now: number): Outline {
   const { analysis, promotion, publishedAt, leftOut } = alert;
-  const pins = worstPinsFirst(alert.sincePins);
+  const pins = worstPinsFirst(freshPins(alert));
   const changes = changesIn(analysis);
   const reasons = changes?.findings.filter(isSuspicious) ?? [];
-  const hidden = [reasons, changes ? listable(changes) : []].flatMap((findings) => findings.slice(WORST_FINDINGS));
+  const hidden = [reasons, changes ? listable(changes) : []].flatMap((findings) => beyond(findings, WORST_FINDINGS));
   const notes = alert.kind === 'late-twin' ? [LATE_TWIN, ...alert.notes] : alert.notes;
   const published = publishedAt === null ? [] : [publishedPhrase(now - publishedAt)];
+  const downgrade = stepOf(alert) === 'downgrade' ? ['downgrade'] : [];
   return {
     tone: alertTone(alert),
     headline: headlineOf(alert),
-    context: [versionsOf(alert), registriesOf(alert), ...published].join(' · '),
+    context: [versionsOf(alert), ...downgrade, registriesOf(alert), ...published].join(' · '),
     parts: [
       { heading: PROBLEMATIC, tone: 'alarm', items: worstItems(reasons, WORST_FINDINGS) },
       { heading: reasons.length > 0 ? 'Other changes' : null, tone: 'neutral', items: ownItems(alert) },
-      untitled(promotion ? promotionItems(promotion) : []),
+      untitled(promotion ? promotionItems(promotion, changes) : []),
       ...pinParts(pins),
+      untitled([...repeatedPinItems(alert), ...knownFaultLines(alert).map(sentence)]),
       untitled(notes.map(sentence)),
     ],
     further: [
@@ -76,7 +81,9 @@ export function withdrawalOutline(alert: WithdrawalAlert): Outline {
 }
 
 export function withdrawalReason({ reason }: WithdrawalAlert): string {
-  return reason?.trim() ? `The publisher's reason: “${reason.trim()}”` : 'No reason was given.';
+  return reason?.trim()
+    ? `The publisher's reason: “${clipAdvice(reason.trim(), REASON_LENGTH)}”`
+    : 'No reason was given.';
 }
 
 export function otherWithdrawals({ others, otherPins }: WithdrawalAlert): string[] {
@@ -91,7 +98,8 @@ export function versionsOf({ analysis, version }: ReleaseAlert): string {
   return analysis ? `${short(analysis.from)} → ${short(version)}` : short(version);
 }
 
-function ownItems({ analysis, newProvider }: ReleaseAlert): Item[] {
+function ownItems(alert: ReleaseAlert): Item[] {
+  const { analysis, newProvider } = alert;
   if (!analysis) return [sentence(newProvider ? NEW_PROVIDER : FIRST_RELEASE)];
   if (analysis.state === 'failed') {
     return [
@@ -104,7 +112,21 @@ function ownItems({ analysis, newProvider }: ReleaseAlert): Item[] {
     ...additionItems(analysis),
     ...unanalysedItems(analysis),
   ];
-  return items.length > 0 || analysis.problematic ? items : [sentence(`${filesPhrase(analysis.changedFiles)}.`)];
+  if (isAllClearLeftOut(alert)) return [sentence(`No SDK breaks found since ${short(analysis.from)}.`), ...items];
+  return items.length > 0 || analysis.problematic ? items : [sentence(withoutFindings(alert, analysis))];
+}
+
+/** What a release did, where there is no finding to list. */
+function withoutFindings({ kind, leftOut }: ReleaseAlert, { changedFiles, verdict }: Changes): string {
+  const files = `${filesPhrase(changedFiles)}.`;
+  return kind === 'release' && leftOut === 0 && verdict === 'no-breaks-found' ? `No API change. ${files}` : files;
+}
+
+export function knownFaultLines({ knownFaults }: ReleaseAlert): string[] {
+  if (knownFaults.length === 0) return [];
+  const versions = nameList([...new Set(knownFaults.map(({ reportedFor }) => reportedFor))]);
+  const [faults, are] = knownFaults.length > 1 ? ['faults', 'are'] : ['fault', 'is'];
+  return [`The ${faults} reported for ${versions} ${are} still present.`];
 }
 
 /** "promotes 4.6.0-alpha.1; no API change since then". */
@@ -112,15 +134,21 @@ export function promotionPhrase({ prerelease, since }: Promotion): string {
   const promotes = `promotes ${short(prerelease)}`;
   if (!since) return promotes;
   if (since.state === 'failed') return `${promotes}; the changes since then could not be analysed`;
-  if (since.verdict !== 'no-breaks-found')
-    return `${promotes}; since then: ${resultPhrase({ ...since, bump: 'none' })}`;
-  return `${promotes}; ${since.findings.length === 0 ? 'no API change' : 'no SDK breaks found'} since then`;
+  if (since.verdict !== 'no-breaks-found') return `${promotes}; since then: ${resultPhrase(since)}`;
+  return `${promotes}; ${changesApi(since) ? 'API changes since then, but no SDK breaks found' : 'no API change since then'}`;
 }
 
-function promotionItems(promotion: Promotion): Item[] {
+function promotionItems(promotion: Promotion, own: Changes | null): Item[] {
   const lead = `${promotionLabel(short(promotion.stage))}:`;
   const opening = { bullet: null, lead, text: `${promotionPhrase(promotion)}.` };
-  return promotion.since ? sideItems(opening, promotion.since, 'Report from the prerelease') : [opening];
+  return promotion.since ? sideItems(opening, besides(promotion.since, own), 'Report from the prerelease') : [opening];
+}
+
+/** What came after a prerelease is mostly among the release's own findings, which stand just above. */
+function besides(analysis: Analysis, own: Changes | null): Analysis {
+  if (analysis.state === 'failed') return analysis;
+  const above = new Set(own?.findings.map(({ summary }) => summary));
+  return { ...analysis, findings: analysis.findings.filter(({ summary }) => !above.has(summary)) };
 }
 
 /** The worst few pins get a paragraph each, and the rest share one. */
@@ -128,6 +156,12 @@ function pinParts(pins: Analysis[]): Part[] {
   const detailed = pins.slice(0, DETAILED_PINS).map((pin, index) => (index === 0 ? pin : withoutInfo(pin)));
   const rest = groupedPinLines(pins.slice(DETAILED_PINS));
   return [...detailed.map(pinItems), rest.map(pinSentence)].map(untitled);
+}
+
+/** A pin that has nothing new to say keeps one line, and the way to its report if it is the only one. */
+function repeatedPinItems({ sincePins }: ReleaseAlert): Item[] {
+  const repeats = sincePins.filter(({ isRepeat }) => isRepeat);
+  return repeats.length === 1 ? repeats.map(furtherPinItem) : groupedPinLines(repeats).map(pinSentence);
 }
 
 /** Pins have most of their additions and minor changes in common, so those are told only once. */

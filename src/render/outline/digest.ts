@@ -5,8 +5,8 @@ import { isSuspicious } from '../../report/verdict.js';
 import { capitalised, counted, formatCount } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 import { oneLine } from '../untrusted.js';
-import { additionsPhrase, CAVEAT, promotionLabel } from '../wording.js';
-import { otherWithdrawals, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
+import { additionsPhrase, CAVEAT } from '../wording.js';
+import { knownFaultLines, otherWithdrawals, promotionPhrase, versionsOf, withdrawalReason } from './alert.js';
 import { additionItems, listable, unanalysedItems, worstItems } from './findings.js';
 import { alertTone, changesIn, gistOf, headlineOf } from './headline.js';
 import { type Item, lineOf, link, linkOrCommand, type Outline } from './outline.js';
@@ -77,18 +77,18 @@ function entry(alert: Alert, section: Section): Item {
   return { bullet, lead, text: gistOf(alert), details: detailsOf(alert), pointer };
 }
 
-function routinePhrase({ promotion, sincePins, notes }: ReleaseAlert, changes: Changes): string {
+function routinePhrase({ sincePins, notes }: ReleaseAlert, changes: Changes): string {
   const additions = additionsPhrase(changes.findings);
   const minor = listable(changes).length;
   const { api = 0, code = 0, docs = 0, generated = 0 } = changes.changedFiles;
   const phrases = [...(additions ? [`adds ${additions}`] : []), ...(minor > 0 ? [counted(minor, 'other change')] : [])];
   const nothing = docs > 0 && api + code + generated === 0 ? 'docs only' : 'no API change';
-  const label = promotion ? [promotionLabel(short(promotion.stage))] : [];
   const pins = groupedPinLines(sincePins).map(({ pins, result }) => `since ${pins}: ${result}`);
-  return [phrases.join(', ') || nothing, ...label, ...pins, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
+  return [phrases.join(', ') || nothing, ...pins, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
 }
 
-function detailsOf({ analysis, promotion, sincePins, notes }: ReleaseAlert): string[] {
+function detailsOf(alert: ReleaseAlert): string[] {
+  const { analysis, promotion, sincePins, notes } = alert;
   const changes = changesIn(analysis);
   const reasons = worstItems(changes?.findings.filter(isSuspicious) ?? [], FINDINGS_PER_RELEASE);
   const others = changes
@@ -100,6 +100,7 @@ function detailsOf({ analysis, promotion, sincePins, notes }: ReleaseAlert): str
     ...(analysis?.state === 'failed' ? [`Reason: ${analysis.reason}`] : []),
     ...(promotion ? [capitalised(promotionPhrase(promotion))] : []),
     ...groupedPinLines(sincePins).map(({ pins, result }) => `Since ${pins}: ${result}`),
+    ...knownFaultLines(alert),
     ...notes.slice(0, NOTES_PER_RELEASE),
   ];
 }

@@ -1,20 +1,23 @@
 import type { AlertFinding, Changes } from '../../alerts/message.js';
+import { isFeltTypeChange } from '../../alerts/priority.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
-import { isAddition, isSuspicious, isTypeChange } from '../../report/verdict.js';
+import { isAddition, isSuspicious } from '../../report/verdict.js';
 import { otherHoldersOf } from '../../report/ways.js';
 import { counted } from '../../support/words.js';
+import { inCutOrder } from '../cut-order.js';
+import { joinSides } from '../sides.js';
 import { SEVERITY_TONES } from '../tone.js';
 import { oneLine } from '../untrusted.js';
-import { additionsPhrase, andMore, locationOf } from '../wording.js';
+import { additionsPhrase, andMore, locationOf, summaryOf } from '../wording.js';
 import { type Item, lineOf, sentence } from './outline.js';
 import { nameList } from './phrases.js';
 
 const SUMMARY_LENGTH = 400;
 
 export function findingItem(finding: AlertFinding): Item {
-  const { summary, severity, sites, count, onlyIn } = finding;
+  const { severity, sites, count, onlyIn } = finding;
   const registry = onlyIn ? ` (${ECOSYSTEMS[onlyIn].label} only)` : '';
-  const line = oneLine(summary, SUMMARY_LENGTH) + otherHoldersPhrase(finding) + registry;
+  const line = oneLine(summaryOf(finding), SUMMARY_LENGTH) + otherHoldersPhrase(finding) + registry;
   // `Type changed: string → number` has the lead `Type changed:`.
   const [, lead, text = line] = /^([\w -]{1,40}:) (.+)$/.exec(line) ?? [];
   const item = { lead, text, isFinding: true } as const;
@@ -33,17 +36,22 @@ function otherHoldersPhrase({ sites, count }: AlertFinding): string {
 
 /** Findings that a list shows one by one: neither reasons for a problematic release, nor additions. */
 export function listable({ findings }: Changes): AlertFinding[] {
-  return findings.filter((finding) => !isSuspicious(finding) && !isAddition(finding));
+  return joinSides(findings.filter((finding) => !isSuspicious(finding) && !isAddition(finding)));
+}
+
+/** What `worstItems` only counts. */
+export function beyond(findings: AlertFinding[], limit: number): AlertFinding[] {
+  return inCutOrder(findings, limit).slice(limit);
 }
 
 /** The first `limit` findings, then a count of the rest that still names a type change if none was shown. */
 export function worstItems(findings: AlertFinding[], limit: number): Item[] {
-  const [shown, hidden] = [findings.slice(0, limit), findings.slice(limit)];
+  const [shown, hidden] = [inCutOrder(findings, limit).slice(0, limit), beyond(findings, limit)];
   if (hidden.length === 0) return shown.map(findingItem);
   const breaking = hidden.filter(({ severity }) => severity === 'breaking').length;
   const share = breaking === hidden.length && breaking > 1 ? 'all breaking' : `${breaking} breaking`;
   const count = `${andMore(hidden.length, 'finding')}${breaking > 0 ? ` (${share})` : ''}`;
-  const typeChange = shown.some(isTypeChange) ? undefined : hidden.find(isTypeChange);
+  const typeChange = shown.some(isFeltTypeChange) ? undefined : hidden.find(isFeltTypeChange);
   return [
     ...shown.map(findingItem),
     sentence(typeChange ? `${count}, including ${lineOf(findingItem(typeChange))}` : count),

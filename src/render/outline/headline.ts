@@ -1,8 +1,10 @@
 // A message's first line and its colour.
 import type { Alert, Analysis, Changes, ReleaseAlert, WithdrawalKind } from '../../alerts/message.js';
-import { outcomeOf } from '../../alerts/priority.js';
+import { isBad, isNews, outcomeOf } from '../../alerts/priority.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { isDowngrade } from '../../ecosystems/transition.js';
 import { type Tone, toneOf } from '../tone.js';
+import type { Step } from '../verdict-phrase.js';
 import { promotionLabel } from '../wording.js';
 import { resultPhrase, short } from './phrases.js';
 import { pinsWhere } from './pins.js';
@@ -32,34 +34,53 @@ export function gistOf(alert: Alert): string {
     return `${WITHDRAWN[alert.how]} ${registriesOf(alert)}${alert.pinned ? ', and you pin it' : ''}`;
   }
   const { analysis, promotion } = alert;
-  const isQuiet = !analysis || changesIn(analysis)?.verdict === 'no-breaks-found';
-  const label = promotion ? [promotionLabel(short(promotion.stage))] : [];
+  const label = promotion && isNews(promotion) ? [promotionLabel(short(promotion.stage))] : [];
   const others = [...inheritedTrouble(alert), ...label];
-  const own = ownPhrase(alert);
-  return (isQuiet ? [...others, own] : [own, ...others]).join('; ');
+  if (isAllClearLeftOut(alert)) return others.join('; ');
+  const isQuiet = !analysis || changesIn(analysis)?.verdict === 'no-breaks-found';
+  return (isQuiet ? [...others, ownPhrase(alert)] : [ownPhrase(alert), ...others]).join('; ');
+}
+
+/** Beside "breaking since your pin", "no SDK breaks found" would read as a contradiction. The body says it instead. */
+export function isAllClearLeftOut(alert: ReleaseAlert): boolean {
+  const isQuiet = changesIn(alert.analysis)?.verdict === 'no-breaks-found';
+  return alert.kind === 'release' && isQuiet && inheritedTrouble(alert).length > 0;
 }
 
 function ownPhrase(alert: ReleaseAlert): string {
   const { kind, analysis, newProvider } = alert;
   if (!analysis) return newProvider ? 'new provider' : 'first release';
-  if (kind === 'release') return resultPhrase(analysis);
+  const result = resultPhrase(analysis, stepOf(alert));
+  const isQuiet = outcomeOf(analysis) === 'no-breaks-found';
   // A late twin lists only what earlier alerts lacked, so having no findings is no all-clear.
-  const phrase = outcomeOf(analysis) === 'no-breaks-found' ? 'nothing else new' : resultPhrase(analysis);
-  return `${phrase} on ${registriesOf(alert)}`;
+  if (kind === 'late-twin') return `${isQuiet ? 'nothing else new' : result} on ${registriesOf(alert)}`;
+  return isQuiet && hasOldTrouble(alert) ? 'no new SDK breaks found' : result;
+}
+
+export function stepOf({ analysis, version, packages: [first] }: ReleaseAlert): Step {
+  if (analysis && first && isDowngrade(first.registry, analysis.from, version)) return 'downgrade';
+  return changesIn(analysis)?.bump ?? 'none';
+}
+
+/** Whether something that an earlier alert told of still stands. */
+function hasOldTrouble({ knownFaults, sincePins }: ReleaseAlert): boolean {
+  return knownFaults.length > 0 || sincePins.map(outcomeOf).some(isBad);
 }
 
 /** A quiet release can still break someone who comes from further back. Gives the worst such thing, if any. */
 function inheritedTrouble({ analysis, promotion, sincePins }: ReleaseAlert): string[] {
+  const freshPinsWhere = (isMeant: (pin: Analysis) => boolean) =>
+    pinsWhere(sincePins, (pin) => !pin.isRepeat && isMeant(pin));
   const own = changesIn(analysis);
-  const problematicPins = pinsWhere(sincePins, (pin) => outcomeOf(pin) === 'problematic');
+  const problematicPins = freshPinsWhere((pin) => outcomeOf(pin) === 'problematic');
   if (problematicPins && !own?.problematic) return [`potentially problematic since ${problematicPins}`];
   if (own?.verdict === 'breaking') return [];
-  const brokenPins = pinsWhere(sincePins, (pin) => changesIn(pin)?.verdict === 'breaking');
+  const brokenPins = freshPinsWhere((pin) => changesIn(pin)?.verdict === 'breaking');
   if (brokenPins) return [`breaking since ${brokenPins}`];
   if (promotion?.notable && changesIn(promotion.since)?.verdict === 'breaking') {
     return [`breaking since the ${short(promotion.stage)}`];
   }
-  const unknownPins = pinsWhere(sincePins, (pin) => outcomeOf(pin) === 'unknown');
+  const unknownPins = freshPinsWhere((pin) => outcomeOf(pin) === 'unknown');
   return unknownPins && own?.verdict === 'no-breaks-found'
     ? [`changes since ${unknownPins} could not be analysed`]
     : [];
@@ -72,5 +93,7 @@ function analysisTone(analysis: Analysis): Tone {
 export function alertTone(alert: Alert): Tone {
   if (alert.kind === 'withdrawal') return alert.pinned || alert.how === 'quarantined' ? 'danger' : 'caution';
   const tone = alert.analysis ? analysisTone(alert.analysis) : 'neutral';
-  return tone === 'calm' && inheritedTrouble(alert).length > 0 ? 'caution' : tone;
+  if (tone !== 'calm') return tone;
+  if (inheritedTrouble(alert).length > 0) return 'caution';
+  return alert.knownFaults.length > 0 ? 'neutral' : 'calm';
 }

@@ -3,12 +3,13 @@ import { oneLine } from '../untrusted.js';
 import { releaseOutline, withdrawalOutline } from './alert.js';
 import { digestOutline } from './digest.js';
 import { type Item, type Outline, type Part, type Pointer, sentence, untitled } from './outline.js';
+import { withOneSpelling } from './spelling.js';
 
 const LINE_LENGTH = 500;
 
 /** Every string in the result is one printable line of bounded length, and no part is empty. */
 export function outlineOf(message: Message, now: number): Outline {
-  const { tone, headline, title, context, parts, further, pointers, footer } = draft(message, now);
+  const { tone, headline, title, context, parts, further, pointers, footer } = draft(respelled(message), now);
   return {
     tone,
     headline: oneLine(headline, 200),
@@ -19,6 +20,13 @@ export function outlineOf(message: Message, now: number): Outline {
     pointers: pointers.map(tidyPointer),
     footer: footer.map(tidy),
   };
+}
+
+function respelled(message: Message): Message {
+  if (message.kind === 'notice') return message;
+  return message.kind === 'digest'
+    ? { ...message, alerts: message.alerts.map(withOneSpelling) }
+    : withOneSpelling(message);
 }
 
 function draft(message: Message, now: number): Outline {

@@ -3,7 +3,8 @@ import type { Analysis } from '../../alerts/message.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { formatCount } from '../../support/words.js';
 import { oneLine } from '../untrusted.js';
-import { ruleName, verdictPhrase } from '../wording.js';
+import { isFatal, type Step, verdictPhrase } from '../verdict-phrase.js';
+import { ruleName } from '../wording.js';
 
 /** Cuts a name or a version, so that an absurd one cannot crowd out what follows it. */
 export function short(text: string): string {
@@ -17,10 +18,11 @@ export function nameList(names: readonly string[], limit = 5): string {
   return [named.join(', '), last].filter(Boolean).join(' and ');
 }
 
-export function resultPhrase(analysis: Analysis): string {
+/** `step` is left out for a run of releases, since "in a minor" is meant for one. */
+export function resultPhrase(analysis: Analysis, step: Step = 'none'): string {
   if (analysis.state === 'failed') return 'could not be analysed';
-  const verdict = verdictPhrase(analysis.verdict, analysis.findings, analysis.bump);
-  if (!analysis.problematic) return verdict;
+  const verdict = verdictPhrase(analysis.verdict, analysis.findings, step);
+  if (!analysis.problematic || analysis.findings.some(isFatal)) return verdict;
   const reason = analysis.findings.find(isSuspicious);
   const problem = `potentially problematic${reason ? ` (${ruleName(reason.rule)})` : ''}`;
   return analysis.verdict === 'breaking' ? `${problem}, ${verdict}` : problem;

@@ -25,18 +25,22 @@ export function worstPinsFirst(pins: readonly Analysis[]): Analysis[] {
 }
 
 export function pinLine(pin: Analysis): PinLine {
-  // Leaves out "in a minor", which is meant for one release and not for a run of them.
-  const result = resultPhrase(pin.state === 'failed' ? pin : { ...pin, bump: 'none' });
-  return { pins: `your pin, ${short(pin.from)}`, result };
+  return { pins: `your pin, ${short(pin.from)}`, result: resultPhrase(pin) + repeatMark(pin) };
 }
 
 /** One line for each outcome, worst first. */
 export function groupedPinLines(pins: readonly Analysis[]): PinLine[] {
-  return [...groupBy(worstPinsFirst(pins), outcomeOf)].map(([outcome, alike]) =>
-    alike.length === 1
-      ? pinLine(alike[0])
-      : { pins: `your pins, ${nameList(alike.map(({ from }) => from))}`, result: OUTCOME_PHRASES[outcome] },
-  );
+  const groups = groupBy(worstPinsFirst(pins), (pin) => outcomeOf(pin) + repeatMark(pin));
+  return [...groups.values()].map((alike) => {
+    const [first] = alike;
+    if (alike.length === 1) return pinLine(first);
+    const versions = nameList(alike.map(({ from }) => from));
+    return { pins: `your pins, ${versions}`, result: OUTCOME_PHRASES[outcomeOf(first)] + repeatMark(first) };
+  });
+}
+
+function repeatMark(pin: Analysis): string {
+  return pin.isRepeat && outcomeOf(pin) !== 'no-breaks-found' ? ', as already reported' : '';
 }
 
 /** For a headline: `your pin` if there is only one, else `your pin 3.6.1`. Null where no pin is meant. */

@@ -67,11 +67,19 @@ export function contentsOf(report: Report): Contents {
     L: new Map(files.map((file) => [file.change.oldPath, file])),
     R: new Map(files.map((file) => [file.change.newPath, file])),
   };
-  const positions = new Map(report.findings.map((finding, index) => [finding, index]));
+  // A line that joins two findings is a new object, but starts with the sites of the first.
+  const identityOf = (finding: Finding) => finding.sites[0] ?? finding;
+  const positions = new Map(report.findings.map((finding, index) => [identityOf(finding), index]));
 
   const findings = (report.project ? impactGroups : findingGroups)(report).flatMap(({ heading, tone, findings }) =>
     findings.map((finding) => {
-      const listed: ListedFinding = { index: positions.get(finding) ?? 0, finding, heading, tone, sites: [] };
+      const listed: ListedFinding = {
+        index: positions.get(identityOf(finding)) ?? 0,
+        finding,
+        heading,
+        tone,
+        sites: [],
+      };
       const sides = isRemoval(finding) ? (['L', 'R'] as const) : (['R', 'L'] as const);
       listed.sites = finding.sites.map((site) => {
         const side = sides.find((candidate) => byPath[candidate].has(site.file));

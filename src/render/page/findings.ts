@@ -7,18 +7,17 @@ import { symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
 import { type ListedUsage, listedUsages, PROJECT_GAPS, unanalysedUse, usageLabel } from '../impact.js';
 import { toneOf } from '../tone.js';
-import { adviceOf, alsoIn, locationOf, pathOf } from '../wording.js';
+import { adviceOf, alsoIn, changeOf, locationOf, pathOf, successorOf, summaryOf } from '../wording.js';
 import type { DiffLine, Gap, ListedFinding, PlacedSite } from './contents.js';
 import { type Html, prose, word } from './markup.js';
 
 export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: DiffLine) => string): Html {
-  // The side has a label of its own here, so `pathOf` is given no other sites to tell it from.
-  const [name, declared] = [pathOf(site, { ...finding, sites: [] }), symbolOf(site)];
+  const [name, declared, successor] = [pathOf(site), symbolOf(site), successorOf(site)];
   const location = word(locationOf(site), 200);
-  const remarks = [alsoIn(site), adviceOf(site, finding)].filter((remark) => remark !== null);
+  const remarks = [changeOf(site, finding), alsoIn(site), adviceOf(site, finding)].filter((remark) => remark !== null);
   const symbol =
     name &&
-    html`<span><code>${word(name, 200)}</code>${site.side && html` <i>${site.side}</i>`}${declared !== name && html` <i>${word(declared, 200)}</i>`}</span>`;
+    html`<span><code>${word(name, 200)}</code>${successor && html` → ${prose(successor)}`}${site.side && html` <i>${site.side}</i>`}${declared !== name && html` <i>${word(declared, 200)}</i>`}</span>`;
   const where = place
     ? html`<a href="${hrefOf(place)}">${location}</a>`
     : html`<span class="muted">${location} (unchanged)</span>`;
@@ -33,7 +32,7 @@ export function findingHtml(
   open = false,
 ): Html {
   const { index, finding, heading, tone } = listed;
-  const { summary, rule, count } = finding;
+  const { rule, count } = finding;
   const usages = listedUsages(finding);
   const title = heading !== previous?.heading && html`<h3 class="heading ${tone}">${heading}</h3>`;
   const sample =
@@ -41,7 +40,7 @@ export function findingHtml(
     html`<aside>A sample of the ${counted(count, 'site')}. The diff has them all.</aside>`;
   const urgent = tone !== 'neutral' && tone !== 'calm';
   return html`${title}<details class="card finding ${tone}" id="finding-${index}"${(open || urgent || usages.length > 0) && ' open'}>
-<summary><span>${prose(summary)}</span><span class="rule">${rule}${count > 1 && ` · ${counted(count, 'site')}`}</span></summary>
+<summary><span>${prose(summaryOf(finding))}</span><span class="rule">${rule}${count > 1 && ` · ${counted(count, 'site')}`}</span></summary>
 ${changeHtml(finding)}${usages.length > 0 && usagesHtml(usages)}${sites}${sample}</details>\n`;
 }
 

@@ -7,7 +7,8 @@ import { capitalised, counted } from '../../support/words.js';
 import { impactLine } from '../impact.js';
 import { findingGroups } from '../report-groups.js';
 import { type Tone, toneOf } from '../tone.js';
-import { CAVEAT, PROBLEMATIC, reportFacts, reportFilesPhrase, ruleName, verdictPhrase } from '../wording.js';
+import { isFatal, reportVerdict } from '../verdict-phrase.js';
+import { CAVEAT, PROBLEMATIC, reportFacts, reportFilesPhrase, ruleName, versionsIn } from '../wording.js';
 import { anchor, badge, type Html, type Link, versionPair, word } from './markup.js';
 
 /** What the store knows about a release beyond its report. */
@@ -28,25 +29,23 @@ const TALLIES: Record<Tone, [singular: string, plural: string]> = {
   calm: ['new', 'new'],
 };
 
-export function titleOf({ package: { name }, from, to }: Report): string {
-  return `${word(name, 214)} ${word(from.version, 80)} → ${word(to.version, 80)}`;
+export function titleOf(report: Report): string {
+  const [from, to] = versionsIn(report);
+  return `${word(report.package.name, 214)} ${word(from, 80)} → ${word(to, 80)}`;
 }
 
 export function overviewHtml(report: Report, { links, promotion, cautions }: Surroundings): Html {
-  const { from, to, transition, unanalysed } = report;
+  const { to, transition, unanalysed } = report;
   const [source, label = promotion] = reportFacts(report);
   const notes = releaseNotesUrl(report.package, to.version);
   const tallies = findingGroups(report).map(({ tone, findings }) =>
     badge(tone, counted(findings.length, ...TALLIES[tone])),
   );
   const impact = impactLine(report);
-  const verdict = capitalised(verdictPhrase(report.verdict, report.findings, transition.bump));
-  const reasons = [...new Set(report.findings.filter(isSuspicious).map(({ rule }) => ruleName(rule)))];
-  const detail = report.problematic
-    ? `${capitalised(reasons.join(', '))}. Read the findings before you install it.${report.verdict === 'warning' ? '' : ` ${verdict}.`}`
-    : CAVEAT;
+  const verdict = capitalised(reportVerdict(report));
+  const detail = report.problematic ? problemSentences(report, verdict) : CAVEAT;
   return html`<header class="title">
-<h1>${word(report.package.name, 214)} ${versionPair(from.version, to.version)}</h1>
+<h1>${word(report.package.name, 214)} ${versionPair(...versionsIn(report))}</h1>
 <p class="facts">${source && badge('plain', source)}${transition.bump !== 'none' && badge('plain', transition.bump)}${label && badge('neutral', word(label, 60))}<span>${reportFilesPhrase(report)}</span></p>
 </header>
 <section class="verdict ${toneOf(report)}" aria-label="Verdict">
@@ -56,6 +55,14 @@ export function overviewHtml(report: Report, { links, promotion, cautions }: Sur
 ${impact && html`<p class="verdict ${impact.tone}"><b>${word(impact.text, 500)}</b></p>`}
 ${cautions.map((caution) => html`<p class="verdict caution">${word(caution, 500)}</p>`)}
 <nav class="links" aria-label="Related">${notes && notes.length < 500 && anchor({ label: 'Release notes', href: notes })}${links.map(anchor)}</nav>`;
+}
+
+function problemSentences({ findings, verdict }: Report, verdictSentence: string): string {
+  // The verdict names a fatal one itself.
+  const suspicious = findings.filter((finding) => isSuspicious(finding) && !isFatal(finding));
+  const reasons = capitalised([...new Set(suspicious.map(({ rule }) => ruleName(rule)))].join(', '));
+  const sentences = [verdict !== 'warning' && verdictSentence, reasons, 'Read the findings before you install it'];
+  return `${sentences.filter(Boolean).join('. ')}.`;
 }
 
 /**
