@@ -2,36 +2,32 @@
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { shortName } from '../ecosystems/package.js';
 import type { ReportPackage, Unanalysed } from '../report/report.js';
-import { type ProjectFiles, textOrNothing } from './program/files.js';
+import { runtimeNamed } from './inventory/runtimes.js';
+import { textOrNothing } from './program/files.js';
 import { foldersAround } from './program/imports.js';
-import { PROGRAM_LANGUAGES } from './program/languages.js';
 import type { Program } from './program/program.js';
 import type { PulumiProject } from './program/pulumi-projects.js';
-import { openRepositoryCode, type RepositoryCode } from './program/repository-code.js';
+import type { RepositoryCode } from './program/repository-code.js';
 
-interface UnreadLanguage {
-  label: string;
-  /** Its code and its manifests. */
-  files: RegExp;
-}
-
-/** By the runtime that `Pulumi.yaml` names. */
-const UNREAD_LANGUAGES = new Map<string, UnreadLanguage>([
-  ['go', { label: 'Go', files: /\.go$|(?:^|\/)go\.mod$/ }],
-  ['dotnet', { label: '.NET', files: /\.(?:(?:cs|fs|vb)(?:proj)?|props)$/ }],
-  ['java', { label: 'Java', files: /\.(?:java|kts?|scala|groovy|gradle|sbt)$|(?:^|\/)pom\.xml$|\.versions\.toml$/ }],
+/** The code and the manifests of the runtimes whose programs are not read. */
+const UNREAD_FILES = new Map([
+  ['go', /\.go$|(?:^|\/)go\.mod$/],
+  ['dotnet', /\.(?:(?:cs|fs|vb)(?:proj)?|props)$/],
+  ['java', /\.(?:java|kts?|scala|groovy|gradle|sbt)$|(?:^|\/)pom\.xml$|\.versions\.toml$/],
 ]);
-const READ_RUNTIMES = ['yaml', ...Object.values(PROGRAM_LANGUAGES).flatMap(({ runtimes }) => runtimes)];
 
 /** `gaps` has the projects that may use the provider, and are not searched. */
 export async function programsUnder(
-  files: ProjectFiles,
+  code: RepositoryCode,
   ref: ReportPackage,
 ): Promise<{ programs: Program[]; gaps: Unanalysed[] }> {
-  const code = openRepositoryCode(files);
   const provider = ref.provider ?? shortName(ref);
-  const program = await code.wholeProgram(ECOSYSTEMS[ref.registry].language);
-  const yaml = await code.wholeProgram('yaml');
+  const { language } = ECOSYSTEMS[ref.registry];
+  const program = await code.wholeProgram(
+    language,
+    ({ runtime }) => !runtime || runtimeNamed(runtime).language === language,
+  );
+  const yaml = await code.wholeProgram('yaml', ({ runtime }) => runtime === 'yaml');
   const gaps = code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []);
   if (ref.registry === 'npm') return { programs: [program, yaml], gaps };
 
@@ -42,23 +38,22 @@ export async function programsUnder(
 
 function unreadProject(project: PulumiProject, provider: string, code: RepositoryCode): Unanalysed | undefined {
   const { file, runtime } = project;
-  if (!runtime || READ_RUNTIMES.includes(runtime)) return undefined;
-  const language = UNREAD_LANGUAGES.get(runtime);
-  if (!language) return { file, reason: `Programs for the runtime ${runtime} are not read` };
-  return mayUse(project, language, provider, code)
-    ? { file, reason: `${language.label} programs are not read` }
-    : undefined;
+  if (!runtime) return undefined;
+  const { language, label } = runtimeNamed(runtime);
+  const pattern = UNREAD_FILES.get(runtime);
+  if (language || (pattern && !mayUse(project, pattern, provider, code))) return undefined;
+  return { file, reason: `${label} programs are not read` };
 }
 
 /** A project is cleared only if it has files of its language, and neither they nor a manifest above name the provider. */
 function mayUse(
   { path, codeFolder }: PulumiProject,
-  language: UnreadLanguage,
+  filePattern: RegExp,
   provider: string,
   code: RepositoryCode,
 ): boolean {
   const { projects, files } = code;
-  const isRelevant = (file: string) => language.files.test(file);
+  const isRelevant = (file: string) => filePattern.test(file);
   const own = projects.filesBelow(codeFolder, path).filter(isRelevant);
   const above = [...foldersAround(path).flatMap((folder) => projects.filesIn(folder)), ...files.pathsAbove];
   // pulumi-azure-native-sdk/, Pulumi.AzureNative, com.pulumi:azure-native, com.pulumi.azurenative; not pulumi-awsx for aws

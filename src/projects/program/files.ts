@@ -94,7 +94,7 @@ function requireFolder(folder: string, source: ProjectSource): void {
     source.list(folder);
   } catch (error) {
     const cause = isMissing(error) ? `${folder} is not a folder` : `${folder}: ${whyUnreadable(error)}`;
-    throw new InputError(`${cause}. Give --project the folder that holds your Pulumi program.`);
+    throw new InputError(`${cause}. Name the folder that holds your Pulumi program.`);
   }
 }
 

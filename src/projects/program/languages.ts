@@ -23,8 +23,6 @@ export interface ProgramLanguage {
   /** The language's name in messages. */
   label: string;
   registry: RegistryName;
-  /** What `Pulumi.yaml` calls it. */
-  runtimes: string[];
   /** The file that Pulumi's generator writes at the top of each SDK. */
   sdkMark: string;
   /** The project's files of code. */
@@ -69,7 +67,6 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
   typescript: {
     label: 'TypeScript or JavaScript',
     registry: 'npm',
-    runtimes: ['nodejs', 'bun'],
     sdkMark: 'utilities.ts',
     sourcesOf: ({ paths }) => scriptsAmong(paths),
     configsOf: ({ pathsAbove, paths }, sources) => nodeConfigsAmong([...pathsAbove, ...paths], sources),
@@ -96,7 +93,6 @@ export const PROGRAM_LANGUAGES: Record<Language, ProgramLanguage> = {
   python: {
     label: 'Python',
     registry: 'pypi',
-    runtimes: ['python'],
     sdkMark: '_utilities.py',
     sourcesOf: ({ paths }) => paths.filter((path) => path.endsWith('.py')),
     configsOf: () => [],

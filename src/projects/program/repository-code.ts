@@ -82,13 +82,12 @@ export class RepositoryCode {
   }
 
   /** Everything in one language as one program, with the stack files of the projects that may be in that language. */
-  async wholeProgram(language: ProgramLanguageName): Promise<Program> {
+  async wholeProgram(language: ProgramLanguageName, mayRunIt = (_: PulumiProject) => true): Promise<Program> {
     if (language === 'yaml') {
-      const projects = this.projects.all.filter(({ runtime }) => runtime === 'yaml');
+      const projects = this.projects.all.filter(mayRunIt);
       return this.#assemble(this.#yamlParts(projects), this.#stackFilesIn(projects.flatMap(foldersOf)), []);
     }
     const code = await this.#codeIn(language);
-    const mayRunIt = ({ runtime }: PulumiProject) => !runtime || PROGRAM_LANGUAGES[language].runtimes.includes(runtime);
     const own = new Set(this.projects.all.filter(mayRunIt).flatMap(foldersOf));
     const taken = new Set(this.projects.all.flatMap(foldersOf));
     const isOwn = (file: string) => {

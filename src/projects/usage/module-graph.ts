@@ -12,8 +12,7 @@ import { ANYTHING, FOREIGN, gather, NOTHING, union, type Value, type Values } fr
 
 const GAPS = {
   computed: (line: number) => `The import at line ${line} has a computed name`,
-  outside: (line: number) =>
-    `The import at line ${line} is of code outside the folder. Give --project a folder that holds both`,
+  outside: (line: number) => `The import at line ${line} is of code outside the folder. Name a folder that holds both`,
   unmatched: (line: number) => `The import at line ${line} has an alias that matches no file`,
   token: (line: number) => `The type or function at line ${line} is in neither release`,
 };

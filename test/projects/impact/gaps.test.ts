@@ -12,7 +12,7 @@ import { scratchFolder } from '../../support/scratch.js';
 import { releases, reportOn } from './marked.js';
 
 const IMPORT = `import * as sdk from '@acme/widget';\n`;
-const OUTSIDE = 'a.ts: The import at line 2 is of code outside the folder. Give --project a folder that holds both';
+const OUTSIDE = 'a.ts: The import at line 2 is of code outside the folder. Name a folder that holds both';
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
 const placesIn = (entries) => entries.flatMap(({ usages }) => usages.map(({ file, line }) => `${file}:${line}`));
 

@@ -1,6 +1,7 @@
 // A small provider in two releases, and programs that say on each line what should be found there.
 import { withUsages } from '../../../src/projects/impact.js';
 import { listProject } from '../../../src/projects/program/files.js';
+import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
 import { programsUnder } from '../../../src/projects/programs-under.js';
 import { traceProgram } from '../../../src/projects/trace.js';
 import { symbolOf } from '../../../src/report/summary.js';
@@ -69,7 +70,10 @@ export function comparisonOf(registry, schemaOf = schema) {
 /** The hits and the gaps of all the programs in a folder. */
 export async function searched(registry, files, schemaOf) {
   const comparison = await comparisonOf(registry, schemaOf);
-  const { programs, gaps } = await programsUnder(listProject(scratchFolder(files)), comparison.report.package);
+  const { programs, gaps } = await programsUnder(
+    openRepositoryCode(listProject(scratchFolder(files))),
+    comparison.report.package,
+  );
   const traces = await Promise.all(programs.map((program) => traceProgram(comparison, program)));
   return {
     hits: traces.flatMap(({ hits }) => [...hits.values()].flat()),

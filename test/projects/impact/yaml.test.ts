@@ -157,7 +157,7 @@ test.each([
     project('java', { 'a/pom.xml': '<groupId>com.pulumi</groupId>\n<artifactId>widget</artifactId>' }),
     'a/Pulumi.yaml: Java programs are not read',
   ],
-  ['npm', project('rust'), 'a/Pulumi.yaml: Programs for the runtime rust are not read'],
+  ['npm', project('rust'), 'a/Pulumi.yaml: rust programs are not read'],
 ])('a program that is not searched in full is a gap: %s %#', async (registry, files, gap) => {
   expect((await searched(registry, files)).gaps).toEqual([gap]);
 });
