@@ -31,6 +31,12 @@ export interface Change {
   successorNote?: Site['successorNote'];
 }
 
+/** A change apart from its place. */
+export type Judgement = Pick<
+  Change,
+  'rule' | 'severity' | 'before' | 'after' | 'pattern' | 'undecided' | 'note' | 'offset'
+>;
+
 export interface Pattern {
   before: string;
   after: string;

@@ -99,7 +99,8 @@ function mergePatterns(causes: Cause[]): Cause[] {
     if (!pattern || group.length <= pattern.tolerated) return group;
     const sites = new Map<string, Site>();
     for (const { before, after, sites: own } of group) {
-      for (const [id, site] of own) sites.set(id, { ...site, ...(before !== pattern.before && { before }), after });
+      const particular = { ...(before !== pattern.before && { before }), ...(after !== pattern.after && { after }) };
+      for (const [id, site] of own) sites.set(id, { ...site, ...particular });
     }
     return { ...first, before: pattern.before, after: pattern.after, count: sites.size, sites };
   });

@@ -1,25 +1,24 @@
 // The rules that concern one property.
-import { CONSTANT, INPUT_OR_UNDEFINED } from '../../report/rewrites.js';
+import { INPUT_OR_UNDEFINED } from '../../report/rewrites.js';
 import type { Side } from '../../report/severity.js';
 import type { Declaration, Member } from '../../sdk/model.js';
 import type { SdkPair } from '../../sdk/sdk.js';
 import { formatType, isSameType, leavesOf, type Type } from '../../sdk/types.js';
-import type { Change } from './change.js';
-import { hingesOnForeignType, judgeTypeChange } from './compatibility.js';
+import type { Change, Judgement } from './change.js';
+import { judgeRetyping } from './retyping.js';
 
-type Judgement = Pick<Change, 'rule' | 'severity' | 'before' | 'after' | 'pattern' | 'undecided' | 'note' | 'offset'>;
-
-/** Where one type, such as `map<any>`, is replaced by more nested types than this, they are reported as one cause. */
-const MAX_NEW_TYPES = 3;
+/** What the generator for Terraform providers says of the `id` that it adds to a function's result. */
+const PLACEHOLDER_DOC = 'The provider-assigned unique ID for this managed resource.';
 
 export function diffMembers(before: Declaration, after: Declaration, side: Side, sdks: SdkPair): Change[] {
   const [oldMembers, newMembers] = [before[side], after[side]];
   if (!oldMembers || !newMembers) return [];
   const changes: Change[] = [];
-  for (const [property, { offset, deprecation: note }] of oldMembers) {
+  for (const [property, member] of oldMembers) {
     if (newMembers.has(property)) continue;
+    const { offset, deprecation: note } = member;
     const site = { declaration: before, removed: true, side, property, offset, note };
-    changes.push({ rule: 'property-removed', ...site });
+    changes.push({ rule: 'property-removed', ...site, placeholder: isPlaceholder(before, property, member) });
   }
   for (const [property, member] of newMembers) {
     const old = oldMembers.get(property);
@@ -33,6 +32,11 @@ export function diffMembers(before: Declaration, after: Declaration, side: Side,
     }
   }
   return changes;
+}
+
+function isPlaceholder({ kind, input, docs }: Declaration, property: string, member: Member): boolean {
+  if (kind !== 'function' || property !== 'id' || input?.has(property)) return false;
+  return member.deprecation === null && docs.ofMember(member) === PLACEHOLDER_DOC;
 }
 
 /** Spares most properties their judging. A reader gives equal annotations one list of spellings, where it can. */
@@ -70,16 +74,8 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
     judgements.push({ rule: 'became-optional' });
   }
   if ('isUnstated' in before.type || 'isUnstated' in after.type) return judgements;
-  const constant = sdks.after.reader.constantTypesVary && respelledConstant(before.type, after.type);
-  if (constant) judgements.push(constant);
-  if (!constant && !isSameType(before.type, after.type)) {
-    const qualified = formatType(before.type) === formatType(after.type);
-    const types = { before: formatType(before.type, qualified), after: formatType(after.type, qualified) };
-    const severity = judgeTypeChange(before.type, after.type, side, sdks);
-    const undecided = severity === 'breaking' && hingesOnForeignType(before.type, after.type, side, sdks);
-    const shape = shapeOf(after.type, side, sdks);
-    const pattern = shape ? { before: types.before, after: shape, tolerated: MAX_NEW_TYPES } : undefined;
-    if (severity) judgements.push({ rule: 'type-changed', severity, ...types, pattern, undecided });
+  if (!isSameType(before.type, after.type)) {
+    judgements.push(...judgeRetyping(before.type, after.type, side, sdks));
   } else if (wrapperOf(before) !== wrapperOf(after)) {
     // The generator wraps a nested type's properties in `Input` or not, as its holders need. That changes as they come
     // and go, so only a change in a resource's own properties is reported.
@@ -89,26 +85,6 @@ function judgeMember(before: Member, after: Member, declaration: Declaration, si
     judgements.push(...respellings(before, after));
   }
   return judgements;
-}
-
-/** `str` against `Literal['v1']`, in either order. The SDK sends the constant whatever a program gives it. */
-function respelledConstant(before: Type, after: Type): Judgement | null {
-  const rewrite = { rule: 'generator-rewrite', severity: 'info' } as const;
-  if (isConstantOf(after, before)) return { ...rewrite, before: CONSTANT.plain, after: CONSTANT.literal };
-  if (isConstantOf(before, after)) return { ...rewrite, before: CONSTANT.literal, after: CONSTANT.plain };
-  return null;
-}
-
-function isConstantOf(constant: Type, { kind }: Type): boolean {
-  if (constant.kind !== 'literal') return false;
-  return kind === typeof constant.value || (kind === 'integer' && Number.isInteger(constant.value));
-}
-
-/** `list<object>` for a list of any nested type. Undefined for a type that ends in none. */
-function shapeOf(type: Type, side: Side, sdks: SdkPair): string | undefined {
-  if (type.kind === 'named') return sdks.after.resolve(type, side)?.kind === 'type' ? 'object' : undefined;
-  const element = (type.kind === 'list' || type.kind === 'map') && shapeOf(type.of, side, sdks);
-  return element ? `${type.kind}<${element}>` : undefined;
 }
 
 function wrapperOf({ spelling }: Member): string | undefined {

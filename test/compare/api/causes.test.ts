@@ -70,6 +70,60 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
     ]);
   });
 
+  test('blocks that are no longer lists are one finding', async () => {
+    const names = ['A', 'B', 'C', 'D'];
+    const byName = (value) => Object.fromEntries(names.map((name) => [name.toLowerCase(), value(name)]));
+    const types = Object.fromEntries(names.map((name) => [name, {}]));
+    const sdk = (type) => generate(registry, { resources: { Box: { inputs: byName(type) } }, types });
+    const result = await analyse(
+      registry,
+      sdk((name) => `list<${name}>`),
+      sdk((name) => name),
+    );
+    expect(linesOf(result)).toEqual([
+      'breaking: Type changed: list<object> → object on 4 inputs (Box.a, Box.b, Box.c, …)',
+    ]);
+    expect(result.findings[0].sites[3]).toMatchObject({ before: 'list<D>', after: 'D' });
+  });
+
+  describe('functions that lose an id', () => {
+    const placeholder = {
+      outputs: { id: { type: 'string', doc: 'The provider-assigned unique ID for this managed resource.' } },
+    };
+    const lose = async (functions) => {
+      const emptied = Object.fromEntries(Object.keys(functions).map((name) => [name, {}]));
+      const before = generate(registry, { functions, resources: { Box: { inputs: { size: 'string?' } } } });
+      const after = generate(registry, { functions: emptied, resources: { Box: { inputs: { size: 'string' } } } });
+      return linesOf(await analyse(registry, before, after));
+    };
+
+    test('say that it was a placeholder, after the other breaks', async () => {
+      expect(await lose({ getA: placeholder, getB: placeholder, getC: { outputs: { id: 'string' } } })).toEqual([
+        'breaking: Output removed: getC.id',
+        'breaking: Now required: input Box.size',
+        'breaking: 2 functions lost their placeholder id: getA, getB. Only code that reads that id breaks',
+      ]);
+    });
+
+    test('are not excused when there is only one', async () => {
+      expect((await lose({ getA: placeholder }))[0]).toBe('breaking: Output removed: getA.id');
+    });
+  });
+
+  test('removals with a successor are told apart from the rest', async () => {
+    const sdk = (inputs) => generate(registry, { resources: { Box: { inputs } } });
+    const result = await analyse(
+      registry,
+      sdk({ account: 'string?', zone: 'number?' }),
+      sdk({ accounts: 'list<string>?' }),
+    );
+    expect(linesOf(result)).toEqual([
+      'breaking: Input removed: Box.account → accounts, now a list',
+      'breaking: Input removed: Box.zone',
+      'info: Input added: Box.accounts',
+    ]);
+  });
+
   test('a new input of a component, or one that only the environment fills in, shows no diff', async () => {
     const box = (inputs) => generate(registry, { resources: { Box: { inputs } } });
     const [before, after] = [box({}), box({ size: { type: 'string?', default: 'SIZE' } })];
