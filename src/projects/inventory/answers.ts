@@ -2,9 +2,9 @@
 import { posix } from 'node:path';
 import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import { compareVersions } from '../../ecosystems/version.js';
-import type { LockedPackage } from '../manifests/dependency.js';
+import type { LockedPackage, Stated } from '../manifests/dependency.js';
 import type { Gap, VersionInUse } from './project.js';
-import type { Setup, Stated } from './setups/setup.js';
+import type { Setup } from './setups/setup.js';
 
 export interface Answer extends VersionInUse {
   name: string;
@@ -27,24 +27,13 @@ export function answerOf(registry: RegistryName, { requirements, lock }: Setup, 
   if (!lock || first?.local) return first && fromManifest(registry, first, asked);
 
   const copies = first ? directCopies(lock, first) : indirectCopies(lock, key);
-  const own = copies.find(({ local }) => local !== undefined);
-  if (own?.local !== undefined && !copies.some((copy) => copy.local === undefined)) {
-    const local = posix.join(posix.dirname(lock.path), own.local);
-    return {
-      name: own.name,
-      current: null,
-      source: lock.path,
-      exact: false,
-      local,
-      requires: own.requires,
-      allows: () => true,
-    };
-  }
+  const [copy] = copies;
+  if (copy?.local !== undefined) return linkedBy(lock.path, copy.name, copy.local);
   const fitting = copies.filter(({ version }) => version && (!first || asked.some(({ allows }) => allows(version))));
   const locked = fromLock(registry, lock.path, fitting);
   if (!first) return locked && { ...locked, basis: 'indirect' };
   if (locked) return locked;
-  const held = copies[0]?.version ? `has ${copies[0].version}` : `lacks ${first.name}`;
+  const held = copy?.version ? `has ${copy.version}` : `lacks ${first.name}`;
   const note = `${lock.path} is out of date: it ${held}, and ${first.file} asks for ${first.range || 'it'}`;
   return { ...fromManifest(registry, first, asked), ...(first.local === undefined && { note, basis: 'stale' }) };
 }
@@ -60,6 +49,11 @@ function directCopies({ member, content }: Lock, requirement: Stated): LockedPac
 function indirectCopies({ member, content }: Lock, key: string): LockedPackage[] {
   const installed = content.installedFor(member, key);
   return installed.length > 0 ? installed : content.packages.filter(({ name }) => name === key);
+}
+
+function linkedBy(lockfile: string, name: string, path: string): Answer {
+  const local = posix.join(posix.dirname(lockfile), path);
+  return { name, current: null, source: lockfile, exact: false, local, requires: new Map(), allows: () => true };
 }
 
 /** Markers or several dependents can leave more than one. The oldest counts, since it has the most breaks ahead of it. */
@@ -102,20 +96,27 @@ function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): A
 
 /** The best-founded of a folder's answers. If another rules it out, it is only a guess. */
 export function reconcile(registry: RegistryName, answers: Answer[]): Answer | undefined {
-  const versionOf = ({ current }: Answer) => current ?? '';
-  const byVersion = answers.toSorted((a, b) => compareVersions(registry, versionOf(a), versionOf(b)));
+  const local = answers.find((answer) => answer.local !== undefined);
+  if (local) return local;
+  const byVersion = answers.toSorted((a, b) => compareVersions(registry, a.current ?? '', b.current ?? ''));
   const exact = byVersion.filter((answer) => answer.exact);
   // Of lower bounds, which all hold at once, the highest is the nearest to the truth.
-  const best =
-    answers.find(({ local }) => local !== undefined) ?? exact.find(({ note }) => !note) ?? exact[0] ?? byVersion.at(-1);
-  const version = best?.local === undefined ? best?.current : null;
-  const rival = version && byVersion.findLast((answer) => !answer.allows(version));
+  const best = exact.find(({ basis }) => basis !== 'stale') ?? exact[0] ?? byVersion.at(-1);
+  const version = best?.current;
+  // The bound of `>6.0.0` is outside its own range, which is no disagreement.
+  const rival =
+    version && byVersion.findLast((each) => !each.allows(version) && (best.exact || each.current !== version));
   if (!best || !rival) return best;
-  const says = ({ source, current, exact }: Answer) =>
-    `${source} gives ${exact ? '' : 'at least '}${current ?? 'another'}`;
-  const note = `${says(best)}, but ${says(rival)}`;
-  const reason = `The version of ${best.name} is in doubt: ${note}. Delete the file that is not in use, or bring them into line`;
+
+  const note =
+    rival === best ? `${best.source} has a pin that another line rules out` : `${stated(best)}, but ${stated(rival)}`;
+  const remedy = 'Bring them into line, or delete the one that is not in use';
+  const reason = `The version of ${best.name} is in doubt: ${note}. ${remedy}`;
   return { ...best, exact: false, note, dispute: { file: rival.source, reason } };
+}
+
+function stated({ source, current, exact }: Answer): string {
+  return exact ? `${source} gives ${current}` : `${source} asks for a range${current ? ` from ${current}` : ''}`;
 }
 
 function ascending(registry: RegistryName, versions: (string | null)[]): string[] {

@@ -1,14 +1,16 @@
 // The packages that code in one folder gets.
+
 import { posix } from 'node:path';
 import { type PackageRef, packageRef } from '../../ecosystems/package.js';
 import { parseAnyVersion } from '../../ecosystems/version.js';
+import type { Stated } from '../manifests/dependency.js';
 import { type Answer, answerOf, reconcile } from './answers.js';
 import { generatedSdkIn, isInSdks } from './generated-sdks.js';
 import type { ManifestFiles } from './manifest-files.js';
 import type { Gap, VersionInUse } from './project.js';
 import type { Runtime } from './runtimes.js';
 import { generatedLevels } from './setups/pulumi.js';
-import type { Level, Setup, Stated } from './setups/setup.js';
+import type { Level, Setup } from './setups/setup.js';
 
 export interface Installed {
   ref: PackageRef;

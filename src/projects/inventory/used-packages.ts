@@ -1,8 +1,11 @@
 // Which providers a project uses, and at which versions.
+
 import { posix } from 'node:path';
 import { type PackageRef, packageRef } from '../../ecosystems/package.js';
 import { groupBy } from '../../support/collections.js';
+import type { Stated } from '../manifests/dependency.js';
 import { isPulumiLibrary, looksLikeProvider } from '../manifests/provider-names.js';
+import { isOutside } from '../program/imports.js';
 import { PROGRAM_LANGUAGES } from '../program/languages.js';
 import { type Program, sdkLanguageOf } from '../program/program.js';
 import { packagesImportedBy } from '../program/repository-code.js';
@@ -10,7 +13,6 @@ import type { Installation, Installed, Lookup } from './installation.js';
 import { isInstalledSdk } from './installed-sdks.js';
 import type { Origin, Project, UsedPackage } from './project.js';
 import { runtimeNamed } from './runtimes.js';
-import type { Stated } from './setups/setup.js';
 import { NO_VERSION, type Versions } from './versions.js';
 
 export interface ProjectCode extends Pick<Project, 'path' | 'runtime' | 'program'> {
@@ -76,8 +78,10 @@ export function packagesUsedBy(project: ProjectCode, versions: Versions): Pick<P
 
 /** What the project's manifests list, and that counts without being among the program's imports. */
 function listedFor({ program, ownsManifest, mentions }: ProjectCode, own: Installation): Stated[] {
-  const listed = own.nearest().requirements.filter(({ name, importPath, isIndirect }) => {
-    if (ownsManifest && !isIndirect) return true;
+  const listed = own.nearest().requirements.filter(({ name, file, listedIn = file, importPath, isIndirect }) => {
+    // A project's `requirements.txt` may include one that all projects share.
+    const isShared = !ownsManifest || isOutside(posix.relative(own.home ?? '.', listedIn));
+    if (!isShared && !isIndirect) return true;
     // Without a program or an import path, nothing can tell what a project leaves unused.
     return program ? mayBeHidden(name, program) : importPath === undefined || mentions(importPath);
   });

@@ -24,6 +24,13 @@ export interface Requirement {
   hasNoTwin?: boolean;
 }
 
+export interface Stated extends Requirement {
+  /** The file that gives its versions. */
+  file: string;
+  /** The file that asks for it, where that may be another. */
+  listedIn?: string;
+}
+
 /** One copy of a package in a lockfile. */
 export interface LockedPackage {
   name: string;

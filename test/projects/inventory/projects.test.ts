@@ -124,7 +124,7 @@ packages:
 plugins: { providers: [{ name: docker, version: 4.5.5 }] }
 resources:
   provider: { type: 'pulumi:providers:aws', options: { version: 6.10.0 } }
-  bucket: { type: 'aws:s3:Bucket' }
+  bucket: &bucket { type: 'aws:s3:Bucket', properties: *bucket }
   pet: { type: 'random:Pet' }
 variables:
   key: { 'fn::tls:getPublicKey': {} }

@@ -10,6 +10,12 @@ const toolchain = (name) => ({ 'Pulumi.yaml': `runtime: { name: python, options:
 
 test.each([
   ['a range', RANGE, ['~6.0.0 pyproject.toml']],
+  ['a bound that is itself ruled out', { 'requirements.txt': 'pulumi-aws>6.1.0' }, ['~6.1.0 requirements.txt']],
+  [
+    'a constraint that rules out the range',
+    { 'requirements.txt': '-c pins.txt\npulumi-aws>=7', 'pins.txt': 'pulumi-aws==6.5.0' },
+    ['~7.0.0 pins.txt', 'pins.txt'],
+  ],
   ['uv', { ...RANGE, 'uv.lock': lock('6.5.0') }, ['6.5.0 uv.lock']],
   ['PDM', { ...RANGE, 'pdm.lock': lock('6.5.0') }, ['6.5.0 pdm.lock']],
   ['Poetry', { ...POETRY, 'poetry.lock': lock('6.5.0') }, ['6.5.0 poetry.lock']],
@@ -67,6 +73,17 @@ test.each([
 ])('%s', async (_, files, [version, gap]) => {
   const expected = [`. pulumi-aws ${version}`, ...(gap ? [`. gap ${gap}`] : [])];
   expect(await inventory(project('.', 'python', ['pulumi_aws'], files))).toEqual(expected);
+});
+
+test('of the requirements that a project includes from above, only those that it imports count', async () => {
+  const files = {
+    'requirements.txt': 'pulumi-aws==6.5.0\npulumi-gcp==8.0.0',
+    'pins.txt': 'pulumi-tls==5.0.0',
+    ...project('a', 'python', ['pulumi_aws'], {
+      'requirements.txt': '-r ../requirements.txt\n-c ../pins.txt\npulumi-tls',
+    }),
+  };
+  expect(await inventory(files)).toEqual(['a pulumi-aws 6.5.0 requirements.txt', 'a pulumi-tls 5.0.0 pins.txt']);
 });
 
 test('the members of a uv workspace share its lockfile, and an excluded folder does not', async () => {

@@ -1,11 +1,11 @@
-import type { Requirement } from '../../manifests/dependency.js';
+import type { Requirement, Stated } from '../../manifests/dependency.js';
 import { LOCK_FORMATS } from '../../manifests/lock-formats.js';
 import { npmRequirement, readPackageJson } from '../../manifests/node/package-json.js';
 import { readWorkspaceYaml, type WorkspaceSettings } from '../../manifests/node/workspace.js';
 import type { ManifestFiles } from '../manifest-files.js';
 import type { Gap } from '../project.js';
 import { isMember } from './members.js';
-import { type Level, locksIn, type Setup, type Stated, statedIn, withLock } from './setup.js';
+import { type Level, locksIn, type Setup, statedIn, withLock } from './setup.js';
 
 /** Node looks for a package in each `node_modules` on the way up, so each `package.json` on the way is a level. */
 export function* nodeLevels(files: ManifestFiles, start: string): Iterable<Level> {

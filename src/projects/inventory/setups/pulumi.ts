@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { RegistryName } from '../../../ecosystems/ecosystems.js';
-import { anyVersionOf } from '../../manifests/dependency.js';
+import { anyVersionOf, type Stated } from '../../manifests/dependency.js';
 import { type PulumiPackage, readPulumiProject } from '../../manifests/pulumi-yaml.js';
 import { twinRequirement } from '../../manifests/twins/twin.js';
 import { generatedSdkIn, sdkFolder, sdkName } from '../generated-sdks.js';
 import type { ManifestFiles } from '../manifest-files.js';
-import type { Level, Stated } from './setup.js';
+import type { Level } from './setup.js';
 
 /** A YAML program has no other manifest. Each mention is a setup, so that two which disagree are found out. */
 export function yamlLevels(files: ManifestFiles, start: string): Level[] {

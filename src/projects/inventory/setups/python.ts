@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Stated } from '../../manifests/dependency.js';
 import { LOCK_FORMATS } from '../../manifests/lock-formats.js';
 import { readPipfile, readPyproject } from '../../manifests/python/pyproject.js';
 import { readRequirements } from '../../manifests/python/requirements.js';
@@ -6,7 +7,7 @@ import { generatedSdkIn, isInSdks, sdkName } from '../generated-sdks.js';
 import type { ManifestFiles } from '../manifest-files.js';
 import type { Gap } from '../project.js';
 import { isMember } from './members.js';
-import { type Level, locksIn, type Setup, type Stated, statedIn, withLock } from './setup.js';
+import { type Level, locksIn, type Setup, statedIn, withLock } from './setup.js';
 
 // requirements-dev.txt, prod-requirements.in
 const OTHER_REQUIREMENTS = /^(?!requirements\.(txt|in)$).*requirements.*\.(txt|in)$/i;

@@ -1,16 +1,14 @@
 import { posix } from 'node:path';
-import type { Lockfile, Requirement } from '../../manifests/dependency.js';
+import type { Lockfile, Requirement, Stated } from '../../manifests/dependency.js';
 import type { LockFormat } from '../../manifests/lock-formats.js';
 import type { ManifestFiles } from '../manifest-files.js';
 import type { Gap } from '../project.js';
-
-/** A requirement, and the file that states it. Its `local` is a path of the inventory. */
-export type Stated = Requirement & { file: string };
 
 /** One way to install a folder's packages: what it asks for, and the lockfile that answers. */
 export interface Setup {
   /** The package manager, as `Pulumi.yaml` and `package.json` name it. */
   tool?: string;
+  /** Their paths are the inventory's, and no longer start at the manifest. */
   requirements: Stated[];
   /** `member` is the folder as the lockfile knows it. */
   lock?: { path: string; member: string; content: Lockfile };

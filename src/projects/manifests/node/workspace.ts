@@ -13,7 +13,7 @@ export interface WorkspaceSettings {
 }
 
 const Patterns = z.array(z.string()).catch([]);
-const Catalogs = z.object({ catalog: tableOf(z.string()), catalogs: tableOf(tableOf(z.string())) });
+const Catalogs = z.object({ catalog: tableOf(z.string()).catch({}), catalogs: tableOf(tableOf(z.string())).catch({}) });
 const Overrides = tableOf(z.unknown()).catch({});
 
 export const WorkspaceFields = Catalogs.extend({

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../support/collections.js';
 import { InputError } from '../../../support/errors.js';
-import { anyVersionOf, type DependencyFile, type Requirement, readDependencyText } from '../dependency.js';
+import { anyVersionOf, type DependencyFile, type Requirement, readDependencyText, type Stated } from '../dependency.js';
 import { pythonRequirement } from './constraints.js';
 
 /** PEP 508: a name, extras, then versions or a URL, then markers. `pulumi-aws[x]>=6,<7 ; os_name == "nt"` */
@@ -15,11 +15,8 @@ const UNNAMED = /^(-|\.|\$\{|[^\s@;<>=]*[/\\]|\S+\.(whl|zip|tar\.gz)(\s|;|$))/;
 /** Of those, a folder: `sdks/local`, `-e ./sdks/local`, `file:sdks/local`. */
 const FOLDER = /^(?:(?:-e|--editable)[=\s]\s*)?(?:file:(?:\/\/)?)?([\w.][^\s:;#[]*)(?:[\s;#[]|$)/;
 
-/** A requirement, and the file that states it. */
-export type Included = Requirement & { file: string };
-
 interface Line {
-  requirement: Included;
+  requirement: Stated;
   /** A line with a marker holds only on some machines. */
   hasMarker: boolean;
 }
@@ -35,7 +32,7 @@ export function parseRequirement(text: string): Requirement | null {
 }
 
 /** A line that only gives a folder has the name `""`. */
-export function readRequirements({ source, path }: DependencyFile): Included[] {
+export function readRequirements({ source, path }: DependencyFile): Stated[] {
   const required: Line[] = [];
   const constraints: Line[] = [];
   const seen = new Set<string>();
@@ -75,12 +72,12 @@ export function readRequirements({ source, path }: DependencyFile): Included[] {
 }
 
 /** All that is said of a package must hold at once. */
-function narrowed(requirement: Included, limits: Included[]): Included {
+function narrowed(requirement: Stated, limits: Stated[]): Stated {
   if (requirement.local !== undefined) return requirement;
   const all = [requirement, ...limits];
   const ranges = new Set(all.map(({ range }) => range).filter(Boolean));
   const { file } = all.find(({ isPinned }) => isPinned) ?? requirement;
-  return { ...pythonRequirement(requirement.name, [...ranges].join(',')), file };
+  return { ...pythonRequirement(requirement.name, [...ranges].join(',')), file, listedIn: requirement.file };
 }
 
 /** Lines without comments, joined where one ends in a backslash. */
