@@ -13,6 +13,11 @@ const INSTRUCTIONS = [
   /\binstead\b/i,
 ];
 
+/** `Deprecated.` or `This attribute is deprecated.`, which adds nothing to a line that says so. */
+export function isBareDeprecation(advice: string): boolean {
+  return /^(?:this(?: \w+){1,2} (?:is|has been) )?deprecated\.?$/i.test(advice);
+}
+
 export function clipAdvice(advice: string, limit = MAX_ADVICE): string {
   if (advice.length <= limit) return advice;
   const sentences = advice.split(BREAK);

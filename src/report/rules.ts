@@ -1,4 +1,5 @@
 // Every rule, as one row. `npm run generate` writes the tables of docs/rules.md from these.
+import { isBareDeprecation } from './advice.js';
 import { isOnlyFromEnvironment, NO_DEFAULT } from './defaults.js';
 import { describeRewrite } from './rewrites.js';
 import type { ApiRow, BySide, Concern, Effect, RuleRow, SummaryWords } from './rule-row.js';
@@ -7,7 +8,8 @@ import type { Severity, Side } from './severity.js';
 const namesOnly = ({ title, names }: SummaryWords) => `${title}: ${names}`;
 const tallyOnly = ({ title, tally }: SummaryWords) => `${title}: ${tally}`;
 const changeOnTally = ({ title, change, tally }: SummaryWords) => `${title}: ${change} on ${tally}`;
-const namesWithAdvice = (words: SummaryWords) => namesOnly(words) + (words.advice && `. ${words.advice}`);
+const namesWithAdvice = (words: SummaryWords) =>
+  namesOnly(words) + (words.advice && !isBareDeprecation(words.advice) ? `. ${words.advice}` : '');
 const removal = (words: SummaryWords) => namesOnly(words) + (words.advice && `. Was deprecated: ${words.advice}`);
 
 function defaultChange(words: SummaryWords): string {

@@ -27,6 +27,7 @@ test.each([
   ['Property removed: Box.a', summary('property-removed', [...inputs('a'), site('Box', 'a', 'output')])],
   ['Output removed: Box.a. Was deprecated: Use b.', summary('property-removed', [advised('a', 'Use b.')])],
   ['Deprecated: Box.a, Box.b. Use c.', summary('deprecated', [advised('a', 'Use c.'), advised('b', 'Use c.')])],
+  ['Deprecated: Box.a', summary('deprecated', [advised('a', 'This attribute is deprecated.')])],
   ['Deprecated: Box.a, Box.b', summary('deprecated', [advised('a', 'Use c.'), advised('b', 'Use d.')])],
   ['Required input added: core.v1.Pod.spec.os', summary('property-added', [nested('Pod.spec.os')])],
   ['Input added: apps.v1.Deployment.spec.os', summary('property-added', [nested('apps.v1.Deployment.spec.os')], { severity: 'info' })],

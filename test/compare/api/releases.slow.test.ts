@@ -99,3 +99,35 @@ test('kubernetes has no lookup state to pass over, and overlays that only grow',
   expect(paths).toContain('DeploymentList.items[].status.terminatingReplicas');
   expect(unanalysed).toEqual([]);
 });
+
+test("Python's Literal constants are one rewrite, and the real break leads", async () => {
+  const { findings, lines } = await compare('pulumi-kubernetes', '4.33.0', '4.34.0');
+  expect(lines.filter((line) => line.startsWith('breaking'))).toEqual([
+    expect.stringMatching(/Now required: 17 inputs .*apps\.v1\.Deployment\.spec/),
+  ]);
+  expect(findings.filter(({ rule }) => rule === 'generator-rewrite')).toMatchObject([
+    { severity: 'info', count: 2733 },
+  ]);
+});
+
+test('two reshaped resources get a line each, with every site', async () => {
+  const { findings, lines } = await compare('pulumi-datadog', '5.10.0', '5.11.0');
+  expect(lines.slice(0, 2)).toEqual([
+    expect.stringMatching(/^breaking: Type changed on 26 properties inside DashboardV2, /),
+    expect.stringMatching(/^breaking: Type changed on 17 properties inside PowerpackV2, /),
+  ]);
+  const retyped = findings.filter(({ rule }) => rule === 'type-changed').flatMap(({ sites }) => sites);
+  expect([findings.length, retyped.filter(({ before, after }) => before && after).length]).toEqual([11, 782]);
+});
+
+test('lost placeholder ids follow the other breaks', async () => {
+  const { lines } = await compare('@pulumi/cloudflare', '6.18.0', '6.19.0');
+  expect(lines.findLastIndex((line) => line.startsWith('breaking'))).toBe(2);
+  expect(lines[2]).toMatch(/^breaking: 213 functions lost their placeholder id: /);
+});
+
+test.each(['@pulumi/command', 'pulumi-command'])('%s 0.10.0 fills in a new input', async (name) => {
+  expect(factsOf(await compare(name, '0.9.2', '0.10.0'))).toContain(
+    'warning default-changed input local.Command.addPreviousOutputInEnv none → true',
+  );
+});
