@@ -1,3 +1,4 @@
+import { alignColumns } from '../render/table.js';
 import { redact } from '../support/secrets.js';
 
 export function wantsColour(stream: NodeJS.WriteStream): boolean {
@@ -23,15 +24,7 @@ export function printJson(value: unknown): void {
 
 export function printTable(rows: string[][]): void {
   const cells = rows.map((row) => row.map((cell) => cell.replaceAll('\n', ' ')));
-  const width = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
-  const widths = (cells[0] ?? []).map((_, column) => width(column));
-  for (const row of cells)
-    printLine(
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    );
+  for (const line of alignColumns(cells)) printLine(line);
 }
 
 /** Writes output of any size without holding it all in memory, until the reader stops reading. */

@@ -1,0 +1,95 @@
+// Phrases that the formats of `outdated` and `pr` share. Each medium still has to escape them.
+import { packageFromId, shortName } from '../../ecosystems/package.js';
+import { ANY_BREAK, countedDoubts, countedUses, type Doubt, type Outcome, type Use } from '../../report/assessment.js';
+import { WHOLE_PROJECT } from '../../report/impact.js';
+import type { Holder, ProjectReport, UpgradeReport } from '../../report/repository.js';
+import { RULES } from '../../report/rules.js';
+import { groupBy } from '../../support/collections.js';
+import { counted } from '../../support/words.js';
+import type { Tone } from '../tone.js';
+
+export const OUTCOME_TONES: Record<Outcome, Tone> = {
+  breaks: 'danger',
+  'may-break': 'caution',
+  unchecked: 'unsure',
+  clear: 'calm',
+};
+
+export function packageName(id: string): string {
+  return shortName(packageFromId(id));
+}
+
+export function projectName({ path, name }: ProjectReport): string {
+  return path === WHOLE_PROJECT ? name : path;
+}
+
+export function versionLabel(version: string | null, exact = true): string {
+  if (version === null) return 'unknown';
+  return exact ? version : `${version} (guess)`;
+}
+
+/** `6.83.4 → 7.48.0` */
+export function spanOf({ current, exact, target, targetExact }: UpgradeReport): string {
+  return `${versionLabel(current, exact)} → ${versionLabel(target, targetExact)}`;
+}
+
+/** Why a version is a guess, if one is. */
+export function guessNote({ package: id, current, exact, targetExact, source, note }: UpgradeReport): string | null {
+  if (note) return note;
+  if ((exact || current === null) && targetExact !== false) return null;
+  return `No lockfile gives the version of ${packageName(id)}, so the lowest that ${source} allows is assumed.`;
+}
+
+export function placeOf({ file, line }: Use): string {
+  return `${file}:${line}`;
+}
+
+export function countLines(uses: Use[]): number {
+  return new Set(uses.map(placeOf)).size;
+}
+
+/** What to do about a use: the publisher's advice, else the rule's. */
+export function remedyFor({ advice, rule }: Use): string {
+  return advice ?? RULES[rule].remedy;
+}
+
+export function doubtPhrase({ file, reason }: Pick<Doubt, 'file' | 'reason'>): string {
+  return file === WHOLE_PROJECT ? reason : `${file}: ${reason}`;
+}
+
+/** `awsx 2.22.0 and eks 3.9.1 need aws ^6.0.0` */
+export function holdersPhrase({ package: id, heldBy = [] }: UpgradeReport): string {
+  const nameOf = (holder: Holder) => `${packageName(holder.package)} ${holder.version}`;
+  return [...groupBy(heldBy, ({ requires }) => requires)]
+    .map(([range, holders]) => {
+      const verb = holders.length > 1 ? 'need' : 'needs';
+      return `${holders.map(nameOf).join(' and ')} ${verb} ${packageName(id)} ${range}`;
+    })
+    .join('; ');
+}
+
+/** `2 lines must change; 1 waived` */
+export function resultPhrase(upgrade: UpgradeReport): string {
+  const { outcome, usages, unchecked } = upgrade;
+  const breaks = countedUses(upgrade, ANY_BREAK);
+  const certain = breaks.filter(({ certainty }) => certainty === 'certain');
+  const [doubt] = [...countedDoubts(upgrade, ANY_BREAK), ...unchecked];
+  const results: Record<Outcome, string> = {
+    breaks: `${counted(countLines(certain), 'line')} must change`,
+    'may-break': `${counted(countLines(breaks), 'line')} may have to change`,
+    unchecked: doubt?.file === WHOLE_PROJECT ? 'not checked' : 'not fully checked',
+    clear: usages.some(({ waived }) => waived) ? 'no other use of a break found' : 'no use of a break found',
+  };
+  return [results[outcome], ...asides(upgrade)].join('; ');
+}
+
+/** `1 warning`, `2 waived`: what does not stop an upgrade, and still must not go unsaid. */
+export function asides({ usages }: UpgradeReport): string[] {
+  const warnings = usages.filter(({ severity, waived }) => severity === 'warning' && !waived);
+  const waived = usages.filter((use) => use.waived);
+  const causes = new Set(warnings.map(({ summary }) => summary));
+  return [
+    ...(causes.size > 0 ? [counted(causes.size, 'warning')] : []),
+    ...(waived.length > 0 ? [`${counted(countLines(waived), 'line')} waived`] : []),
+  ];
+}
