@@ -1,5 +1,6 @@
 // Phrases that the formats of `outdated` and `pr` share. Each medium still has to escape them.
-import { packageFromId, shortName } from '../../ecosystems/package.js';
+import { REGISTRY_NAMES } from '../../ecosystems/ecosystems.js';
+import { shortName } from '../../ecosystems/package.js';
 import { ANY_BREAK, countedDoubts, countedUses, type Doubt, type Outcome, type Use } from '../../report/assessment.js';
 import { WHOLE_PROJECT } from '../../report/impact.js';
 import type { Holder, ProjectReport, UpgradeReport } from '../../report/repository.js';
@@ -15,8 +16,10 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
   clear: 'calm',
 };
 
+/** `npm:@pulumi/aws` → `aws` */
 export function packageName(id: string): string {
-  return shortName(packageFromId(id));
+  const registry = REGISTRY_NAMES.find((name) => id.startsWith(`${name}:`));
+  return registry ? shortName({ registry, name: id.slice(registry.length + 1) }) : id;
 }
 
 export function projectName({ path, name }: ProjectReport): string {
