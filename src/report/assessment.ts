@@ -23,6 +23,8 @@ export interface Use {
   waived: boolean;
   /** The change in a few words: `Deployment.stageName removed`. */
   summary: string;
+  /** Only on a removal that has one. */
+  successor?: string;
   /** Only where it is waived: the comment's reason, or the flag. */
   waiver?: string;
 }
@@ -33,7 +35,12 @@ export interface Doubt {
   reason: string;
   /** The worst that it could hide. */
   hides: Severity;
+  /** Only where a flag waives it. It then no longer fails a gate, and the outcome stays what it is. */
+  waiver?: string;
 }
+
+/** Stands for a doubt wherever a rule's name is expected. */
+export const NOT_CHECKED = 'not-checked';
 
 export type Outcome = 'breaks' | 'may-break' | 'unchecked' | 'clear';
 
