@@ -67,3 +67,11 @@ export function outcomeOf(assessment: Assessment, threshold = ANY_BREAK): Outcom
   if (uses.length > 0) return uses.some(({ certainty }) => certainty === 'certain') ? 'breaks' : 'may-break';
   return countedDoubts(assessment, threshold).length > 0 ? 'unchecked' : 'clear';
 }
+
+export function blockingDoubts(assessment: Assessment, threshold: Threshold): Doubt[] {
+  return countedDoubts(assessment, threshold).filter(({ waiver }) => waiver === undefined);
+}
+
+export function passes(assessment: Assessment, threshold: Threshold): boolean {
+  return countedUses(assessment, threshold).length === 0 && blockingDoubts(assessment, threshold).length === 0;
+}

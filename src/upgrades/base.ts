@@ -1,0 +1,78 @@
+// What a pull request's merge base had, for the projects of the working tree.
+import { posix } from 'node:path';
+import { type CommitSource, openCommit } from '../projects/git/commit-source.js';
+import { prefixInClone } from '../projects/git/merge-base.js';
+import type { Gap, Project, VersionInUse } from '../projects/inventory/project.js';
+import { openVersions, type Versions } from '../projects/inventory/versions.js';
+import { readPulumiProject } from '../projects/manifests/pulumi-yaml.js';
+import { isMissing, listProject, type ProjectFiles } from '../projects/program/files.js';
+import { isOutside } from '../projects/program/imports.js';
+import { PulumiProjects } from '../projects/program/pulumi-projects.js';
+import { codeOf } from '../support/errors.js';
+import type { Dependency, Repository } from './repository.js';
+
+export class Base {
+  readonly source: CommitSource;
+  /** The checked folder's place in `source`. */
+  readonly folder: string;
+  readonly #versions: Versions;
+  /** By name, the folders of the projects that the pull request moves or deletes. */
+  readonly #departed = new Map<string, string>();
+  readonly #paths = new Set<string>();
+
+  constructor(
+    private readonly repository: Repository,
+    commit: string,
+  ) {
+    const { folder } = repository.files;
+    this.source = openCommit(folder, commit);
+    this.folder = posix.resolve('/', prefixInClone(folder));
+    const files = listIfThere(this.folder, this.source);
+    this.#versions = openVersions(files);
+    const staying = new Set(repository.projects.map(({ path }) => path));
+    for (const { file, path } of new PulumiProjects(files).all) {
+      this.#paths.add(path);
+      const name = this.#versions.manifests.read(file, readPulumiProject, [])?.name;
+      if (name && !staying.has(path)) this.#departed.set(name, path);
+    }
+  }
+
+  versionOf({ project, used }: Dependency): VersionInUse & { gaps: Gap[] } {
+    const origins = used.origins.map((origin) => ({ ...origin, folder: this.#formerPlace(project, origin.folder) }));
+    return this.#versions.of(project, { ref: used.ref, origins });
+  }
+
+  /** Whether the pull request adds, edits or deletes a file. */
+  isChanged(file: string): boolean {
+    const [before, after] = [{ source: this.source, folder: this.folder }, this.repository.files].map((tree) =>
+      bytesOrNull(tree, file),
+    );
+    return before && after ? Buffer.compare(before, after) !== 0 : before !== after;
+  }
+
+  #formerPlace({ path, name }: Project, folder: string): string {
+    const formerPath = this.#paths.has(path) ? undefined : this.#departed.get(name);
+    const inner = posix.relative(path, folder);
+    return formerPath === undefined || isOutside(inner) ? folder : posix.join(formerPath, inner);
+  }
+}
+
+/** The pull request may add the whole folder. */
+function listIfThere(folder: string, source: CommitSource): ProjectFiles {
+  try {
+    source.list(folder);
+  } catch (error) {
+    if (isMissing(error)) return { source, folder, paths: [], pathsAbove: [], unread: [] };
+    throw error;
+  }
+  return listProject(folder, source);
+}
+
+function bytesOrNull({ source, folder }: Pick<ProjectFiles, 'source' | 'folder'>, file: string): Uint8Array | null {
+  try {
+    return source.read(posix.join(folder, file));
+  } catch (error) {
+    if (codeOf(error)) return null;
+    throw error;
+  }
+}
