@@ -5,13 +5,14 @@ import { locateConfig } from '../config/locate.js';
 import { type Artifact, ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import { parsePackageSpec } from '../ecosystems/spec.js';
-import type { ProjectFiles } from '../projects/program/files.js';
+import type { RepositoryCode } from '../projects/program/repository-code.js';
 import { createArchiveCache } from '../registries/archive-cache.js';
 import { chooseFiles } from '../registries/artifacts.js';
 import { requireRelease, requireReleases } from '../registries/lookup.js';
 import { createRegistries } from '../registries/registries.js';
+import type { Registries } from '../registries/registry.js';
 import { InputError } from '../support/errors.js';
-import { withProgress } from './terminal.js';
+import { printError, withProgress } from './terminal.js';
 
 export interface DownloadOptions {
   config?: string;
@@ -23,36 +24,42 @@ export async function downloadPair(
   from: string,
   to: string,
   options: DownloadOptions,
-  project?: ProjectFiles,
+  project?: RepositoryCode,
 ): Promise<[ArchiveFile, ArchiveFile]> {
   const ref = await packageFor(written, options, project);
   const { registry: registryName, name } = ref;
   const [fromVersion, toVersion] = [await versionFor(from, ref, project), await versionFor(to, ref, project)];
-  const configFile = locateConfig(options.config);
-  const settings = configFile ? (await import('../config/load.js')).loadRegistries(configFile) : {};
-  const registry = createRegistries(settings)[registryName];
+  const registry = (await registriesFor(options))[registryName];
 
   const releases = await withProgress(`Looking up ${name}`, () => requireReleases(registry, name));
   const filesOf = (version: string) => requireRelease(registryName, name, releases, version).files;
   const [oldFile, newFile] = chooseFiles(registryName, filesOf(fromVersion), filesOf(toVersion), options.artifact);
-  const cache = createArchiveCache(cacheFolder());
+  const cache = createArchiveCache(join(cacheFolder(), 'archives'));
   return withProgress(`Downloading ${oldFile.filename} and ${newFile.filename}`, () =>
     Promise.all([cache.fetch(registry, name, oldFile), cache.fetch(registry, name, newFile)]),
   );
 }
 
-async function versionFor(written: string, ref: PackageRef, project?: ProjectFiles): Promise<string> {
+export async function registriesFor({ config }: Pick<DownloadOptions, 'config'>): Promise<Registries> {
+  const configFile = locateConfig(config);
+  return createRegistries(configFile ? (await import('../config/load.js')).loadRegistries(configFile) : {});
+}
+
+async function versionFor(written: string, ref: PackageRef, project?: RepositoryCode): Promise<string> {
   if (written.trim().toLowerCase() !== 'current') return written;
   if (!project)
     throw new InputError('"current" is the version that a project uses. Add --project DIR, or give a version.');
-  return (await import('../projects/manifests/manifests.js')).installedVersion(project.folder, ref);
+  const { currentVersion } = await import('../projects/inventory/current.js');
+  const { version, caveat } = await currentVersion(project.files, ref, project);
+  if (caveat) printError(caveat);
+  return version;
 }
 
-async function packageFor(written: string, { artifact }: DownloadOptions, project?: ProjectFiles): Promise<PackageRef> {
+async function packageFor(written: string, { artifact }: DownloadOptions, project?: RepositoryCode): Promise<PackageRef> {
   const spec = parsePackageSpec(written);
   if (spec.kind === 'pattern') throw new InputError(`diff compares one package, and "${written}" is a pattern.`);
   if (!artifact && project && spec.kind === 'provider') {
-    return (await import('../projects/package-used.js')).packageUsedBy(project, spec.refs);
+    return (await import('../projects/package-used.js')).packageUsedBy(project.files, spec.refs);
   }
   if (!artifact) return spec.refs[0];
   const publishing = spec.refs.find(({ registry }) => ECOSYSTEMS[registry].artifacts.includes(artifact));
@@ -61,8 +68,8 @@ async function packageFor(written: string, { artifact }: DownloadOptions, projec
   throw new InputError(`--artifact chooses among the files on PyPI, and ${written} is on ${label}.`);
 }
 
-/** `diff` runs anywhere, so it does not leave a data folder behind. */
-function cacheFolder(): string {
+/** These commands run anywhere, so they do not leave a data folder behind. */
+export function cacheFolder(): string {
   const { PROVIDER_WATCH_DATA_DIR: dataDir, XDG_CACHE_HOME: cacheHome } = process.env;
-  return join(dataDir || join(cacheHome || join(homedir(), '.cache'), 'provider-watch'), 'archives');
+  return dataDir || join(cacheHome || join(homedir(), '.cache'), 'provider-watch');
 }

@@ -4,6 +4,7 @@ import { DESTINATION_FORMS } from '../channels/destination.js';
 import { SEVERITIES } from '../report/severity.js';
 import { PRODUCT_VERSION } from '../support/product.js';
 import { FORMAT_NAMES } from './formats.js';
+import { OUTDATED_FORMATS, PR_FORMATS } from './repository-formats.js';
 import { stopOnSignals } from './signals.js';
 
 const EXIT_CODES = `
@@ -25,6 +26,18 @@ function repeatedOption(flags: string, description: string): Option {
   return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);
 }
 
+/** The flags that make a command a check that can fail. */
+function withGate(command: Command, failure: string): Command {
+  return command
+    .addOption(new Option('--fail-on <severity>', `exit 1 on ${failure} this bad or worse`).choices(['breaking', 'warning']))
+    .option('--certain-only', 'do not count lines that only may be affected')
+    .addOption(repeatedOption('--ignore <rule:symbol>', 'waive a change, such as property-removed:Bucket.acl'));
+}
+
+function formatOption(formats: readonly string[]): Option {
+  return new Option('--format <format>', 'what to print').choices(formats).default('text');
+}
+
 export function createProgram(): Command {
   const program = new Command('provider-watch')
     .description('Tells you what each Pulumi provider release changes, in the few lines that matter.')
@@ -40,20 +53,37 @@ export function createProgram(): Command {
       .description(description)
       .addHelpText('after', `\nExamples:\n${examples.map((example) => `  provider-watch ${example}`).join('\n')}`);
 
-  command('diff <operands...>', 'compare two releases', [
+  const outdated = command('outdated [dir]', 'show how far each project can upgrade its providers, and what stops it', [
+    'outdated',
+    'outdated infra --format markdown > upgrade-plan.md',
+  ]).addOption(formatOption(Object.keys(OUTDATED_FORMATS)));
+  withGate(outdated, "a project's use of a change").action(async (folder = '.', _, self) =>
+    (await import('./repository.js')).outdated(folder, self.optsWithGlobals()),
+  );
+
+  const pr = command('pr [dir]', "check a branch's provider updates against its code", [
+    'pr --base origin/main --fail-on breaking',
+    'pr infra --base origin/main --format markdown --ignore property-removed:Bucket.acl',
+  ])
+    .requiredOption('--base <ref>', 'the branch or commit that this one will be merged into')
+    .addOption(formatOption(Object.keys(PR_FORMATS)));
+  withGate(pr, "a project's use of a change").action(async (folder = '.', _, self) =>
+    (await import('./repository.js')).pr(folder, self.optsWithGlobals()),
+  );
+
+  const diff = command('diff <operands...>', 'compare two releases', [
     'diff @pulumi/docker 4.5.5 4.6.0',
     'diff pulumi-aws 7.29.0 latest --format markdown',
     'diff old.whl new.whl --fail-on breaking',
     'diff aws current latest --project ./infra --fail-on breaking',
   ])
-    .usage('[options] PACKAGE FROM TO\n       provider-watch diff [options] OLD-ARCHIVE NEW-ARCHIVE')
-    .addOption(new Option('--format <format>', 'what to print').choices(FORMAT_NAMES).default('text'))
-    .addOption(
-      new Option('--fail-on <severity>', 'exit 1 on a finding this bad or worse').choices(['breaking', 'warning']),
-    )
+    .usage('[options] PACKAGE FROM TO\n       provider-watch diff [options] OLD NEW    (two archives, or two SDK folders)')
+    .addOption(formatOption(FORMAT_NAMES))
     .addOption(new Option('--artifact <kind>', 'which PyPI files to compare').choices(['wheel', 'sdist']))
-    .option('--project <dir>', 'find the lines of this Pulumi program that the changes affect; FROM may be "current"')
-    .action(async (operands, _, self) => (await import('./diff.js')).diff(operands, self.optsWithGlobals()));
+    .option('--project <dir>', 'find the lines of this Pulumi program that the changes affect; FROM may be "current"');
+  withGate(diff, 'a finding').action(async (operands, _, self) =>
+    (await import('./diff.js')).diff(operands, self.optsWithGlobals()),
+  );
 
   command('run', 'watch the subscribed packages and send alerts', ['run', 'run --once', 'run --role worker,notifier'])
     .option('--once', 'poll, compare and send what is due, then exit')
@@ -71,7 +101,7 @@ export function createProgram(): Command {
   ])
     .addOption(listOption('--to <destination>', DESTINATION_FORMS).makeOptionMandatory())
     .option('--name <name>', 'what to call it (default: after its packages); an existing one is replaced')
-    .option('--from <file>', 'take packages and pins from a manifest or lockfile')
+    .addOption(repeatedOption('--from <path>', 'take packages and pins from a folder of projects, a manifest or a lockfile'))
     .option('--digest <schedule>', 'immediate (default), hourly, daily, weekly or a cron expression')
     .option('--timezone <zone>', 'the time zone of the schedule (default: UTC)')
     .option('--min-severity <severity>', `${SEVERITIES.join(', ')} (default: info, which is every release)`)

@@ -34,15 +34,22 @@ export async function printPieces(pieces: Iterable<string | Buffer>): Promise<vo
   }
 }
 
-/** Shows `label` on a terminal's last line while `work` runs. */
-export async function withProgress<T>(label: string, work: () => Promise<T>): Promise<T> {
+/** Shows `label` on a terminal's last line while `work` runs, which may put other labels in its place. */
+export async function withProgress<T>(label: string, work: (show: (label: string) => void) => Promise<T>): Promise<T> {
   const { stderr } = process;
-  if (!stderr.isTTY) return work();
-  stderr.write(`${inert(label)}…`.slice(0, (stderr.columns || 80) - 1));
-  try {
-    return await work();
-  } finally {
+  if (!stderr.isTTY) return work(() => {});
+  const clear = () => {
     stderr.cursorTo(0);
     stderr.clearLine(0);
+  };
+  const show = (text: string) => {
+    clear();
+    stderr.write(`${inert(text).replaceAll('\n', ' ')}…`.slice(0, (stderr.columns || 80) - 1));
+  };
+  show(label);
+  try {
+    return await work(show);
+  } finally {
+    clear();
   }
 }

@@ -15,6 +15,8 @@ export interface ProjectSource {
   realPath(folder: string): string;
   /** From the top of the folder's repository down to its parent; none outside a repository. */
   foldersAbove(folder: string): string[];
+  /** Says that all the files below a folder are about to be read, to a source that gets many faster than each alone. */
+  preload?(folder: string): void;
 }
 
 export const DISK: ProjectSource = {

@@ -1,7 +1,7 @@
 // Looks releases up, compares them and assesses projects. Each is done once, and assessments are kept for the next run.
 import { join } from 'node:path';
 import PQueue from 'p-queue';
-import { compareArchives, dependenciesOf } from '../compare/compare.js';
+import { type ArchiveFile, compareArchives, dependenciesOf } from '../compare/compare.js';
 import { type PackageRef, packageId, shortName } from '../ecosystems/package.js';
 import { assess, type ProjectAssessment, type Subject } from '../projects/assess/assess.js';
 import { createArchiveCache } from '../registries/archive-cache.js';
@@ -65,15 +65,18 @@ export class Assessor {
     });
   }
 
+  archiveOf(ref: PackageRef, { files }: ListedRelease): Promise<ArchiveFile> {
+    return this.#download(ref, chooseFiles(ref.registry, files, files)[0]);
+  }
+
   /** The ranges that a release asks for, by package name. */
-  dependenciesOf(ref: PackageRef, { version, files }: ListedRelease): Promise<Record<string, string>> {
-    return remember(this.#dependencies, `${packageId(ref)} ${version}`, async () => {
-      const [file] = chooseFiles(ref.registry, files, files);
-      const key = [packageId(ref), identityOf(file)];
+  dependenciesOf(ref: PackageRef, release: ListedRelease): Promise<Record<string, string>> {
+    return remember(this.#dependencies, `${packageId(ref)} ${release.version}`, async () => {
+      const key = [packageId(ref), release.files.map(identityOf)];
       const kept = await this.results.read<Record<string, string>>(key);
       if (kept) return kept;
-      const archive = await this.#download(ref, file);
-      const dependencies = await this.inTurn(`Reading ${file.filename}`, () => dependenciesOf(archive));
+      const archive = await this.archiveOf(ref, release);
+      const dependencies = await this.inTurn(`Reading ${archive.filename}`, () => dependenciesOf(archive));
       await this.results.write(key, dependencies);
       return dependencies;
     });

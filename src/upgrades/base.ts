@@ -1,6 +1,6 @@
 // What a pull request's merge base had, for the projects of the working tree.
 import { posix } from 'node:path';
-import { type CommitSource, openCommit } from '../projects/git/commit-source.js';
+import { openCommit } from '../projects/git/commit-source.js';
 import { prefixInClone } from '../projects/git/merge-base.js';
 import type { Gap, Project, VersionInUse } from '../projects/inventory/project.js';
 import { openVersions, type Versions } from '../projects/inventory/versions.js';
@@ -8,11 +8,12 @@ import { readPulumiProject } from '../projects/manifests/pulumi-yaml.js';
 import { isMissing, listProject, type ProjectFiles } from '../projects/program/files.js';
 import { isOutside } from '../projects/program/imports.js';
 import { PulumiProjects } from '../projects/program/pulumi-projects.js';
+import type { ProjectSource } from '../projects/source.js';
 import { codeOf } from '../support/errors.js';
 import type { Dependency, Repository } from './repository.js';
 
 export class Base {
-  readonly source: CommitSource;
+  readonly source: ProjectSource;
   /** The checked folder's place in `source`. */
   readonly folder: string;
   readonly #versions: Versions;
@@ -58,7 +59,7 @@ export class Base {
 }
 
 /** The pull request may add the whole folder. */
-function listIfThere(folder: string, source: CommitSource): ProjectFiles {
+function listIfThere(folder: string, source: ProjectSource): ProjectFiles {
   try {
     source.list(folder);
   } catch (error) {

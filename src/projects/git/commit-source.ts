@@ -5,12 +5,6 @@ import { OutageError } from '../../support/errors.js';
 import type { FolderEntry, ProjectSource } from '../source.js';
 import { askGit } from './git.js';
 
-/** Its paths start at the top of the commit: `/infra/package.json`. */
-export interface CommitSource extends ProjectSource {
-  /** Reads all the files below a folder with one call of git, where `read` would make one for each. */
-  preload(folder: string): void;
-}
-
 interface TreeEntry {
   kind: 'file' | 'folder' | 'link';
   objectId: string;
@@ -23,7 +17,8 @@ const LISTED = /^(\d+) \w+ (\w+)\t(.*)$/s;
 /** As in Linux. */
 const MAX_LINKS = 40;
 
-export function openCommit(clone: string, commit: string): CommitSource {
+/** Its paths start at the top of the commit: `/infra/package.json`. */
+export function openCommit(clone: string, commit: string): ProjectSource {
   const entries = listCommit(clone, commit);
   const children = new Map<string, string[]>();
   for (const path of entries.keys()) {

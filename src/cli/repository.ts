@@ -1,0 +1,61 @@
+// `outdated` and `pr`.
+import { appendFileSync } from 'node:fs';
+import { type Ignored, parseIgnored, withDoubtsWaived } from '../projects/assess/waivers.js';
+import { mergeBase, prefixInClone } from '../projects/git/merge-base.js';
+import { type Assessment, blockingDoubts } from '../report/assessment.js';
+import type { ProjectReport, RepositoryReport } from '../report/repository.js';
+import { listed } from '../report/summary.js';
+import { Assessor } from '../upgrades/assessor.js';
+import { findOutdated } from '../upgrades/outdated.js';
+import { checkPullRequest } from '../upgrades/pull-request.js';
+import { type Repository, readRepository } from '../upgrades/repository.js';
+import { cacheFolder, registriesFor } from './download.js';
+import { EXIT } from './exit-codes.js';
+import { type GateOptions, gate } from './gate.js';
+import { OUTDATED_FORMATS, PR_FORMATS } from './repository-formats.js';
+import { printError, printPieces, withProgress } from './terminal.js';
+
+interface Options<Formats> extends GateOptions {
+  config?: string;
+  format: keyof Formats;
+}
+
+export async function outdated(folder: string, options: Options<typeof OUTDATED_FORMATS>): Promise<void> {
+  const report = await check(folder, options, (repository, assessor) =>
+    findOutdated(repository, assessor, options.certainOnly ?? false),
+  );
+  await printPieces([`${await OUTDATED_FORMATS[options.format](report)}\n`]);
+}
+
+export async function pr(folder: string, options: Options<typeof PR_FORMATS> & { base: string }): Promise<void> {
+  const commit = mergeBase(folder, options.base);
+  const report = await check(folder, options, (repository, assessor) => checkPullRequest(repository, commit, assessor));
+  await printPieces([`${await PR_FORMATS[options.format](report, prefixInClone(folder))}\n`]);
+  const jobSummary = process.env.GITHUB_STEP_SUMMARY;
+  if (options.format === 'github' && jobSummary) appendFileSync(jobSummary, `${await PR_FORMATS.markdown(report)}\n`);
+}
+
+/** Makes the report, and sets the exit code by it. */
+async function check(
+  folder: string,
+  options: GateOptions & { config?: string },
+  makeReport: (repository: Repository, assessor: Assessor) => Promise<RepositoryReport>,
+): Promise<RepositoryReport> {
+  const ignored = (options.ignore ?? []).map(parseIgnored);
+  const registries = await registriesFor(options);
+  const { report, outages } = await withProgress(`Reading ${folder}`, async (showProgress) => {
+    const assessor = new Assessor(registries, cacheFolder(), showProgress);
+    const report = await makeReport(await readRepository(folder, ignored), assessor);
+    await assessor.results.trim();
+    return { report, outages: assessor.outages };
+  });
+  for (const outage of outages) printError(outage);
+
+  const assessments = new Map(report.projects.map((project) => [project.path, assessmentsOf(project, ignored)]));
+  const exitCode = gate([...assessments.values()].flat(), options, (doubts) => {
+    const isInDoubt = ({ unchecked }: Assessment) => unchecked.some((doubt) => doubts.includes(doubt));
+    return `Part of ${listed([...assessments].filter(([, own]) => own.some(isInDoubt)).map(([path]) => path))}`;
+  });
+  process.exitCode = exitCode === EXIT.done && outages.size > 0 ? EXIT.unfinished : exitCode;
+  return report;
+}
