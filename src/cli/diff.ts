@@ -1,58 +1,94 @@
 import { basename, join } from 'node:path';
 import { type ArchiveFile, type Comparison, compareArchives } from '../compare/compare.js';
-import type { ProjectFiles } from '../projects/program/files.js';
-import { impactOf, isUnrelated, mayBeUsed } from '../report/impact.js';
-import type { Finding, Report } from '../report/report.js';
-import { isAtLeast, type Severity } from '../report/severity.js';
+import type { Ignored } from '../projects/assess/waivers.js';
+import type { RepositoryCode } from '../projects/program/repository-code.js';
+import type { Doubt } from '../report/assessment.js';
+import { isUnrelated } from '../report/impact.js';
+import type { Report } from '../report/report.js';
+import { needsCore } from '../report/rules.js';
+import { isAtLeast } from '../report/severity.js';
 import { InputError } from '../support/errors.js';
 import { counted } from '../support/words.js';
 import type { DownloadOptions } from './download.js';
 import { EXIT } from './exit-codes.js';
 import { FORMATS, type FormatName } from './formats.js';
+import { cannotPass, type GateOptions, gate } from './gate.js';
 import { printError, printPieces, withProgress } from './terminal.js';
 
-export interface DiffOptions extends DownloadOptions {
+export interface DiffOptions extends DownloadOptions, GateOptions {
   format: FormatName;
-  failOn?: Severity;
   project?: string;
+}
+
+interface NamedProject {
+  code: RepositoryCode;
+  ignored: Ignored[];
 }
 
 /** The formats that list the project's unread files themselves. */
 const SHOW_PROJECT: FormatName[] = ['text', 'json', 'markdown'];
 
 export async function diff(operands: string[], options: DiffOptions): Promise<void> {
-  const project = await projectIn(options.project);
-  const [from, to] = await archivesFor(operands, options, project);
+  const project = await projectOf(options);
+  const [from, to] = await archivesFor(operands, options, project?.code);
   const comparison = await withProgress(`Comparing ${from.filename} with ${to.filename}`, () =>
     compareArchives(from, to),
   );
-  if (project) comparison.report = await traced(comparison, project, options);
-  if (options.failOn) process.exitCode = gate(comparison.report, options.failOn);
-  await printPieces(await FORMATS[options.format](comparison));
+  const { report, exitCode } = project
+    ? await forProject(comparison, project, options)
+    : { report: comparison.report, exitCode: gateOnRelease(comparison.report, options) };
+  process.exitCode = exitCode;
+  await printPieces(await FORMATS[options.format]({ ...comparison, report }));
 }
 
-async function projectIn(folder: string | undefined): Promise<ProjectFiles | undefined> {
-  return folder === undefined ? undefined : (await import('../projects/program/files.js')).listProject(folder);
-}
-
-async function traced(comparison: Comparison, project: ProjectFiles, { format }: DiffOptions): Promise<Report> {
-  const { withUsages } = await import('../projects/impact.js');
-  const report = await withProgress(`Reading ${project.folder}`, () => withUsages(comparison, project));
-  if (!SHOW_PROJECT.includes(format)) {
-    for (const { file, reason } of report.project?.unanalysed ?? [])
-      printError(`${join(project.folder, file)}: ${reason}.`);
+async function projectOf({ project, ignore, certainOnly }: DiffOptions): Promise<NamedProject | undefined> {
+  if (project === undefined) {
+    if (!ignore && !certainOnly) return undefined;
+    throw new InputError(`${ignore ? '--ignore' : '--certain-only'} is about a project's lines. Add --project DIR.`);
   }
-  return report;
+  const { parseIgnored } = await import('../projects/assess/waivers.js');
+  const { listProject } = await import('../projects/program/files.js');
+  const { openRepositoryCode } = await import('../projects/program/repository-code.js');
+  return { ignored: (ignore ?? []).map(parseIgnored), code: openRepositoryCode(listProject(project)) };
+}
+
+async function forProject(comparison: Comparison, { code, ignored }: NamedProject, options: DiffOptions) {
+  const { impactOn } = await import('../projects/impact.js');
+  const { coreInUse } = await import('../projects/inventory/current.js');
+  const { files } = code;
+  const { report, assessment } = await withProgress(`Reading ${files.folder}`, async () => {
+    const { findings, package: ref } = comparison.report;
+    const core = findings.some(({ rule }) => needsCore(rule)) ? await coreInUse(files, ref.registry) : null;
+    return impactOn(comparison, code, { ignored, core });
+  });
+  if (!SHOW_PROJECT.includes(options.format)) {
+    for (const { file, reason } of report.project?.unanalysed ?? []) printError(`${join(files.folder, file)}: ${reason}.`);
+  }
+  return { report, exitCode: gate([assessment], options, (doubts) => describeDoubts(doubts, report)) };
+}
+
+function describeDoubts(doubts: Doubt[], { project }: Report): string {
+  const isGap = ({ file, reason }: Doubt) => project?.unanalysed.some((gap) => gap.file === file && gap.reason === reason);
+  const gaps = doubts.filter(isGap).length;
+  const own = project && isUnrelated(project) ? 'the project' : counted(gaps, 'project file');
+  const changed = doubts.length - gaps;
+  return [...(changed > 0 ? [counted(changed, 'changed file')] : []), ...(gaps > 0 ? [own] : [])].join(' and ');
+}
+
+function gateOnRelease({ findings, unanalysed }: Report, { failOn }: GateOptions): number {
+  if (!failOn) return EXIT.done;
+  if (findings.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.matched;
+  return unanalysed.length > 0 ? cannotPass(counted(unanalysed.length, 'changed file')) : EXIT.done;
 }
 
 async function archivesFor(
   operands: string[],
   options: DiffOptions,
-  project?: ProjectFiles,
+  project?: RepositoryCode,
 ): Promise<[ArchiveFile, ArchiveFile]> {
   const [first, second, third, ...extra] = operands;
   if (first === undefined || second === undefined || extra.length > 0) {
-    throw new InputError('diff takes PACKAGE FROM TO, or two archive files. See provider-watch diff --help.');
+    throw new InputError('diff takes PACKAGE FROM TO, or two archives or folders. See provider-watch diff --help.');
   }
   if (third !== undefined) return (await import('./download.js')).downloadPair(first, second, third, options, project);
   if (/^(v?\d+(\.\d+)+|current)$/.test(second)) {
@@ -64,21 +100,4 @@ async function archivesFor(
     { path: first, filename: basename(first) },
     { path: second, filename: basename(second) },
   ];
-}
-
-function gate(report: Report, failOn: Severity): number {
-  const { findings, project } = report;
-  const unanalysed = report.unanalysed.filter(mayBeUsed);
-  const counts = (finding: Finding) =>
-    isAtLeast(finding.severity, failOn) && (!project || impactOf(finding) !== 'none');
-  if (findings.some(counts)) return EXIT.matched;
-  const gaps = [
-    ...(unanalysed.length > 0 ? [counted(unanalysed.length, 'changed file')] : []),
-    ...(project?.unanalysed.length
-      ? [isUnrelated(project) ? 'the project' : counted(project.unanalysed.length, 'project file')]
-      : []),
-  ];
-  if (gaps.length === 0) return EXIT.done;
-  printError(`${gaps.join(' and ')} could not be analysed, so --fail-on cannot pass.`);
-  return EXIT.unfinished;
 }

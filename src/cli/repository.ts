@@ -1,8 +1,9 @@
 // `outdated` and `pr`.
 import { appendFileSync } from 'node:fs';
-import { type Ignored, parseIgnored, withDoubtsWaived } from '../projects/assess/waivers.js';
+import { parseIgnored } from '../projects/assess/waivers.js';
 import { mergeBase, prefixInClone } from '../projects/git/merge-base.js';
-import { type Assessment, blockingDoubts } from '../report/assessment.js';
+import { projectName } from '../render/repository/phrases.js';
+import type { Assessment } from '../report/assessment.js';
 import type { ProjectReport, RepositoryReport } from '../report/repository.js';
 import { listed } from '../report/summary.js';
 import { Assessor } from '../upgrades/assessor.js';
@@ -51,11 +52,15 @@ async function check(
   });
   for (const outage of outages) printError(outage);
 
-  const assessments = new Map(report.projects.map((project) => [project.path, assessmentsOf(project, ignored)]));
-  const exitCode = gate([...assessments.values()].flat(), options, (doubts) => {
+  const exitCode = gate(report.projects.flatMap(assessmentsOf), options, (doubts) => {
     const isInDoubt = ({ unchecked }: Assessment) => unchecked.some((doubt) => doubts.includes(doubt));
-    return `Part of ${listed([...assessments].filter(([, own]) => own.some(isInDoubt)).map(([path]) => path))}`;
+    const projects = report.projects.filter((project) => assessmentsOf(project).some(isInDoubt));
+    return `Part of ${listed(projects.map(projectName))}`;
   });
   process.exitCode = exitCode === EXIT.done && outages.size > 0 ? EXIT.unfinished : exitCode;
   return report;
+}
+
+function assessmentsOf({ packages, unchecked = [] }: ProjectReport): Assessment[] {
+  return [...packages, { usages: [], unchecked }];
 }

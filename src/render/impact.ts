@@ -21,6 +21,7 @@ function headingsFor(project: ProjectScan | undefined): [Impact, string][] {
     ['possible', 'You may use this'],
     ['any-use', 'May affect any use'],
     ['install', 'Concerns anyone who installs it'],
+    ['waived', 'Waived'],
     ['none', project && isUnrelated(project) ? 'Use unknown' : unused],
   ];
 }
@@ -33,7 +34,7 @@ export function impactGroups({ findings, project }: Report): FindingGroup[] {
     ...headingsFor(project).flatMap(([impact, heading]) =>
       SEVERITIES.toReversed().map((severity) => ({
         heading: `${heading} (${severity})`,
-        tone: impact === 'none' ? 'neutral' : SEVERITY_TONES[severity],
+        tone: impact === 'none' || impact === 'waived' ? 'neutral' : SEVERITY_TONES[severity],
         findings: rest.filter((finding) => finding.severity === severity && impactOf(finding) === impact),
       })),
     ),
@@ -48,7 +49,9 @@ export function impactLine({ findings, project, unanalysed }: Report): { text: s
   const whole = project.unanalysed.find((entry) => !isFile(entry));
   if (whole) return { text: `${whole.reason}, so its use could not be checked`, tone: 'unsure' };
 
-  const relevant = findings.filter((finding) => finding.severity !== 'info' && impactOf(finding) !== 'none');
+  const serious = findings.filter(({ severity, stillPresent }) => severity !== 'info' && !stillPresent);
+  const waived = serious.filter((finding) => impactOf(finding) === 'waived');
+  const relevant = serious.filter((finding) => impactOf(finding) !== 'none' && !waived.includes(finding));
   const tally = (verb: string, applies: (finding: Finding) => boolean) => {
     const amounts = (['breaking', 'warning'] as const).flatMap((severity) => {
       const { length } = relevant.filter((finding) => finding.severity === severity && applies(finding));
@@ -61,13 +64,13 @@ export function impactLine({ findings, project, unanalysed }: Report): { text: s
   const result =
     effects.length > 0
       ? `Your project ${effects.join(', and ')}`
-      : `No use of a breaking change or warning found in ${counted(project.files, 'project file')}`;
+      : `No ${waived.length > 0 ? 'other ' : ''}use of a breaking change or warning found in ${counted(project.files, 'project file')}`;
   const [unread, unknown] = [project.unanalysed.length, unanalysed.filter(mayBeUsed).length];
   const gaps = [
     ...(unread > 0 ? [`${counted(unread, 'file')} could not be fully analysed`] : []),
     ...(unknown > 0 ? [`it may use ${counted(unknown, 'changed file')} that could not be analysed`] : []),
   ];
-  const text = [result, ...gaps].join('; ');
+  const text = [result, ...(waived.length > 0 ? [`${counted(waived.length, 'change')} waived`] : []), ...gaps].join('; ');
   if (relevant.some(({ severity }) => severity === 'breaking')) return { text, tone: 'danger' };
   return { text, tone: gaps.length > 0 ? 'unsure' : relevant.length > 0 ? 'caution' : 'calm' };
 }
@@ -97,8 +100,8 @@ export function listedUsages(finding: Finding): ListedUsage[] {
   const certain = listed('certain');
   const byFile = new Map<string, ListedUsage[]>();
   for (const usage of certain) byFile.set(usage.file, [...(byFile.get(usage.file) ?? []), usage]);
-  const apart = listed('possible').filter(({ file, line, symbols }) => {
-    const alike = byFile.get(file)?.filter((usage) => usage.symbols.join() === symbols.join()) ?? [];
+  const apart = listed('possible').filter(({ file, line, symbols, waived }) => {
+    const alike = byFile.get(file)?.filter((usage) => usage.waived === waived && usage.symbols.join() === symbols.join()) ?? [];
     const lead = alike.findLast((usage) => usage.line < line) ?? alike[0];
     lead?.related.push(line);
     return !lead;
@@ -107,9 +110,10 @@ export function listedUsages(finding: Finding): ListedUsage[] {
 }
 
 /** `Container.links; see also line 9`, or `possibly Container.links, Container.logOpts`. */
-export function usageLabel({ certainty, symbols, related = [] }: Usage & Partial<ListedUsage>): string {
+export function usageLabel({ certainty, symbols, waiver, related = [] }: Usage & Partial<ListedUsage>): string {
   const names = `${certainty === 'possible' ? 'possibly ' : ''}${firstFew(symbols) || 'any use'}`;
-  return related.length > 0 ? `${names}; see also line${related.length > 1 ? 's' : ''} ${firstFew(related)}` : names;
+  const seeAlso = related.length > 0 ? `; see also line${related.length > 1 ? 's' : ''} ${firstFew(related)}` : '';
+  return `${names}${seeAlso}${waiver ? `; waived: ${waiver}` : ''}`;
 }
 
 function firstFew(items: (string | number)[]): string {

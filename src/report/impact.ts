@@ -1,16 +1,19 @@
 import type { Certainty, Finding, ProjectScan, Unanalysed } from './report.js';
-import { concernOf, RULES } from './rules.js';
+import { concernOf, needsCore, RULES } from './rules.js';
 
 /** How a finding concerns the program that `--project` names. */
-export type Impact = Certainty | 'any-use' | 'install' | 'none';
+export type Impact = Certainty | 'any-use' | 'install' | 'waived' | 'none';
 
 export const WHOLE_PROJECT = '.';
 
 export function impactOf({ rule, usages = [] }: Finding): Impact {
+  const open = usages.filter(({ waived }) => !waived);
+  if (usages.length > 0 && open.length === 0) return 'waived';
+  if (needsCore(rule) && open.length === 0) return 'none';
   if (RULES[rule].area === 'packaging') return 'install';
   if (concernOf(rule) === 'any') return 'any-use';
-  if (usages.some(({ certainty }) => certainty === 'certain')) return 'certain';
-  return usages.length > 0 ? 'possible' : 'none';
+  if (open.some(({ certainty }) => certainty === 'certain')) return 'certain';
+  return open.length > 0 ? 'possible' : 'none';
 }
 
 /** Whether the project may depend on an unanalysed file of the package. Always true without `--project`. */

@@ -1,5 +1,5 @@
 // The result of `outdated` and `pr`, as `--format json` prints it. Fields are only ever added.
-import type { Assessment, Outcome } from './assessment.js';
+import type { Assessment, Doubt, Outcome } from './assessment.js';
 import type { Finding } from './report.js';
 
 export interface RepositoryReport {
@@ -15,6 +15,8 @@ export interface ProjectReport {
   /** What could not be read. Each package says whether that matters to it. */
   gaps: { file: string; reason: string }[];
   packages: UpgradeReport[];
+  /** Only where no provider was found, and a manifest that could name one was not read. */
+  unchecked?: Doubt[];
 }
 
 /** A project's move from one version of a provider to another. */

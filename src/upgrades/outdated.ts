@@ -61,7 +61,7 @@ export async function findOutdated(
 
   const byProject = groupBy(rows, ({ project }) => project);
   const projects = repository.projects.map((project) =>
-    projectReport(project, byProject.get(project)?.map((row) => reportOf(row, repository)) ?? []),
+    projectReport(repository, project, byProject.get(project)?.map((row) => reportOf(row, repository)) ?? []),
   );
   return { schemaVersion: 1, projects };
 }

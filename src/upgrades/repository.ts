@@ -70,7 +70,7 @@ export function stableAbove({ registry }: PackageRef, releases: ListedRelease[],
 }
 
 export function notChecked(reason: string): ProjectAssessment {
-  return { usages: [], unchecked: [{ file: WHOLE_PROJECT, reason, hides: 'breaking' }] };
+  return { usages: [], unchecked: [mayHideAnything({ file: WHOLE_PROJECT, reason })] };
 }
 
 /** `from.gaps` put the versions themselves in doubt, and so could hide anything. */
@@ -82,7 +82,7 @@ export function upgradeReport(
   { usages, unchecked, findings }: ProjectAssessment,
 ): UpgradeReport {
   const { current, source, exact, note, gaps } = from;
-  const doubts = [...gaps.map((gap): Doubt => ({ ...gap, hides: 'breaking' })), ...unchecked];
+  const doubts = [...gaps.map(mayHideAnything), ...unchecked];
   const assessment = { usages, unchecked: withDoubtsWaived(doubts, ignored, project.path) };
   // A program that was not read is never called clear, even where the npm package has no break.
   const outcome = findings ? 'unchecked' : outcomeOf(assessment);
@@ -90,9 +90,15 @@ export function upgradeReport(
   return { package: packageId(used.ref), ...versions, outcome, ...assessment, findings, folder: used.folder, note };
 }
 
-export function projectReport(project: Project, packages: UpgradeReport[]): ProjectReport {
+export function projectReport({ ignored }: Repository, project: Project, packages: UpgradeReport[]): ProjectReport {
   const { path, name, runtime, program } = project;
   const unread = program ? program.problems : [{ file: path, reason: whyUnread(runtime) }];
   const gaps = [...project.gaps, ...unread.map(({ file, reason }) => ({ file, reason }))];
-  return { path, name, runtime, gaps: distinctGaps(gaps), packages };
+  const report = { path, name, runtime, gaps: distinctGaps(gaps), packages };
+  if (packages.length > 0 || project.gaps.length === 0) return report;
+  return { ...report, unchecked: withDoubtsWaived(project.gaps.map(mayHideAnything), ignored, path) };
+}
+
+function mayHideAnything({ file, reason }: Gap): Doubt {
+  return { file, reason, hides: 'breaking' };
 }

@@ -1,6 +1,7 @@
 // Phrases that the formats of `outdated` and `pr` share. Each medium still has to escape them.
-import { REGISTRY_NAMES } from '../../ecosystems/ecosystems.js';
+import { REGISTRY_NAMES, type RegistryName } from '../../ecosystems/ecosystems.js';
 import { shortName } from '../../ecosystems/package.js';
+import { isDowngrade } from '../../ecosystems/transition.js';
 import { ANY_BREAK, countedDoubts, countedUses, type Doubt, type Outcome, type Use } from '../../report/assessment.js';
 import { WHOLE_PROJECT } from '../../report/impact.js';
 import type { Holder, ProjectReport, UpgradeReport } from '../../report/repository.js';
@@ -18,8 +19,12 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
 
 /** `npm:@pulumi/aws` → `aws` */
 export function packageName(id: string): string {
-  const registry = REGISTRY_NAMES.find((name) => id.startsWith(`${name}:`));
+  const registry = registryOf(id);
   return registry ? shortName({ registry, name: id.slice(registry.length + 1) }) : id;
+}
+
+function registryOf(id: string): RegistryName | undefined {
+  return REGISTRY_NAMES.find((name) => id.startsWith(`${name}:`));
 }
 
 export function projectName({ path, name }: ProjectReport): string {
@@ -32,8 +37,10 @@ export function versionLabel(version: string | null, exact = true): string {
 }
 
 /** `6.83.4 → 7.48.0` */
-export function spanOf({ current, exact, target, targetExact }: UpgradeReport): string {
-  return `${versionLabel(current, exact)} → ${versionLabel(target, targetExact)}`;
+export function spanOf({ package: id, current, exact, target, targetExact }: UpgradeReport): string {
+  const registry = registryOf(id);
+  const goesDown = registry && current && target && isDowngrade(registry, current, target);
+  return `${versionLabel(current, exact)} → ${versionLabel(target, targetExact)}${goesDown ? ', a downgrade' : ''}`;
 }
 
 /** Why a version is a guess, if one is. */
@@ -56,8 +63,8 @@ export function remedyFor({ advice, rule }: Use): string {
   return advice ?? RULES[rule].remedy;
 }
 
-export function doubtPhrase({ file, reason }: Pick<Doubt, 'file' | 'reason'>): string {
-  return file === WHOLE_PROJECT ? reason : `${file}: ${reason}`;
+export function doubtPhrase({ file, reason, waiver }: Omit<Doubt, 'hides'>): string {
+  return `${file === WHOLE_PROJECT ? '' : `${file}: `}${reason}${waiver ? ` (waived: ${waiver})` : ''}`;
 }
 
 /** `awsx 2.22.0 and eks 3.9.1 need aws ^6.0.0` */
