@@ -62,13 +62,15 @@ async function forProject(comparison: Comparison, { code, ignored }: NamedProjec
     return impactOn(comparison, code, { ignored, core });
   });
   if (!SHOW_PROJECT.includes(options.format)) {
-    for (const { file, reason } of report.project?.unanalysed ?? []) printError(`${join(files.folder, file)}: ${reason}.`);
+    for (const { file, reason } of report.project?.unanalysed ?? [])
+      printError(`${join(files.folder, file)}: ${reason}.`);
   }
   return { report, exitCode: gate([assessment], options, (doubts) => describeDoubts(doubts, report)) };
 }
 
 function describeDoubts(doubts: Doubt[], { project }: Report): string {
-  const isGap = ({ file, reason }: Doubt) => project?.unanalysed.some((gap) => gap.file === file && gap.reason === reason);
+  const isGap = ({ file, reason }: Doubt) =>
+    project?.unanalysed.some((gap) => gap.file === file && gap.reason === reason);
   const gaps = doubts.filter(isGap).length;
   const own = project && isUnrelated(project) ? 'the project' : counted(gaps, 'project file');
   const changed = doubts.length - gaps;

@@ -55,7 +55,11 @@ async function versionFor(written: string, ref: PackageRef, project?: Repository
   return version;
 }
 
-async function packageFor(written: string, { artifact }: DownloadOptions, project?: RepositoryCode): Promise<PackageRef> {
+async function packageFor(
+  written: string,
+  { artifact }: DownloadOptions,
+  project?: RepositoryCode,
+): Promise<PackageRef> {
   const spec = parsePackageSpec(written);
   if (spec.kind === 'pattern') throw new InputError(`diff compares one package, and "${written}" is a pattern.`);
   if (!artifact && project && spec.kind === 'provider') {

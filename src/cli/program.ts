@@ -29,7 +29,9 @@ function repeatedOption(flags: string, description: string): Option {
 /** The flags that make a command a check that can fail. */
 function withGate(command: Command, failure: string): Command {
   return command
-    .addOption(new Option('--fail-on <severity>', `exit 1 on ${failure} this bad or worse`).choices(['breaking', 'warning']))
+    .addOption(
+      new Option('--fail-on <severity>', `exit 1 on ${failure} this bad or worse`).choices(['breaking', 'warning']),
+    )
     .option('--certain-only', 'do not count lines that only may be affected')
     .addOption(repeatedOption('--ignore <rule:symbol>', 'waive a change, such as property-removed:Bucket.acl'));
 }
@@ -77,7 +79,9 @@ export function createProgram(): Command {
     'diff old.whl new.whl --fail-on breaking',
     'diff aws current latest --project ./infra --fail-on breaking',
   ])
-    .usage('[options] PACKAGE FROM TO\n       provider-watch diff [options] OLD NEW    (two archives, or two SDK folders)')
+    .usage(
+      '[options] PACKAGE FROM TO\n       provider-watch diff [options] OLD NEW    (two archives, or two SDK folders)',
+    )
     .addOption(formatOption(FORMAT_NAMES))
     .addOption(new Option('--artifact <kind>', 'which PyPI files to compare').choices(['wheel', 'sdist']))
     .option('--project <dir>', 'find the lines of this Pulumi program that the changes affect; FROM may be "current"');
@@ -101,7 +105,9 @@ export function createProgram(): Command {
   ])
     .addOption(listOption('--to <destination>', DESTINATION_FORMS).makeOptionMandatory())
     .option('--name <name>', 'what to call it (default: after its packages); an existing one is replaced')
-    .addOption(repeatedOption('--from <path>', 'take packages and pins from a folder of projects, a manifest or a lockfile'))
+    .addOption(
+      repeatedOption('--from <path>', 'take packages and pins from a folder of projects, a manifest or a lockfile'),
+    )
     .option('--digest <schedule>', 'immediate (default), hourly, daily, weekly or a cron expression')
     .option('--timezone <zone>', 'the time zone of the schedule (default: UTC)')
     .option('--min-severity <severity>', `${SEVERITIES.join(', ')} (default: info, which is every release)`)

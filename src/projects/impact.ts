@@ -26,7 +26,11 @@ export interface FolderImpact {
 }
 
 /** The folder may hold many projects. */
-export async function impactOn(comparison: Comparison, code: RepositoryCode, given: Circumstances): Promise<FolderImpact> {
+export async function impactOn(
+  comparison: Comparison,
+  code: RepositoryCode,
+  given: Circumstances,
+): Promise<FolderImpact> {
   const { report } = comparison;
   const { programs, unread } = await programsUnder(code, report.package);
   const examinations = await Promise.all(programs.map((program) => examine(comparison, program, given)));

@@ -70,7 +70,9 @@ export function impactLine({ findings, project, unanalysed }: Report): { text: s
     ...(unread > 0 ? [`${counted(unread, 'file')} could not be fully analysed`] : []),
     ...(unknown > 0 ? [`it may use ${counted(unknown, 'changed file')} that could not be analysed`] : []),
   ];
-  const text = [result, ...(waived.length > 0 ? [`${counted(waived.length, 'change')} waived`] : []), ...gaps].join('; ');
+  const text = [result, ...(waived.length > 0 ? [`${counted(waived.length, 'change')} waived`] : []), ...gaps].join(
+    '; ',
+  );
   if (relevant.some(({ severity }) => severity === 'breaking')) return { text, tone: 'danger' };
   return { text, tone: gaps.length > 0 ? 'unsure' : relevant.length > 0 ? 'caution' : 'calm' };
 }
@@ -101,7 +103,8 @@ export function listedUsages(finding: Finding): ListedUsage[] {
   const byFile = new Map<string, ListedUsage[]>();
   for (const usage of certain) byFile.set(usage.file, [...(byFile.get(usage.file) ?? []), usage]);
   const apart = listed('possible').filter(({ file, line, symbols, waived }) => {
-    const alike = byFile.get(file)?.filter((usage) => usage.waived === waived && usage.symbols.join() === symbols.join()) ?? [];
+    const alike =
+      byFile.get(file)?.filter((usage) => usage.waived === waived && usage.symbols.join() === symbols.join()) ?? [];
     const lead = alike.findLast((usage) => usage.line < line) ?? alike[0];
     lead?.related.push(line);
     return !lead;

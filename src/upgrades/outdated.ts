@@ -128,7 +128,9 @@ function fitnessOf(row: Row, assessment: Assessment | undefined, { repository, t
   if (!assessment) return 'blocked';
   const { usages } = assessment;
   const unchecked = withDoubtsWaived(assessment.unchecked, repository.ignored, row.project.path);
-  const faults = countedUses(assessment, { ...threshold, severity: 'warning' }).filter(({ rule }) => isSuspiciousRule(rule));
+  const faults = countedUses(assessment, { ...threshold, severity: 'warning' }).filter(({ rule }) =>
+    isSuspiciousRule(rule),
+  );
   if (!passes({ usages: usages.filter((use) => !faults.includes(use)), unchecked }, threshold)) return 'blocked';
   // A warning that the latest release has too is in the report. Any other would be recommended without a word.
   const isReported = ({ rule }: Use) => row.assessment.usages.some((use) => use.rule === rule);

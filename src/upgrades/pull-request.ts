@@ -50,7 +50,9 @@ export async function checkPullRequest(
     byProject.has(project) || (project.packages.length === 0 && project.gaps.some(({ file }) => base.isChanged(file)));
   const packagesOf = (project: Project) =>
     (byProject.get(project) ?? []).map(({ report }) => report).sort((a, b) => (a.package < b.package ? -1 : 1));
-  const projects = repository.projects.filter(isListed).map((project) => projectReport(repository, project, packagesOf(project)));
+  const projects = repository.projects
+    .filter(isListed)
+    .map((project) => projectReport(repository, project, packagesOf(project)));
   return { schemaVersion: 1, projects };
 }
 

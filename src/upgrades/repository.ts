@@ -1,6 +1,6 @@
 // A folder's projects, and the report that `outdated` and `pr` both make of them.
 import { type PackageRef, packageId } from '../ecosystems/package.js';
-import { findVersion, sortByVersion, compareVersions } from '../ecosystems/version.js';
+import { compareVersions, findVersion, sortByVersion } from '../ecosystems/version.js';
 import { type ProjectAssessment, type Subject, whyUnread } from '../projects/assess/assess.js';
 import { type Ignored, withDoubtsWaived } from '../projects/assess/waivers.js';
 import { takeInventory } from '../projects/inventory/inventory.js';

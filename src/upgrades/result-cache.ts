@@ -44,7 +44,9 @@ export function openResultCache(folder: string): ResultCache {
 function digestOfBuild(): string {
   const root = fileURLToPath(new URL('..', import.meta.url));
   const digest = createHash('sha256');
-  const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((path) => /\.(?:js|ts|json)$/.test(path));
+  const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((path) =>
+    /\.(?:js|ts|json)$/.test(path),
+  );
   for (const file of files.sort()) digest.update(readFileSync(join(root, file)));
   return digest.digest('hex');
 }

@@ -19,7 +19,12 @@ const text = readFileSync(process.argv[2] ?? '', 'utf8').trimEnd();
 
 try {
   await keepComment(
-    { apiUrl: env.GITHUB_API_URL, token: env.GITHUB_TOKEN, repository: env.GITHUB_REPOSITORY, number: env.PULL_REQUEST },
+    {
+      apiUrl: env.GITHUB_API_URL,
+      token: env.GITHUB_TOKEN,
+      repository: env.GITHUB_REPOSITORY,
+      number: env.PULL_REQUEST,
+    },
     { key: env.DIRECTORY, text, isNews: !text.endsWith(NO_UPDATES) },
   );
 } catch (error) {

@@ -26,7 +26,8 @@ export async function assess(comparison: Comparison, subject: Subject): Promise<
   const { program, core, manifest, ignored } = subject;
   if (!program) return assessUnread(report, subject);
   const examination = await examine(comparison, program, { core, ignored });
-  const noCode = program.files.length === 0 ? [{ file: WHOLE_PROJECT, reason: 'No code of the project was found' }] : [];
+  const noCode =
+    program.files.length === 0 ? [{ file: WHOLE_PROJECT, reason: 'No code of the project was found' }] : [];
   return {
     usages: usesIn(report, examination, { file: manifest, line: 1 }),
     unchecked: doubtsIn(report, { ...examination, gaps: [...noCode, ...examination.gaps] }),

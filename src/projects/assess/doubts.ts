@@ -53,6 +53,12 @@ function unreadChanges({ unanalysed }: Examination): Doubt[] {
     if (!first) return [];
     const lines = `Line ${first.line}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
     const subject = first.names[0] ? `${first.names[0]} in ${entry.file}` : entry.file;
-    return [{ file: first.file, reason: `${lines} may use ${subject}, whose change could not be analysed`, hides: 'breaking' }];
+    return [
+      {
+        file: first.file,
+        reason: `${lines} may use ${subject}, whose change could not be analysed`,
+        hides: 'breaking',
+      },
+    ];
   });
 }

@@ -20,7 +20,8 @@ const MAX_CHANGE = 100;
 export function usesIn(report: Report, examination: Examination, installedAt: Place): Use[] {
   const uses = report.findings.filter(asksSomething).flatMap((finding) => {
     const hits = examination.hits.get(finding) ?? [];
-    const anyUse = hits.find(({ sites }) => sites.length === 0) ?? installation(report, finding, examination, installedAt);
+    const anyUse =
+      hits.find(({ sites }) => sites.length === 0) ?? installation(report, finding, examination, installedAt);
     return [
       ...hits.flatMap((hit) => hit.sites.map((site) => useOfSite(finding, site, hit))),
       ...(anyUse ? usesOfPackage(report, finding, anyUse, examination) : []),

@@ -1,6 +1,7 @@
 // A team accepts the use of a change with `--ignore RULE:SYMBOL`, or with a comment in its code.
 import { matchesPattern } from '../../ecosystems/spec.js';
 import type { Doubt } from '../../report/assessment.js';
+import { NOT_CHECKED } from '../../report/assessment.js';
 import { WHOLE_PROJECT } from '../../report/impact.js';
 import type { Site } from '../../report/report.js';
 import { RULE_NAMES, type Rule } from '../../report/rules.js';
@@ -8,7 +9,6 @@ import { isSiteIgnored } from '../../report/symbol-pattern.js';
 import { remember } from '../../support/collections.js';
 import { InputError } from '../../support/errors.js';
 import { nearest } from '../../support/nearest.js';
-import { NOT_CHECKED } from '../../report/assessment.js';
 import type { Place } from '../program/expression.js';
 import type { Program } from '../program/program.js';
 

@@ -72,7 +72,9 @@ export function openCommit(clone: string, commit: string): ProjectSource {
       return names.map((_, depth) => `/${names.slice(0, depth).join('/')}`);
     },
     preload(folder) {
-      const below = [...entries].filter(([path, { kind }]) => kind === 'file' && path.startsWith(posix.join(folder, '/')));
+      const below = [...entries].filter(
+        ([path, { kind }]) => kind === 'file' && path.startsWith(posix.join(folder, '/')),
+      );
       const objectIds = below.map(([, { objectId }]) => objectId);
       for (const [objectId, content] of readObjects(clone, objectIds)) contents.set(objectId, content);
     },

@@ -31,7 +31,10 @@ export function reviewMarkdown(report: RepositoryReport): string {
 function sectionParagraphs({ heading, tone, parts }: Section, entries: number): string[] {
   const shown = parts
     .slice(0, entries)
-    .flatMap(({ project, update, tasks }) => [`**${code(project)}**: ${code(update)}`, taskListMarkdown(tasks, entries)]);
+    .flatMap(({ project, update, tasks }) => [
+      `**${code(project)}**: ${code(update)}`,
+      taskListMarkdown(tasks, entries),
+    ]);
   return [`#### ${TONE_EMOJI[tone]} ${heading}`, ...shown, ...rest(parts, entries, 'update')];
 }
 

@@ -15,7 +15,9 @@ export function reviewText(report: RepositoryReport, { colour }: { colour: boole
   const { headline, sections, updates, notes } = reviewOf(report);
   const title = paint(headline.tone, headline.text);
   if (updates.length === 0) return title;
-  const rows = updates.map(({ project, name, span, result }) => [project, name, span, result].map((cell) => oneLine(cell)));
+  const rows = updates.map(({ project, name, span, result }) =>
+    [project, name, span, result].map((cell) => oneLine(cell)),
+  );
   const paragraphs = [
     [title],
     ...sections.map((section) => sectionLines(section, paint)),
@@ -35,6 +37,9 @@ function sectionLines({ heading, tone, parts }: Section, paint: Paint): string[]
 }
 
 function taskLines(task: Task, paint: Paint): string[] {
-  const details = [placesPhrase(task, PLACES_PER_TASK, (place) => oneLine(place)), paint('dim', oneLine(task.advice ?? ''))];
+  const details = [
+    placesPhrase(task, PLACES_PER_TASK, (place) => oneLine(place)),
+    paint('dim', oneLine(task.advice ?? '')),
+  ];
   return [`    • ${oneLine(task.summary)}`, ...details.filter(Boolean).map((detail) => `        ${detail}`)];
 }

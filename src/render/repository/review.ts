@@ -56,7 +56,9 @@ function headlineOf(upgrades: ProjectUpgrade[]): Review['headline'] {
   const worst = upgrades.filter(({ upgrade }) => upgrade.outcome === outcome);
   const [affected, all] = [countProjects(worst), countProjects(upgrades)];
   const where = affected < all ? `${affected} of ${counted(all, 'project')}` : counted(all, 'project');
-  const uses = worst.flatMap(({ upgrade }) => countedUses(upgrade, { ...ANY_BREAK, certainOnly: outcome === 'breaks' }));
+  const uses = worst.flatMap(({ upgrade }) =>
+    countedUses(upgrade, { ...ANY_BREAK, certainOnly: outcome === 'breaks' }),
+  );
   const lines = counted(countLines(uses), 'line');
   const tone = OUTCOME_TONES[outcome];
   switch (outcome) {
@@ -79,7 +81,9 @@ function clearHeadline(upgrades: ProjectUpgrade[], where: string): Review['headl
     waived.length > 0
       ? `${counted(countLines(waived), 'line')} waived, and no other use of a break found in ${where}`
       : `No use of a break found in ${where}`;
-  return warnings > 0 ? { text: `${result}; ${counted(warnings, 'warning')}`, tone: 'caution' } : { text: result, tone: 'calm' };
+  return warnings > 0
+    ? { text: `${result}; ${counted(warnings, 'warning')}`, tone: 'caution' }
+    : { text: result, tone: 'calm' };
 }
 
 function countProjects(upgrades: ProjectUpgrade[]): number {
