@@ -58,7 +58,7 @@ async function forProject(comparison: Comparison, { code, ignored }: NamedProjec
   const { files } = code;
   const { report, assessment } = await withProgress(`Reading ${files.folder}`, async () => {
     const { findings, package: ref } = comparison.report;
-    const core = findings.some(({ rule }) => needsCore(rule)) ? await coreInUse(files, ref.registry) : null;
+    const core = findings.some(({ rule }) => needsCore(rule)) ? coreInUse(files, ref.registry) : null;
     return impactOn(comparison, code, { ignored, core });
   });
   if (!SHOW_PROJECT.includes(options.format)) {

@@ -1,7 +1,8 @@
 // Looks releases up, compares them and assesses projects. Each is done once, and assessments are kept for the next run.
 import { join } from 'node:path';
 import PQueue from 'p-queue';
-import { type ArchiveFile, compareArchives, dependenciesOf } from '../compare/compare.js';
+import { type ArchiveFile, compareArchives } from '../compare/compare.js';
+import { dependenciesOf } from '../compare/manifests/dependencies.js';
 import { type PackageRef, packageId, shortName } from '../ecosystems/package.js';
 import { assess, type ProjectAssessment, type Subject } from '../projects/assess/assess.js';
 import { createArchiveCache } from '../registries/archive-cache.js';

@@ -5,7 +5,7 @@ import type { PackageRef } from '../ecosystems/package.js';
 import { assess, type ProjectAssessment, type Subject } from '../projects/assess/assess.js';
 import type { VersionInUse } from '../projects/inventory/project.js';
 import { isMissing } from '../projects/program/files.js';
-import type { ProjectSource } from '../projects/source.js';
+import { DISK, type ProjectSource } from '../projects/source.js';
 import { InputError } from '../support/errors.js';
 import type { Assessor } from './assessor.js';
 import { releaseFor } from './repository.js';
@@ -50,5 +50,6 @@ async function archiveOf(ref: PackageRef, { version, tree }: Side, assessor: Ass
   const { source } = tree;
   const path = source.realPath(posix.join(tree.folder, version.folder));
   source.preload?.(path);
-  return { path, filename: version.folder, source };
+  // The reader's own way to the disk checks a file's size before it reads it.
+  return { path, filename: version.folder, ...(source !== DISK && { source }) };
 }

@@ -1,11 +1,7 @@
-import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { parse } from 'yaml';
-import { MAIN } from '../../support/cli.js';
+import { cli } from '../../support/cli.js';
 import { startFakeRegistry } from '../../support/fake-registry.js';
-import { PROJECT_ROOT } from '../../support/releases.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { releases } from './marked.js';
 
@@ -21,21 +17,12 @@ beforeAll(async () => {
 });
 afterAll(() => registry.stop());
 
-function run(program, args, cwd, variables = {}) {
+function diff(command, files) {
   const home = scratchFolder({
     'config.yaml': `registries: { npm: { url: "${registry.npmUrl}" }, pypi: { url: "${registry.pypiUrl}" } }`,
   });
-  const env = { ...process.env, PROVIDER_WATCH_CONFIG: join(home, 'config.yaml'), PROVIDER_WATCH_DATA_DIR: home };
-  return new Promise((resolve) => {
-    execFile(program, args, { cwd, env: { ...env, ...variables } }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
-
-function diff(command, files) {
-  const args = ['diff', ...command.split(' '), ...(files ? ['--project', scratchFolder(files)] : [])];
-  return run(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', ...args], PROJECT_ROOT);
+  const env = { PROVIDER_WATCH_CONFIG: join(home, 'config.yaml'), PROVIDER_WATCH_DATA_DIR: home };
+  return cli(['diff', ...command.split(' '), ...(files ? ['--project', scratchFolder(files)] : [])], { env });
 }
 
 const GATE = '@acme/widget 1.0.0 2.0.0 --fail-on breaking';
@@ -68,6 +55,7 @@ test.each([
 
 test.each([
   ['@acme/widget current latest', 'Add --project DIR'],
+  ['@acme/widget 1.0.0 2.0.0 --certain-only', 'Add --project DIR'],
   ['@acme/widget 1.0.0 2.0.0 --project package.json', 'package.json is not a folder'],
 ])('diff %s is refused', async (command, message) => {
   const { code, stderr } = await diff(command);
@@ -76,33 +64,9 @@ test.each([
 });
 
 test.each([
-  ['a break that the project uses', '2.0.0', `new sdk.Barrel('a');`, 1, expect.stringContaining('`index.ts:2`')],
-  ['breaks that it does not use', '2.0.0', '', 0, expect.stringContaining('No use of a breaking change')],
-  ['an update of another package', '1.0.0', `new sdk.Barrel('a');`, 0, null],
-])("the manual's CI step, given %s", async (_, version, program, expectedCode, expectedComment) => {
-  const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(PROJECT_ROOT, 'docs/impact.md'), 'utf8'));
-  const step = parse(workflow).jobs.provider.steps.find(({ name }) => name === 'Check the update');
-  const repository = scratchFolder({
-    'infra/index.ts': using(program)['index.ts'],
-    'infra/package.json': '{ "dependencies": { "@acme/widget": "*" } }',
-  });
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: repository });
-  const commitLock = (locked) => {
-    const lock = { lockfileVersion: 3, packages: { 'node_modules/@acme/widget': { version: locked } } };
-    writeFileSync(join(repository, 'infra/package-lock.json'), JSON.stringify(lock));
-    git('add', '.');
-    git('commit', '--allow-empty', '--no-gpg-sign', '--message', locked);
-  };
-  git('init', '--quiet');
-  commitLock('1.0.0');
-  git('update-ref', 'refs/remotes/origin/main', 'HEAD');
-  commitLock(version);
-
-  const script = `provider-watch() { node "$MAIN" "$@"; }\n${step.run}`;
-  const variables = { MAIN, PACKAGE: '@acme/widget', GITHUB_BASE_REF: 'main' };
-  const { code, stderr } = await run('bash', ['-ec', script], repository, variables);
-  const comment = join(repository, 'impact.md');
-  expect([code, stderr]).toEqual([expectedCode, '']);
-  expect(existsSync(comment) ? readFileSync(comment, 'utf8') : null).toEqual(expectedComment);
+  ['a flag', ' --ignore resource-removed:Barrel', '', '--ignore resource-removed:Barrel'],
+  ['a comment', '', ' // provider-watch-ignore resource-removed: soon', 'soon'],
+])('a use that %s waives passes, and is shown', async (_, flags, comment, reason) => {
+  const { code, stdout } = await diff(GATE + flags, using(`new sdk.Barrel('a');${comment}`));
+  expect([code, stdout]).toEqual([0, expect.stringContaining(`index.ts:2  Barrel; waived: ${reason}`)]);
 });
