@@ -32,7 +32,7 @@ export async function impactOn(
   given: Circumstances,
 ): Promise<FolderImpact> {
   const { report } = comparison;
-  const { programs, unread } = await programsUnder(code, report.package);
+  const { programs, gaps: unread } = await programsUnder(code, report.package);
   const examinations = await Promise.all(programs.map((program) => examine(comparison, program, given)));
   const fileCount = programs.flatMap((program) => program.files).length;
   const isImported = examinations.some(({ imports }) => imports.length > 0);

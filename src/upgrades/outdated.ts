@@ -96,11 +96,14 @@ async function checkGroup(rows: [Row, ...Row[]], search: Search): Promise<void> 
     const subjects = some.map((row) => subjectOf(repository, row));
     return assessor.assessAll({ ref, from, to }, subjects);
   };
-  const ofLatest = await assessAt(latest, rows).catch((error) => rows.map(() => notChecked(assessor.explain(error))));
-  for (const [index, row] of rows.entries()) {
-    row.assessment = ofLatest[index] ?? NOTHING_FOUND;
-    row.holders = await holdersOf(row, from.version, assessor);
+  try {
+    const ofLatest = await assessAt(latest, rows);
+    for (const [index, row] of rows.entries()) row.assessment = ofLatest[index] ?? row.assessment;
+  } catch (error) {
+    for (const row of rows) row.assessment = notChecked(assessor.explain(error));
+    return;
   }
+  for (const row of rows) row.holders = await holdersOf(row, from.version, assessor);
 
   async function probe(release: ListedRelease, some: Row[]): Promise<Fitness[]> {
     const free = some.filter((row) => isFree(ref, row, release));

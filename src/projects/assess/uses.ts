@@ -37,7 +37,9 @@ export function asksSomething({ severity, stillPresent }: Finding): boolean {
 
 function installation(report: Report, finding: Finding, examination: Examination, at: Place): JudgedHit | undefined {
   const { program, ignored } = examination;
-  if (!isSuspicious(finding) || finding.severity === 'breaking' || program.language === 'yaml') return undefined;
+  const installs = program.language !== 'yaml' && program.files.length > 0;
+  // A package that does not load harms only code that imports it.
+  if (!installs || !isSuspicious(finding) || finding.severity === 'breaking') return undefined;
   return { ...at, certainty: 'certain', sites: [], waiver: flagForAnyUse(report, finding, ignored) };
 }
 

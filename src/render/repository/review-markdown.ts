@@ -20,7 +20,7 @@ export function reviewMarkdown(report: RepositoryReport): string {
       title,
       ...sections.flatMap((section) => sectionParagraphs(section, entries)),
       '#### Updates',
-      updateTable(updates.slice(0, entries)),
+      tableOf(updates.slice(0, entries)),
       ...rest(updates, entries, 'update'),
       ...notes.slice(0, entries).map(prose),
       `<sub>${CAVEAT}</sub>`,
@@ -38,7 +38,7 @@ function sectionParagraphs({ heading, tone, parts }: Section, entries: number): 
   return [`#### ${TONE_EMOJI[tone]} ${heading}`, ...shown, ...rest(parts, entries, 'update')];
 }
 
-function updateTable(updates: Review['updates']): string {
+function tableOf(updates: Review['updates']): string {
   // A bar ends a cell even inside code.
   const cell = (text: string) => code(text).replaceAll('|', '\\|');
   const rows = updates.map(({ project, name, span, result, tone }) => [

@@ -2,7 +2,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withUsages } from '../../../src/projects/impact.js';
 import { packageUsedBy } from '../../../src/projects/package-used.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { PROGRAM_LANGUAGES } from '../../../src/projects/program/languages.js';
@@ -10,6 +9,7 @@ import { generate } from '../../compare/api/generator.js';
 import { compare } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { releases, reportOn } from './marked.js';
+import { withUsages } from './with-usages.js';
 
 const IMPORT = `import * as sdk from '@acme/widget';\n`;
 const OUTSIDE = 'a.ts: The import at line 2 is of code outside the folder. Name a folder that holds both';

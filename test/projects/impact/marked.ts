@@ -1,5 +1,5 @@
 // A small provider in two releases, and programs that say on each line what should be found there.
-import { withUsages } from '../../../src/projects/impact.js';
+
 import { listProject } from '../../../src/projects/program/files.js';
 import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
 import { programsUnder } from '../../../src/projects/programs-under.js';
@@ -8,6 +8,7 @@ import { symbolOf } from '../../../src/report/summary.js';
 import { generate } from '../../compare/api/generator.js';
 import { compare, npmPackage, wheelPackage } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
+import { withUsages } from './with-usages.js';
 
 const schema = (old) => {
   const gone = (properties) => (old ? properties : {});

@@ -1,7 +1,6 @@
 // A program is read once, from any source, and analysed as often as needed.
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { withUsages, withUsagesIn } from '../../../src/projects/impact.js';
 import { installedVersion } from '../../../src/projects/manifests/manifests.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
@@ -9,6 +8,7 @@ import { generate } from '../../compare/api/generator.js';
 import { compare, npmPackage, wheelPackage } from '../../compare/packages.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { releases } from './marked.js';
+import { withUsages, withUsagesIn } from './with-usages.js';
 
 const REPOSITORY = {
   '.git/HEAD': '',
@@ -81,14 +81,14 @@ test.each(LANGUAGES)(
   'one frozen $language program is analysed for two packages',
   async ({ registry, language, extension }) => {
     const project = listProject(join(scratchFolder(REPOSITORY), 'infra'));
-    const program = await openRepositoryCode(project).wholeProgram(language);
-    deepFreeze(program);
+    const code = openRepositoryCode(project);
+    deepFreeze(await code.wholeProgram(language));
     const widget = await compare(...releases(registry));
     const gadget = await compare(...gadgetReleases(registry));
     for (const comparison of [widget, gadget, widget]) {
-      expect(await withUsagesIn(comparison, program)).toEqual(await withUsages(comparison, project));
+      expect(await withUsagesIn(comparison, code)).toEqual(await withUsages(comparison, project));
     }
-    expect(usagesIn(await withUsagesIn(gadget, program))).toEqual([`b.${extension}:4 Box.oldId`]);
+    expect(usagesIn(await withUsagesIn(gadget, code))).toEqual([`b.${extension}:4 Box.oldId`]);
   },
 );
 

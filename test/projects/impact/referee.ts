@@ -3,13 +3,13 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ECOSYSTEMS } from '../../../src/ecosystems/ecosystems.js';
-import { withUsages } from '../../../src/projects/impact.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { impactOf } from '../../../src/report/impact.js';
 import { openSdk } from '../../../src/sdk/sdk.js';
 import { compare } from '../../compare/packages.js';
 import { npmTarball, PROJECT_ROOT, wheel } from '../../support/releases.js';
 import { preamble, probesFor } from './probes.js';
+import { withUsages } from './with-usages.js';
 
 const PULUMI = { npm: '3.279.0', pypi: '3.272.0' };
 
