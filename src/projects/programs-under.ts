@@ -29,7 +29,7 @@ export async function programsUnder(
   );
   const yaml = await code.wholeProgram('yaml', ({ runtime }) => runtime === 'yaml');
   const gaps = code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []);
-  if (ref.registry === 'npm') return { programs: [program, yaml], gaps };
+  if (ref.registry === runtimeNamed('yaml').registry) return { programs: [program, yaml], gaps };
 
   const yamlFiles = yaml.packages.find((named) => shortName(named) === provider)?.files ?? [];
   const reason = "YAML programs are searched only in a comparison of the provider's npm package";

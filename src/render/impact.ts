@@ -6,8 +6,9 @@ import { symbolOf } from '../report/summary.js';
 import { isAddition, isSuspicious } from '../report/verdict.js';
 import { counted } from '../support/words.js';
 import type { FindingGroup } from './report-groups.js';
+import { joinSides } from './sides.js';
 import { SEVERITY_TONES, type Tone } from './tone.js';
-import { adviceOf, andMore, PROBLEMATIC } from './wording.js';
+import { adviceOf, andMore, PROBLEMATIC, successorOf } from './wording.js';
 
 export const PROJECT_GAPS = 'Project files that could not be fully analysed';
 
@@ -35,7 +36,9 @@ export function impactGroups({ findings, project }: Report): FindingGroup[] {
       SEVERITIES.toReversed().map((severity) => ({
         heading: `${heading} (${severity})`,
         tone: impact === 'none' || impact === 'waived' ? 'neutral' : SEVERITY_TONES[severity],
-        findings: rest.filter((finding) => finding.severity === severity && impactOf(finding) === impact),
+        findings: joinSides(rest.filter((finding) => impactOf(finding) === impact)).filter(
+          (line) => line.severity === severity,
+        ),
       })),
     ),
     { heading: 'New', tone: 'calm', findings: findings.filter(isAddition) },
@@ -128,8 +131,11 @@ export function adviceForUsed(finding: Finding): string[] {
   const used = new Set(finding.usages?.flatMap(({ symbols }) => symbols));
   const advice = new Set(
     finding.sites.flatMap((site) => {
-      const note = used.has(symbolOf(site)) && adviceOf(site, finding);
-      return note ? `${symbolOf(site)}: ${note}` : [];
+      if (!used.has(symbolOf(site))) return [];
+      const successor = successorOf(site);
+      const isNews = successor && !finding.summary.includes(successor);
+      const words = [isNews && `use ${successor}`, adviceOf(site, finding)].filter(Boolean).join('. ');
+      return words ? `${symbolOf(site)}: ${words}` : [];
     }),
   );
   const hidden = advice.size - ADVICE_PER_FINDING;
