@@ -6,11 +6,16 @@ const MAX_ADVICE = 140;
 /** The space between two sentences or clauses. A full stop before a small letter is that of `e.g.` or the like. */
 const BREAK = /(?<=[.!?])\s+(?=[^a-z])|(?<=;)\s+/;
 
-/** Where an instruction starts, the surest sign first: `Please use`, `…, migrate to`, `in favor of`. */
+const VERB =
+  'use(?! of)|migrate|switch|move|transition|replace|set|specify|configure|remove|upgrade|prefer|consider|rely';
+
+/** Where an instruction starts, the surest sign first. */
 const INSTRUCTIONS = [
-  /(?<=^|[,:;.(-] ?|\b(?:so|and|should|must|to) )(?:please |instead,? )*(?:use|migrate|switch|move|replace|set|specify|configure|remove|upgrade|prefer|consider)\b/i,
-  /\b(?:please (?!note|see|refer)|in favou?r of|(?:replaced|superseded) (?:by|with)|(?:renamed|moved) to|recommend)/i,
-  /\binstead\b/i,
+  // `Use x`, `…, please migrate to x`, `you should set x`
+  new RegExp(`(?<=^|[,:.-] |\\b(?:so|and|should|must) )(?:please |instead,? )*(?:${VERB})\\b`, 'i'),
+  /\b(?:in favou?r of|(?:replaced|superseded) (?:by|with)|(?:renamed|moved) to|recommended|can be (?:safely )?removed)\b/i,
+  /\b(?:please|instead)\b/i,
+  /\b(?:see|refer to)\b/i,
 ];
 
 /** `Deprecated.` or `This attribute is deprecated.`, which adds nothing to a line that says so. */

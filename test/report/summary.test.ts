@@ -86,6 +86,8 @@ test.each([
   [`Use \`b\`, e.g. with \`c\`. ${WHY}.`, 'Use `b`, e.g. with `c`.'],
   [`${WHY}. It was replaced by \`b\`. See the guide.`, 'It was replaced by `b`. See the guide.'],
   [`${WHY}, please migrate to \`acme.Crate\`.`, expect.stringMatching(/^….*, please migrate to `acme.Crate`.$/)],
+  [`Use of it is discouraged. ${WHY}. To avoid this, use \`b\`.`, 'To avoid this, use `b`.'],
+  [`${WHY}. See the migration guide.`, 'See the migration guide.'],
   [`${WHY}. It has no effect on anything.`, `${WHY}. It has…`],
 ])('advice keeps what to do, case %#', (advice, expected) => {
   expect(clipAdvice(advice)).toEqual(expected);
