@@ -1,7 +1,6 @@
 // The rule for deprecations that only a doc comment states.
 import type { Side } from '../../report/severity.js';
 import { deprecationInDocs, propertyDeprecationInDocs } from '../../sdk/doc-comments/deprecation.js';
-import { MENTION } from '../../sdk/doc-comments/statements.js';
 import { type Declaration, SIDES } from '../../sdk/model.js';
 import type { Sdk, SdkPair } from '../../sdk/sdk.js';
 import type { Change } from './change.js';
@@ -21,7 +20,7 @@ export function diffPropertyDocDeprecations(
   side: Side,
   sdks: SdkPair,
 ): Change[] {
-  if (!MENTION.test(after.docs.source)) return [];
+  if (!after.docs.mayDeprecate()) return [];
   return [...(after[side] ?? [])].flatMap(([property, member]): Change[] => {
     const old = before[side]?.get(property);
     if (!old || old.deprecation !== null || member.deprecation !== null) return [];

@@ -3,13 +3,16 @@
  * since few ever are. Each is Markdown without the language's marks, and empty where there is none.
  */
 export interface DocComments {
-  /** All of the source, in which one search can rule out every comment. */
-  source: string;
+  /** False where one search of the source shows that no comment speaks of deprecation, as in most files. */
+  mayDeprecate(): boolean;
   ofDeclaration(offset: number): string;
   ofMember(member: { offset: number; identifier?: string }): string;
 }
 
-export const NO_DOC_COMMENTS: DocComments = { source: '', ofDeclaration: () => '', ofMember: () => '' };
+export const NO_DOC_COMMENTS: DocComments = { mayDeprecate: () => false, ofDeclaration: () => '', ofMember: () => '' };
+
+/** No text without this states a deprecation. */
+export const MENTION = /deprecat/i;
 
 interface Documented {
   docs: DocComments;

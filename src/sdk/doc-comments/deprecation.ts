@@ -4,7 +4,7 @@ import { deprecationStatedIn } from './statements.js';
 
 /** What a doc comment says of its own resource or function being deprecated, if anything. */
 export function deprecationInDocs({ kind, module, name, docs, offset }: Declaration): string | null {
-  if (kind !== 'resource' && kind !== 'function') return null;
+  if ((kind !== 'resource' && kind !== 'function') || !docs.mayDeprecate()) return null;
   return deprecationStatedIn(docs.ofDeclaration(offset), { kind, module, name });
 }
 

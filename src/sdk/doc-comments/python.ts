@@ -1,5 +1,5 @@
 import { once } from '../once.js';
-import type { DocComments } from './comments.js';
+import { type DocComments, MENTION } from './comments.js';
 
 /** A `class` or `def`, as far as the next one. */
 interface Section {
@@ -34,7 +34,7 @@ export function docstrings(source: string): DocComments {
     return unindented(section.parameters.get(identifier) ?? (section.name === identifier ? section.docstring : ''));
   }
 
-  return { source, ofDeclaration, ofMember };
+  return { mayDeprecate: once(() => MENTION.test(source)), ofDeclaration, ofMember };
 }
 
 function sectionsOf(source: string): Section[] {

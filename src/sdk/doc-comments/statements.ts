@@ -1,9 +1,7 @@
 // Tells a sentence that deprecates the thing that it documents from one about a value, another resource or an API.
+import { MENTION } from './comments.js';
 import { type Paragraph, paragraphsOf } from './prose.js';
 import { mayReferTo, type Subject } from './references.js';
-
-/** No text without this states a deprecation. */
-export const MENTION = /deprecat/i;
 
 /** What prose calls each kind of thing. */
 const NOUNS: Record<Subject['kind'], RegExp> = {

@@ -1,4 +1,5 @@
-import type { DocComments } from './comments.js';
+import { once } from '../once.js';
+import { type DocComments, MENTION } from './comments.js';
 
 /** What may stand between a comment and the offset of what it describes, such as `export declare const `. */
 const LEAD_IN = /\*\/\s*(?:(?:export|default|declare|const)\s+)*$/;
@@ -21,5 +22,5 @@ export function jsDocComments(source: string, decode = (text: string) => text): 
       .replace(TAGS, '')
       .trim();
   }
-  return { source, ofDeclaration: before, ofMember: ({ offset }) => before(offset) };
+  return { mayDeprecate: once(() => MENTION.test(source)), ofDeclaration: before, ofMember: ({ offset }) => before(offset) };
 }
