@@ -5,7 +5,7 @@ import { type DocComments, MENTION } from './comments.js';
 const LEAD_IN = /\*\/\s*(?:(?:export|default|declare|const)\s+)*$/;
 const MAX_LEAD_IN = 80;
 /** The `@param` and `@deprecated` tags that end a comment. */
-const TAGS = /^\s*@[a-z]+\b[\s\S]*/m;
+const TAGS = /^[ \t]*@[a-z]+\b[\s\S]*/m;
 
 /** `decode` turns a piece of an undecoded source into its characters. */
 export function jsDocComments(source: string, decode = (text: string) => text): DocComments {
@@ -14,13 +14,18 @@ export function jsDocComments(source: string, decode = (text: string) => text): 
     if (leadIn === undefined) return '';
     const end = offset - leadIn.length;
     // A comment cannot hold `*/`, but it can hold `/**`, as in the pattern `src/**`.
-    const start = source.indexOf('/**', source.lastIndexOf('*/', end - 2) + 1);
-    if (start === -1 || start >= end) return '';
-    const comment = decode(source.slice(start + '/**'.length, end));
+    const sinceLast = source.slice(source.lastIndexOf('*/', end - 2) + 1, end);
+    const start = sinceLast.indexOf('/**');
+    if (start === -1) return '';
+    const comment = decode(sinceLast.slice(start + '/**'.length));
     return comment
       .replace(/^[ \t]*\*(?: |$)|\r/gm, '')
       .replace(TAGS, '')
       .trim();
   }
-  return { mayDeprecate: once(() => MENTION.test(source)), ofDeclaration: before, ofMember: ({ offset }) => before(offset) };
+  return {
+    mayDeprecate: once(() => MENTION.test(source)),
+    ofDeclaration: before,
+    ofMember: ({ offset }) => before(offset),
+  };
 }

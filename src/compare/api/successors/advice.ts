@@ -30,10 +30,12 @@ const REST = /^.{0,200}?(?=[.;!](?:\s|$)| instead of | and will | https?:|$)/;
 /** What leads up to a cue that is no advice, or that holds in one case only: `Do not `, `To sum them, `. */
 const NO_ADVICE = /(?:\b(?:not|never|you|when|stop|avoid|longer|for)|n't|(?:^|\. )(?:to|if) [^.]*,(?: please)?) $/i;
 const MAX_LEAD_UP = 120;
+/** Real advice is a few sentences. The limit keeps the time for a package's text in bounds. */
+const MAX_ADVICE = 2000;
 
 /** The replacement that the advice names, if it names exactly one. */
 export function replacementIn(advice: string | null | undefined): Replacement | undefined {
-  if (!advice) return undefined;
+  if (!advice || advice.length > MAX_ADVICE) return undefined;
   const named: Replacement[] = [];
   for (const { 0: text, 1: leadingNoun, 2: reference = '', 3: trailingNoun, index } of advice.matchAll(ADVICE)) {
     if (NO_ADVICE.test(advice.slice(Math.max(0, index - MAX_LEAD_UP), index))) continue;

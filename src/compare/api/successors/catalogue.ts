@@ -38,6 +38,7 @@ export class Catalogue {
 
   /** Those of the files at `paths` whose code has a token that ends in one of the names. */
   withTokensOf(names: ReadonlySet<string>, paths: Iterable<string>): Entry[] {
+    if (names.size === 0) return [];
     const { sdk } = this;
     return [...paths].flatMap((path) => {
       const file = sdk.file(sdk.reader.declaredIn(path) ?? path);

@@ -3,14 +3,14 @@
 import { deprecationInDocs } from '../../../sdk/doc-comments/deprecation.js';
 import { mayReferTo } from '../../../sdk/doc-comments/references.js';
 import type { Declaration } from '../../../sdk/model.js';
-import type { SdkPair } from '../../../sdk/sdk.js';
+import type { Sdk, SdkPair } from '../../../sdk/sdk.js';
 import { declarationReloader, stubOf } from '../../../sdk/stubs.js';
 import { qualifiedName } from '../../../sdk/types.js';
-import { groupBy } from '../../../support/collections.js';
 import { ifReadable } from '../../../syntax/unreadable.js';
 import type { Change } from '../change.js';
 import { replacementIn } from './advice.js';
 import { Catalogue, type Entry } from './catalogue.js';
+import { fateOfState, heirFinder, tokenFinder } from './heirs.js';
 import { lookalikeFinder, type Reloader } from './lookalikes.js';
 import { wordsOf } from './names.js';
 import { only } from './only.js';
@@ -46,36 +46,40 @@ function findSuccessors(removed: Declaration[], added: Declaration[], sdks: SdkP
   const reload = { before: reloaderOf(sdks.before), after: reloaderOf(sdks.after) };
   const lookalikeOf = lookalikeFinder(added, reload);
   const resources = removed.filter(({ kind }) => kind === 'resource');
-  const heirsOf = heirFinder(resources, catalogue, changed);
+  const tokenOf = tokenFinder(sdks.before, changed, reload.before);
+  const heirOf = heirFinder(resources, catalogue, changed);
+  // A stub has lost its doc comment, which may name what its formal deprecation does not.
+  const advised = (old: Declaration) => advisedBy(old.deprecation === null ? old : reload.before(old), catalogue);
   const lookalike = (old: Declaration) => {
     const found = lookalikeOf(old);
     return found && catalogue.entryOf(found);
   };
 
   const successions = new Map<Declaration, Succession>();
+  // By the name that an old resource's lookup would have.
   const movedTo = new Map<string, Entry>();
   for (const old of resources) {
-    const token = ifReadable(() => reload.before(old).behaviour())?.token ?? null;
-    const successor = advised(old, catalogue) ?? foremost(heirsOf(token)) ?? lookalike(old);
+    const token = tokenOf(old);
+    const successor = advised(old) ?? heirOf(token) ?? lookalike(old);
     if (!successor) continue;
     movedTo.set(qualifiedName({ module: old.module, name: `get${old.name}` }), successor);
     successions.set(old, { successor: qualifiedName(successor), successorNote: fateOfState(token, successor) });
   }
   for (const old of removed.filter(({ kind }) => kind === 'function')) {
-    const successor = advised(old, catalogue) ?? lookupOf(movedTo.get(qualifiedName(old)), catalogue) ?? lookalike(old);
+    const successor = advised(old) ?? lookupOf(movedTo.get(qualifiedName(old)), catalogue) ?? lookalike(old);
     if (successor) successions.set(old, { successor: qualifiedName(successor) });
   }
   return successions;
 }
 
 /** What comes or goes with its file has no members, until it is read again. */
-function reloaderOf(sdk: SdkPair['before']): Reloader {
+function reloaderOf(sdk: Sdk): Reloader {
   const reload = declarationReloader(sdk);
   return (declaration) => ifReadable(() => reload(stubOf(declaration))) ?? declaration;
 }
 
 /** The one that its deprecation names. */
-function advised(old: Declaration, catalogue: Catalogue): Entry | undefined {
+function advisedBy(old: Declaration, catalogue: Catalogue): Entry | undefined {
   const replacement = replacementIn(old.deprecation) ?? replacementIn(deprecationInDocs(old));
   if (!replacement || (replacement.kind ?? old.kind) !== old.kind) return undefined;
   const { reference } = replacement;
@@ -93,37 +97,8 @@ function advised(old: Declaration, catalogue: Catalogue): Entry | undefined {
   return ofKind(old.kind) ?? (old.kind === 'function' ? lookupOf(ofKind('resource'), catalogue) : undefined);
 }
 
-/** Gives the search for the resources that have a token among their aliases: the provider's own word for a rename. */
-function heirFinder(removed: Declaration[], catalogue: Catalogue, changed: ReadonlySet<string>) {
-  const names = new Set(removed.map(({ name }) => name));
-  // An alias can be older than the removal, in a file that has not changed. It is then looked for under the same name.
-  const namesakes = [...names].flatMap((name) => catalogue.called(name));
-  const candidates = new Set(names.size === 0 ? [] : [...catalogue.withTokensOf(names, changed), ...namesakes]);
-  const claims = [...candidates].flatMap((heir) =>
-    [...new Set([heir.token, ...heir.aliases])].map((token) => ({ token, heir })),
-  );
-  const byToken = groupBy(claims, ({ token }) => token);
-  return (token: string | null): Entry[] => (token === null ? [] : (byToken.get(token) ?? []).map(({ heir }) => heir));
-}
-
-/** The versions of one API have aliases for each other. Programs should move to the one that is no preview. */
-function foremost(heirs: Entry[]): Entry | undefined {
-  const current = heirs.filter(({ isDeprecated }) => !isDeprecated);
-  return only(heirs) ?? only(current) ?? only(current.filter(({ module }) => !DATED_OR_PREVIEW.test(module)));
-}
-
-/** `storage/v20230101` or `apps/v1beta2`. */
-const DATED_OR_PREVIEW = /\/v(?:\d{8}|\d+(?:alpha|beta))[^/]*$/;
-
 /** `getRecord` follows `Record` to `getDnsRecord`. */
 function lookupOf(resource: Entry | undefined, catalogue: Catalogue): Entry | undefined {
   const lookups = resource ? catalogue.called(`get${resource.name}`) : [];
   return only(lookups.filter(({ kind, module }) => kind === 'function' && module === resource?.module));
-}
-
-/** Nothing where the code does not show both tokens. */
-function fateOfState(token: string | null, successor: Entry): string | undefined {
-  if (token === null || successor.token === null) return undefined;
-  if (token === successor.token) return 'the same token keeps the state';
-  return successor.aliases.includes(token) ? 'an alias keeps the state' : 'no alias keeps the state';
 }

@@ -5,7 +5,7 @@ import { lettersOf } from '../../../sdk/doc-comments/references.js';
 import type { Declaration, Member, Members } from '../../../sdk/model.js';
 import type { Sdk, SdkPair } from '../../../sdk/sdk.js';
 import { formatType, leavesOf, type Type } from '../../../sdk/types.js';
-import { groupBy } from '../../../support/collections.js';
+import { groupBy, remember } from '../../../support/collections.js';
 import type { Change } from '../change.js';
 import { replacementIn } from './advice.js';
 import { isRespelling, stemsOf } from './names.js';
@@ -87,8 +87,9 @@ function renamesAmong(removed: Property[], added: Property[]): Map<string, Succe
 
 /** Gives the search for the property that advice names, which may lie within another: `retention.days`. */
 function advisedFinder(owner: Declaration, side: Side, sdk: Sdk): (advice: string | null) => Successor | undefined {
+  const finders = new Map<Members, MemberFinder>();
   function follow(members: Members | null | undefined, [step = '', ...rest]: string[]): Successor | undefined {
-    const [name, member] = (members && memberCalled(step, members)) ?? [];
+    const [name, member] = (members && remember(finders, members, () => memberFinder(members))(step)) ?? [];
     if (name === undefined || member === undefined) return undefined;
     if (rest.length === 0) return { name, type: member.type };
     const { leaf, steps = '' } = only(leavesOf(member.type)) ?? {};
@@ -103,13 +104,14 @@ function advisedFinder(owner: Declaration, side: Side, sdk: Sdk): (advice: strin
   };
 }
 
+type MemberFinder = (reference: string) => [name: string, Member] | undefined;
+
 /** Advice often has Terraform's name for a list, which is the singular of Pulumi's. */
-function memberCalled(reference: string, members: Members): [string, Member] | undefined {
-  const all = [...members];
-  return (
-    only(all.filter(([name]) => lettersOf(name) === lettersOf(reference))) ??
-    only(all.filter(([name, { type }]) => isList(type) && stemsOf(name) === stemsOf(reference)))
-  );
+function memberFinder(members: Members): MemberFinder {
+  const byLetters = groupBy(members, ([name]) => lettersOf(name));
+  const lists = [...members].filter(([, { type }]) => isList(type));
+  const listsByStems = groupBy(lists, ([name]) => stemsOf(name));
+  return (reference) => only(byLetters.get(lettersOf(reference)) ?? listsByStems.get(stemsOf(reference)) ?? []);
 }
 
 function isDescribedAlike(old: Property, added: Property): boolean {

@@ -48,6 +48,7 @@ const DECLARATIONS = [
   ['advice that names an unchanged resource', resources({ Box: { deprecated: 'Use `demo_big_crate` instead.' }, BigCrate: {} }), resources({ BigCrate: {} }), ['Box → BigCrate, no alias keeps the state']],
   ['advice and an older alias', resources({ Box: { deprecated: 'demo.index/box.Box has been deprecated in favor of demo.index/crate.Crate' }, Crate: heir }), resources({ Crate: heir }), ['Box → Crate, an alias keeps the state']],
   ['advice in a doc comment', resources({ Box: { doc: 'This resource is deprecated. Use `demo.Crate` instead.' }, Crate: {} }), resources({ Crate: {} }), ['Box → Crate, no alias keeps the state']],
+  ['advice in a doc comment beside a formal deprecation', resources({ Box: { deprecated: 'Old.', doc: 'Deprecated: Use `Crate`.' } }), resources({ Crate: {} }), ['Box → Crate, no alias keeps the state']],
   ['a plural with the same properties', resources({ Box: { inputs } }), resources({ Boxes: { inputs } }), ['Box → Boxes, no alias keeps the state']],
   ['the same properties and description', resources({ Box: { inputs, doc: 'Holds things.' } }), resources({ Crate: { inputs, doc: 'Holds things.' } }), ['Box → Crate, no alias keeps the state']],
   ['a lookup that follows its resource', { resources: { Box: {} }, functions: { getBox: {} } }, { resources: { Crate: heir }, functions: { getCrate: {} } }, ['Box → Crate, an alias keeps the state', 'getBox → getCrate']],
