@@ -1,4 +1,5 @@
 // The rule for deprecations that only a doc comment states.
+import { posix } from 'node:path';
 import type { Side } from '../../report/severity.js';
 import { deprecationInDocs, propertyDeprecationInDocs } from '../../sdk/doc-comments/deprecation.js';
 import { type Declaration, SIDES } from '../../sdk/model.js';
@@ -27,8 +28,18 @@ export function diffPropertyDocDeprecations(
     const note = propertyDeprecationInDocs(after, property, member);
     if (note === null || propertyDeprecationInDocs(before, property, old) !== null) return [];
     if (isMarkedOnEitherSide(after, property, sdks.after)) return [];
-    return [{ rule: 'deprecated-in-docs', declaration: after, side, property, offset: member.offset, note }];
+    const site = { declaration: after, side, property, offset: member.offset };
+    const formal = after.kind === 'config' ? deprecationOfSetting(property, sdks.after) : null;
+    if (formal === null) return [{ rule: 'deprecated-in-docs', ...site, note }];
+    return deprecationOfSetting(property, sdks.before) === null ? [{ rule: 'deprecated', ...site, note: formal }] : [];
   });
+}
+
+/** Python cannot mark a setting as deprecated, but marks the provider's input of the same name. */
+function deprecationOfSetting(setting: string, sdk: Sdk): string | null {
+  const files = sdk.filesOf('').filter(({ path }) => posix.basename(path).startsWith('provider.'));
+  const provider = files.flatMap((file) => sdk.declarationsIn(file)).find(({ name }) => name === 'Provider');
+  return provider?.input?.get(setting)?.deprecation ?? null;
 }
 
 /** Older Python SDKs mark a formal deprecation on the input side only. A nested type is declared once for each side. */

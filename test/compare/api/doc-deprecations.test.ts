@@ -29,6 +29,24 @@ const CASES = [
   ['the removal of a property has the advice', box({ inputs: { maxSize: { type: 'string?', doc: FIELD } } }), box({}), ['breaking property-removed input Box.maxSize'], FIELD],
 ];
 
+test("a Python setting is formally deprecated where the provider's input is", async () => {
+  const sdk = (doc, deprecated) => ({
+    ...generate('pypi', { resources: { Provider: { inputs: { region: { type: 'string?', deprecated } } } } }),
+    'pulumi_demo/config/vars.py': `class _ExportableConfig(types.ModuleType):
+    @property
+    def region(self) -> Optional[str]:
+        """${doc}"""
+        return __config__.get('region')\n`,
+  });
+  const factsFor = async (before, after) => factsOf(await analyse('pypi', before, after));
+  expect(await factsFor(sdk('Where.'), sdk(FIELD))).toEqual(['warning deprecated-in-docs input config.region']);
+  expect(await factsFor(sdk('Where.'), sdk(FIELD, 'Old.'))).toEqual([
+    'warning deprecated input Provider.region',
+    'warning deprecated input config.region',
+  ]);
+  expect(await factsFor(sdk('Where.', 'Old.'), sdk(FIELD, 'Old.'))).toEqual([]);
+});
+
 describe.each(['npm', 'pypi'])('%s', (registry) => {
   test.each(CASES)('%s', async (_, before, after, facts, note) => {
     const compare = () => analyse(registry, generate(registry, before), generate(registry, after));
