@@ -53,12 +53,3 @@ export interface Holder {
   /** Its range for the package that it holds back. */
   requires: string;
 }
-
-export interface ProjectUpgrade {
-  project: ProjectReport;
-  upgrade: UpgradeReport;
-}
-
-export function upgradesIn({ projects }: RepositoryReport): ProjectUpgrade[] {
-  return projects.flatMap((project) => project.packages.map((upgrade) => ({ project, upgrade })));
-}

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ANY_BREAK, countedDoubts, countedUses } from '../../report/assessment.js';
-import { type ProjectReport, type RepositoryReport, type UpgradeReport, upgradesIn } from '../../report/repository.js';
+import type { ProjectReport, RepositoryReport, UpgradeReport } from '../../report/repository.js';
 import { painter } from '../paint.js';
 import { alignColumns } from '../table.js';
 import { oneLine } from '../untrusted.js';
@@ -15,7 +15,7 @@ export function outdatedText(report: RepositoryReport, { colour }: { colour: boo
   const paint = painter(colour);
   const rows = report.projects.flatMap(rowsOf).map((row) => row.map((cell) => oneLine(cell, 200)));
   const [header = '', ...lines] = alignColumns([HEADER, ...rows]);
-  const upgrades = upgradesIn(report).map(({ upgrade }) => upgrade);
+  const upgrades = report.projects.flatMap(({ packages }) => packages);
   const hasMore = upgrades.some(({ usages, findings = [] }) => usages.length + findings.length > 0);
   const notes = [
     ...new Set(upgrades.flatMap((upgrade) => guessNote(upgrade) ?? [])),

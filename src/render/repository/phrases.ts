@@ -10,6 +10,8 @@ import { groupBy } from '../../support/collections.js';
 import { counted } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 
+export type Result = Pick<UpgradeReport, 'outcome' | 'usages' | 'unchecked' | 'findings'>;
+
 export const OUTCOME_TONES: Record<Outcome, Tone> = {
   breaks: 'danger',
   'may-break': 'caution',
@@ -79,7 +81,7 @@ export function holdersPhrase({ package: id, heldBy = [] }: UpgradeReport): stri
 }
 
 /** `2 lines must change; 1 waived` */
-export function resultPhrase(upgrade: UpgradeReport): string {
+export function resultPhrase(upgrade: Result): string {
   const { outcome, usages, unchecked } = upgrade;
   const breaks = countedUses(upgrade, ANY_BREAK);
   const certain = breaks.filter(({ certainty }) => certainty === 'certain');
@@ -94,7 +96,7 @@ export function resultPhrase(upgrade: UpgradeReport): string {
 }
 
 /** `1 warning`, `2 waived`: what does not stop an upgrade, and still must not go unsaid. */
-export function asides({ usages }: UpgradeReport): string[] {
+export function asides({ usages }: Result): string[] {
   const warnings = usages.filter(({ severity, waived }) => severity === 'warning' && !waived);
   const waived = usages.filter((use) => use.waived);
   const causes = new Set(warnings.map(({ summary }) => summary));

@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import type { Use } from '../../report/assessment.js';
 import { WHOLE_PROJECT } from '../../report/impact.js';
-import { type ProjectUpgrade, type RepositoryReport, upgradesIn } from '../../report/repository.js';
-import { isAtLeast } from '../../report/severity.js';
+import type { RepositoryReport } from '../../report/repository.js';
 import { groupBy } from '../../support/collections.js';
-import { packageName, remedyFor, spanOf } from './phrases.js';
+import { type Entry, entriesOf } from './entries.js';
+import { doubtPhrase, remedyFor } from './phrases.js';
+import { doubtsToShow } from './tasks.js';
 
 export interface Remark {
   level: 'error' | 'warning' | 'note';
@@ -23,7 +24,7 @@ const LEVELS: Remark['level'][] = ['error', 'warning', 'note'];
 
 /** Worst first, since GitHub shows only the first few. `prefix` is the checked folder's place in the repository. */
 export function remarksOn(report: RepositoryReport, prefix: string): Remark[] {
-  const remarks = upgradesIn(report)
+  const remarks = entriesOf(report)
     .flatMap(remarksFor)
     .map((remark) => ({ ...remark, file: posix.join(prefix, remark.file) }));
   // Projects that share a file would each remark on the same line.
@@ -31,17 +32,20 @@ export function remarksOn(report: RepositoryReport, prefix: string): Remark[] {
   return [...alike.values()].map(([first]) => first).sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 
-function remarksFor({ project, upgrade }: ProjectUpgrade): Remark[] {
-  const update = `${packageName(upgrade.package)} ${spanOf(upgrade)}`;
-  const uses = upgrade.usages.map(
+function remarksFor(entry: Entry): Remark[] {
+  const update = `${entry.name} ${entry.span}`;
+  const uses = entry.usages.map(
     (use): Remark => ({ level: levelOf(use), file: use.file, line: use.line, update, message: messageFor(use), use }),
   );
-  const doubts = upgrade.unchecked
-    .filter(({ hides }) => upgrade.outcome === 'unchecked' || isAtLeast(hides, 'warning'))
-    .map(({ file, reason }): Remark => {
-      const place = file === WHOLE_PROJECT ? (upgrade.source ?? project.path) : file;
-      return { level: 'warning', file: place, line: 1, update, message: `Not checked: ${reason}` };
-    });
+  const doubts = doubtsToShow(entry).map(
+    (doubt): Remark => ({
+      level: doubt.waiver ? 'note' : 'warning',
+      file: doubt.file === WHOLE_PROJECT ? entry.source : doubt.file,
+      line: 1,
+      update,
+      message: `Not checked: ${doubtPhrase({ ...doubt, file: WHOLE_PROJECT })}`,
+    }),
+  );
   return [...uses, ...doubts];
 }
 

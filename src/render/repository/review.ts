@@ -1,9 +1,10 @@
 // What `pr` has to say, before it is put in a medium: the result, what to do, and then every update.
 import { ANY_BREAK, countedUses } from '../../report/assessment.js';
-import { type ProjectUpgrade, type RepositoryReport, upgradesIn } from '../../report/repository.js';
+import type { RepositoryReport } from '../../report/repository.js';
 import { counted } from '../../support/words.js';
 import type { Tone } from '../tone.js';
-import { countLines, guessNote, OUTCOME_TONES, packageName, projectName, resultPhrase, spanOf } from './phrases.js';
+import { type Entry, entriesOf } from './entries.js';
+import { countLines, OUTCOME_TONES, projectName, resultPhrase } from './phrases.js';
 import { TASK_LISTS, type Task } from './tasks.js';
 
 export interface Review {
@@ -25,40 +26,37 @@ export const NO_UPDATES = 'No provider version changes';
 const WORST_FIRST = Object.keys(OUTCOME_TONES);
 
 export function reviewOf(report: RepositoryReport): Review {
-  const rank = ({ upgrade }: ProjectUpgrade) => WORST_FIRST.indexOf(upgrade.outcome);
-  const upgrades = upgradesIn(report).sort((a, b) => rank(a) - rank(b));
+  const entries = entriesOf(report).sort((a, b) => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome));
   const sections = TASK_LISTS.map(({ heading, tone, tasksOf }) => {
-    const parts = upgrades.map(({ project, upgrade }) => ({
-      project: projectName(project),
-      update: `${packageName(upgrade.package)} ${spanOf(upgrade)}`,
-      tasks: tasksOf(upgrade),
+    const parts = entries.map((entry) => ({
+      project: projectName(entry.project),
+      update: `${entry.name} ${entry.span}`,
+      tasks: tasksOf(entry),
     }));
     return { heading, tone, parts: parts.filter(({ tasks }) => tasks.length > 0) };
   });
   return {
-    headline: headlineOf(upgrades),
+    headline: headlineOf(entries),
     sections: sections.filter(({ parts }) => parts.length > 0),
-    updates: upgrades.map(({ project, upgrade }) => ({
-      project: projectName(project),
-      name: packageName(upgrade.package),
-      span: spanOf(upgrade),
-      result: resultPhrase(upgrade),
-      tone: OUTCOME_TONES[upgrade.outcome],
+    updates: entries.map((entry) => ({
+      project: projectName(entry.project),
+      name: entry.name,
+      span: entry.span,
+      result: resultPhrase(entry),
+      tone: OUTCOME_TONES[entry.outcome],
     })),
-    notes: [...new Set(upgrades.flatMap(({ upgrade }) => guessNote(upgrade) ?? []))],
+    notes: [...new Set(entries.flatMap(({ note }) => note ?? []))],
   };
 }
 
-/** `upgrades` are worst first. */
-function headlineOf(upgrades: ProjectUpgrade[]): Review['headline'] {
-  const outcome = upgrades[0]?.upgrade.outcome;
+/** `entries` are worst first. */
+function headlineOf(entries: Entry[]): Review['headline'] {
+  const outcome = entries[0]?.outcome;
   if (!outcome) return { text: NO_UPDATES, tone: 'calm' };
-  const worst = upgrades.filter(({ upgrade }) => upgrade.outcome === outcome);
-  const [affected, all] = [countProjects(worst), countProjects(upgrades)];
+  const worst = entries.filter((entry) => entry.outcome === outcome);
+  const [affected, all] = [countProjects(worst), countProjects(entries)];
   const where = affected < all ? `${affected} of ${counted(all, 'project')}` : counted(all, 'project');
-  const uses = worst.flatMap(({ upgrade }) =>
-    countedUses(upgrade, { ...ANY_BREAK, certainOnly: outcome === 'breaks' }),
-  );
+  const uses = worst.flatMap((entry) => countedUses(entry, { ...ANY_BREAK, certainOnly: outcome === 'breaks' }));
   const lines = counted(countLines(uses), 'line');
   const tone = OUTCOME_TONES[outcome];
   switch (outcome) {
@@ -69,12 +67,12 @@ function headlineOf(upgrades: ProjectUpgrade[]): Review['headline'] {
     case 'unchecked':
       return { text: `${where} could not be fully checked`, tone };
     case 'clear':
-      return clearHeadline(upgrades, where);
+      return clearHeadline(entries, where);
   }
 }
 
-function clearHeadline(upgrades: ProjectUpgrade[], where: string): Review['headline'] {
-  const uses = upgrades.flatMap(({ upgrade }) => upgrade.usages);
+function clearHeadline(entries: Entry[], where: string): Review['headline'] {
+  const uses = entries.flatMap((entry) => entry.usages);
   const waived = uses.filter((use) => use.waived);
   const warnings = new Set(uses.filter((use) => !use.waived).map(({ summary }) => summary)).size;
   const result =
@@ -86,6 +84,6 @@ function clearHeadline(upgrades: ProjectUpgrade[], where: string): Review['headl
     : { text: result, tone: 'calm' };
 }
 
-function countProjects(upgrades: ProjectUpgrade[]): number {
-  return new Set(upgrades.map(({ project }) => project)).size;
+function countProjects(entries: Entry[]): number {
+  return new Set(entries.map(({ project }) => project)).size;
 }

@@ -1,10 +1,9 @@
 // An upgrade's usages and doubts, sorted into the lists that a person works through.
-import type { Use } from '../../report/assessment.js';
-import type { UpgradeReport } from '../../report/repository.js';
+import type { Doubt, Use } from '../../report/assessment.js';
 import { isAtLeast } from '../../report/severity.js';
 import { groupBy } from '../../support/collections.js';
 import type { Tone } from '../tone.js';
-import { doubtPhrase, placeOf, remedyFor } from './phrases.js';
+import { doubtPhrase, placeOf, type Result, remedyFor } from './phrases.js';
 
 /** One change, and the lines that it concerns. */
 export interface Task {
@@ -18,7 +17,7 @@ export interface Task {
 interface TaskList {
   heading: string;
   tone: Tone;
-  tasksOf(upgrade: UpgradeReport): Task[];
+  tasksOf(upgrade: Result): Task[];
 }
 
 const isCertain = ({ certainty }: Use) => certainty === 'certain';
@@ -60,10 +59,16 @@ function tasksFor(uses: Use[]): Task[] {
   }));
 }
 
-function doubtTasks({ outcome, unchecked, findings = [] }: UpgradeReport): Task[] {
-  const doubts = unchecked.filter(({ hides }) => outcome === 'unchecked' || isAtLeast(hides, 'warning'));
+/** A gap that can hide nothing is left out, unless it is the reason for the outcome. */
+export function doubtsToShow({ outcome, unchecked }: Result): Doubt[] {
+  const serious = unchecked.filter(({ hides }) => isAtLeast(hides, 'warning'));
+  return serious.length === 0 && outcome === 'unchecked' ? unchecked : serious;
+}
+
+function doubtTasks(result: Result): Task[] {
+  const { findings = [] } = result;
   const summaries = [
-    ...doubts.map(doubtPhrase),
+    ...doubtsToShow(result).map(doubtPhrase),
     ...findings.map(({ severity, summary }) => `In the npm SDK (${severity}): ${summary}`),
   ];
   return summaries.map((summary) => ({ summary, places: [], possiblePlaces: [], advice: null }));
