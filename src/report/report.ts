@@ -100,7 +100,7 @@ export interface Site {
   successor?: string;
   /** What else to know of the successor: `now a list`, `an alias keeps the state`. */
   successorNote?: string;
-  /** Deprecation advice. */
+  /** Deprecation advice, or which part of the property is concerned. */
   note: string | null;
   /** In the new archive; for something removed, in the old one. */
   file: string;

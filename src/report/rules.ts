@@ -213,7 +213,8 @@ const TABLE = {
     severity: 'warning',
     effect: 'behaves',
     concerns: 'use',
-    summary: ({ after, names }) => `${after === 'replace' ? 'Now forces' : 'No longer forces'} replacement: ${names}`,
+    summary: (words) =>
+      namesWithAdvice({ ...words, title: `${words.after === 'replace' ? 'Now' : 'No longer'} forces replacement` }),
     meaning: 'Changing a property now replaces the resource, or no longer does',
     example: '`triggers[*]` joins `replaceOnChanges`',
     remedy: 'Run `pulumi preview` before you change it',
@@ -244,13 +245,14 @@ const TABLE = {
   'parameter-moved': {
     area: 'api',
     title: 'Parameter moved',
-    severity: 'warning',
+    severity: 'breaking',
+    milder: 'a warning in Python, and where only `opts` moved',
     effect: 'behaves',
     concerns: 'position',
     summary: ({ owners }) => `Positional arguments moved: ${owners}`,
-    meaning: 'An argument of a Python function has another position',
+    meaning: 'An argument of a function has another position',
     example: '`get_zone(name)` → `get_zone(account_id, name)`',
-    remedy: 'Pass arguments by keyword',
+    remedy: 'Pass arguments by keyword in Python; move them in TypeScript',
   },
   'became-optional': {
     area: 'api',
@@ -293,7 +295,7 @@ const TABLE = {
     concerns: 'use',
     summary: removal,
     meaning:
-      "The name of a nested type, an enum or a Python resource's `Args` class is gone, and no break of its holder says so",
+      "The name of a nested type, an enum or a Python resource's `Args` class is gone, and no break of its holder says so. Breaking for a hand-written class",
     example: '`BoxLid` → `BoxCap`, with the same shape',
     remedy: 'Update code that names the type',
   },

@@ -4,6 +4,7 @@ import type { Side } from '../../report/severity.js';
 import { type Behaviour, type Declaration, SIDES } from '../../sdk/model.js';
 import { hasSameBehaviour } from '../../sdk/shortcuts/unchanged.js';
 import type { Change } from './change.js';
+import { diffReplacements } from './replacements.js';
 import { tokenPattern } from './tokens.js';
 
 export function diffBehaviour(oldDeclaration: Declaration, declaration: Declaration): Change[] {
@@ -51,12 +52,12 @@ export function diffBehaviour(oldDeclaration: Declaration, declaration: Declarat
       compare('secret-changed', { side, property, line }, secrecyIn);
     }
   }
-  for (const path of new Set([...before.replaceOnChanges, ...after.replaceOnChanges])) {
-    const effectIn = ({ replaceOnChanges }: Behaviour) => (replaceOnChanges.includes(path) ? 'replace' : 'update');
-    // `triggers` in `triggers[*]`.
-    const property = path.replace(/[.[].*/, '');
+  for (const { property, ...change } of diffReplacements(before.replaceOnChanges, after.replaceOnChanges)) {
     const side = declaration.input?.has(property) ? 'input' : 'output';
-    compare('replace-on-changes-changed', { side, property, line: lines?.replaceOnChanges }, effectIn);
+    const member = declaration[side]?.get(property);
+    if (!member || !oldDeclaration[side]?.has(property)) continue;
+    const site = { side, property, offset: member.offset } as const;
+    report({ rule: 'replace-on-changes-changed', ...change, ...site }, lines?.replaceOnChanges);
   }
   return changes;
 }

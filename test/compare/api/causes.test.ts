@@ -124,6 +124,18 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
     ]);
   });
 
+  // biome-ignore format: one case to a line
+  test.each([
+    [['lid'], ['lid.pin'], ['No longer forces replacement: Box.lid. Nothing changes for lid.pin']],
+    [['lid.pin'], ['lid'], ['Now forces replacement: Box.lid. Nothing changes for lid.pin']],
+    [['lid.pin'], ['lid.pin', 'lid.tip'], ['Now forces replacement: Box.lid. This concerns only lid.tip']],
+    [['lid'], ['lid.*'], []],
+  ])('replacement triggers go from %j to %j', async (before, after, expected) => {
+    const sdk = (replaceOnChanges) => generate(registry, { resources: { Box: { inputs: { lid: 'map<any>' }, replaceOnChanges } } });
+    const { findings } = await analyse(registry, sdk(before), sdk(after));
+    expect(findings.map(({ summary }) => summary)).toEqual(expected);
+  });
+
   test('a new input of a component, or one that only the environment fills in, shows no diff', async () => {
     const box = (inputs) => generate(registry, { resources: { Box: { inputs } } });
     const [before, after] = [box({}), box({ size: { type: 'string?', default: 'SIZE' } })];
