@@ -3,7 +3,7 @@ import type { FileChange } from '../../report/report.js';
 import { categoryOf } from './category.js';
 import { formatHunks } from './hunks.js';
 import { diffLines, editsOf, type LineDiff } from './line-diff.js';
-import { countLines, isBinary, Lines } from './lines.js';
+import { countLines, isBinary } from './lines.js';
 import type { FilePair } from './pairing.js';
 
 const EMPTY = Buffer.alloc(0);
@@ -53,12 +53,8 @@ export function removedLinesOf({ pair, lines }: FileDiff): Buffer {
   if (!pair.before || !lines) return EMPTY;
   if (!pair.after) return bytesOf(pair.before);
   const bytes = bytesOf(pair.before);
-  const removals = lines.flatMap(({ offset, edits }, index) => {
-    if (edits.every(({ oldStart, oldEnd }) => oldStart === oldEnd)) return [];
-    const old = new Lines(bytes.subarray(offset, lines[index + 1]?.offset));
-    return edits.map(({ oldStart, oldEnd }) => old.bytes.subarray(old.start(oldStart), old.start(oldEnd)));
-  });
-  return Buffer.concat(removals);
+  const removals = lines.flatMap(({ written }) => written.flatMap(({ replaced }) => replaced ?? []));
+  return Buffer.concat(removals.map(({ start, end }) => bytes.subarray(start, end)));
 }
 
 /** The new lines that the old file lacked, run together. */

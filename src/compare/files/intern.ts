@@ -38,7 +38,7 @@ export function internLines(oldBytes: Buffer, newBytes: Buffer) {
 
   const knownIds = idsOf(known);
   const [oldIds, newIds] = known === before ? [knownIds, idsOf(after)] : [idsOf(before), knownIds];
-  return { oldIds, newIds, idLimit: known.count + 1, newLines: after };
+  return { oldIds, newIds, idLimit: known.count + 1, oldLines: before, newLines: after };
 }
 
 function viewOf(bytes: Buffer): DataView {

@@ -3,12 +3,18 @@ import { internLines } from './intern.js';
 import { countLines, NEWLINE } from './lines.js';
 
 /** The stretches in which two texts differ. Each starts `offset` bytes into the old text, and counts lines from there. */
-export type LineDiff = {
-  offset: number;
-  edits: Edit[];
-  /** The bytes of the new text that each edit wrote. */
-  written: { start: number; end: number }[];
-}[];
+export type LineDiff = { offset: number; edits: Edit[]; written: Written[] }[];
+
+/** Offsets in a text's bytes. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** The bytes of the new text that an edit wrote, and those of the old text that they replace. */
+export interface Written extends Span {
+  replaced?: Span;
+}
 
 /**
  * A stretch this long is worth cutting in two, at a block of about `BLOCK` bytes that both texts share. Without the
@@ -31,12 +37,14 @@ export function diffLines(before: Buffer, after: Buffer, start = 0, newStart = 0
       ...diffLines(oldPart.subarray(cut.oldAt), newPart.subarray(cut.newAt), offset + cut.oldAt, newOffset + cut.newAt),
     ];
   }
-  const { oldIds, newIds, idLimit, newLines } = internLines(oldPart, newPart);
+  const { oldIds, newIds, idLimit, oldLines, newLines } = internLines(oldPart, newPart);
   const edits = align(oldIds, newIds, idLimit);
-  const byteAt = (line: number) => newOffset + newLines.start(line);
-  return [
-    { offset, edits, written: edits.map((edit) => ({ start: byteAt(edit.newStart), end: byteAt(edit.newEnd) })) },
-  ];
+  const written = edits.map((edit) => ({
+    start: newOffset + newLines.start(edit.newStart),
+    end: newOffset + newLines.start(edit.newEnd),
+    replaced: { start: offset + oldLines.start(edit.oldStart), end: offset + oldLines.start(edit.oldEnd) },
+  }));
+  return [{ offset, edits, written }];
 }
 
 /** The edits, with line numbers that start at the top of the texts. */

@@ -1,5 +1,6 @@
 import type { Finding, Unanalysed } from '../../report/report.js';
 import type { FileDiff } from '../files/file-diff.js';
+import type { Written } from '../files/line-diff.js';
 import { ARCHIVE_FORMATS } from '../formats.js';
 import type { Release } from '../release.js';
 import { binaryFindings } from './binaries.js';
@@ -7,7 +8,7 @@ import { withScanner } from './code/scanner.js';
 import type { PackagingCheck } from './context.js';
 import { dependencyFindings } from './dependencies.js';
 import { loadingFindings } from './loading/findings.js';
-import { type Span, WHOLE_FILE } from './loading/modules.js';
+import { WHOLE_FILE } from './loading/modules.js';
 import { pluginFindings } from './plugin.js';
 import { unexpectedCodeFindings } from './unexpected-code.js';
 
@@ -36,8 +37,8 @@ export async function analysePackaging(
   return { findings, unanalysed: unparsed.map((path) => ({ file: to.tree.archivePath(path), reason })) };
 }
 
-function writtenSpans(from: Release, to: Release, diffs: readonly FileDiff[]): Map<string, readonly Span[]> {
-  const spans = new Map<string, readonly Span[]>();
+function writtenSpans(from: Release, to: Release, diffs: readonly FileDiff[]): Map<string, readonly Written[]> {
+  const spans = new Map<string, readonly Written[]>();
   for (const { pair, lines, change } of diffs) {
     if (!pair.after) continue;
     const path = to.innerPath(pair.after.path);

@@ -1,8 +1,8 @@
 import type { Finding } from '../../report/report.js';
 import type { FileDiff } from '../files/file-diff.js';
+import type { Written } from '../files/line-diff.js';
 import type { Release } from '../release.js';
 import type { ScannedRelease } from './code/scanner.js';
-import type { Span } from './loading/modules.js';
 
 /** What every packaging rule is given. */
 export interface Context {
@@ -12,7 +12,7 @@ export interface Context {
   changed: ReadonlySet<string>;
   diffs: readonly FileDiff[];
   /** Where the new release's files were written to or cut. One that is new or has moved counts as written whole. */
-  written: ReadonlyMap<string, readonly Span[]>;
+  written: ReadonlyMap<string, readonly Written[]>;
 }
 
 export type PackagingCheck = (context: Context) => Iterable<Finding>;

@@ -9,8 +9,9 @@ import { type Fault, type Import, reachFrom, type Span, WHOLE_FILE } from './mod
 
 /** A release with more code than this is checked only where it changed, and in the few files that every program loads. */
 const CHECKED_WHOLE = 4 * 2 ** 20;
-/** `provider.js`, `pulumi_aws/_utilities.py`, `config/vars.d.ts`. */
-const ALWAYS_LOADED = /^(?:[^/]+\/)?(?:provider|_?utilities|config\/vars)\.(?:py|js|d\.ts)$/;
+/** `pulumi_aws/provider.py`, `pulumi_aws/_utilities.py`, `pulumi_aws/config/vars.py`, `provider.js`. */
+const ALWAYS_LOADED =
+  /^(?:[^/]+\/(?:provider|_utilities|config\/vars)\.py|(?:provider|utilities|config\/vars)\.(?:js|d\.ts))$/;
 
 const PROBLEMS: Record<Fault['kind'], (subject: string) => string> = {
   'missing-entry': (subject) => `leads to the entry point ${subject}, which is not in the package`,
@@ -43,14 +44,12 @@ export function loadingFindings(context: Context): Finding[] {
 /** A parser names only a file's first syntax error, so any two in one file count as the same. */
 const identityOf = ({ kind, path, subject }: Fault) => `${kind} ${path} ${kind === 'syntax' ? '' : subject}`;
 
-function spansToCheck({ from, to, diffs, written }: Context): (path: string) => readonly Span[] {
+function spansToCheck(context: Context): (path: string) => readonly Span[] {
+  const { to } = context;
   const size = to.modules.paths.reduce((sum, path) => sum + (to.files.get(path)?.content.size ?? 0), 0);
   if (size <= CHECKED_WHOLE) return () => WHOLE_FILE;
-  const mentionsIn = to.modules.mentionsOfLosses(from, diffs);
-  return (path) =>
-    ALWAYS_LOADED.test(path)
-      ? WHOLE_FILE
-      : [...(written.get(path) ?? []), ...mentionsIn(path)].sort((a, b) => a.start - b.start);
+  const placesIn = to.modules.placesAtRisk(context);
+  return (path) => (ALWAYS_LOADED.test(path) ? WHOLE_FILE : placesIn(path).toSorted((a, b) => a.start - b.start));
 }
 
 function reachedFaults(

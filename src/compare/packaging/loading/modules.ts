@@ -1,9 +1,8 @@
-import type { SourceRange } from '../../../syntax/python/tree.js';
 import type { FileDiff } from '../../files/file-diff.js';
+import type { Span, Written } from '../../files/line-diff.js';
 import type { Release } from '../../release.js';
 
-/** Offsets in a file's bytes. */
-export type Span = SourceRange;
+export type { Span };
 export const WHOLE_FILE: readonly Span[] = [{ start: 0, end: Number.POSITIVE_INFINITY }];
 
 /** Why a file cannot be loaded. */
@@ -33,8 +32,14 @@ export interface Modules {
   faultsIn(path: string, spans: readonly Span[]): Fault[];
   /** The entry points that are absent, of those that the manifest names or that the `other` release has. */
   missingEntryPoints(other: Modules): Fault[];
-  /** Gives the places in a file that may name something that the `old` release had and this one has lost. */
-  mentionsOfLosses(old: Release, diffs: readonly FileDiff[]): (path: string) => readonly Span[];
+  /** Gives the places in a file that may be at fault if the old release was not: what changed, and what names a loss. */
+  placesAtRisk(changes: Changes): (path: string) => readonly Span[];
+}
+
+export interface Changes {
+  from: Release;
+  diffs: readonly FileDiff[];
+  written: ReadonlyMap<string, readonly Written[]>;
 }
 
 /** Tells whether a chain of imports leads from a root to a file. It reads no more files than the questions need. */

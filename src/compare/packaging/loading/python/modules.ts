@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { lineFinder } from '../../../../support/text.js';
 import { compilePython } from '../../../../syntax/python/compile.js';
 import { decoded } from '../../../../syntax/undecoded.js';
@@ -7,12 +6,13 @@ import type { Release } from '../../../release.js';
 import { type Fault, type Modules, type Span, TEST_FILE } from '../modules.js';
 import { piecesAround } from '../pieces.js';
 import { certainImportsIn, importLinesIn, importResolver } from './imports.js';
+import { placesAtRisk } from './risks.js';
 import { validityByShape } from './shapes.js';
 
 /** The empty line before a class, a function or a method. */
 const BEFORE_DEFINITION = /\n\r?\n(?=(?: {4})?(?:@|def |class ))/g;
 /** What a piece must hold to import one of the package's own modules. */
-const OWN_IMPORT = /^(?:from|import) |lazy_import\(/m;
+const OWN_IMPORT = /\n(?:from|import) |lazy_import\(/;
 
 export function pythonModules(release: Release): Modules {
   const { tree } = release;
@@ -27,7 +27,7 @@ export function pythonModules(release: Release): Modules {
     // A method needs a class around it, and one that follows needs this piece to leave a class open.
     const code = `${start > 0 && text[start] === ' ' ? 'class A:\n' : ''}${piece}${text[end] === ' ' ? '    pass\n' : ''}`;
     if (!hasValidShape(code) && compilePython(decoded(code)).error) return false;
-    const imports = OWN_IMPORT.test(piece) ? importLinesIn(piece) : [];
+    const imports = start === 0 || OWN_IMPORT.test(piece) ? importLinesIn(piece) : [];
     return imports.every((statement) => !statement.isCertain || resolver.lacking(path, statement).length === 0);
   }
 
@@ -60,18 +60,6 @@ export function pythonModules(release: Release): Modules {
       ),
     faultsIn: (path, spans) => ifReadable(() => faultsIn(path, spans)) ?? [],
     missingEntryPoints: () => [],
-
-    mentionsOfLosses(old) {
-      const lost = old.tree.paths
-        .filter((path) => path.endsWith('.py') && old.isInstalled(path) && !release.files.has(path))
-        .map((path) => posix.parse(path.replace(/\/__init__\.py$/, '')));
-      const [names, folders] = [new Set(lost.map(({ name }) => name)), new Set(lost.map(({ dir }) => dir))];
-      // Generated code imports only from its own folder and those above. Reading every other file would cost the most.
-      const isNear = (path: string) => [...path.matchAll(/\//g)].some(({ index }) => folders.has(path.slice(0, index)));
-      return (path) =>
-        (lost.length > 0 && isNear(path) ? importLinesIn(rawTextOf(path)) : [])
-          .filter((statement) => [...statement.module.split('.'), ...statement.names].some((name) => names.has(name)))
-          .map(({ start }) => ({ start, end: start }));
-    },
+    placesAtRisk: (changes) => placesAtRisk(release, changes),
   };
 }

@@ -22,8 +22,10 @@ const COMMENT_OR_STRING = new RegExp(
   'g',
 );
 /** What masking would get wrong: a quote that is left, a prefix as in `f"…"`, a line that goes on or ends in a lone CR. */
-const UNUSUAL = new RegExp(String.raw`["'\\]|\w${STRING}|\r(?!\n)`);
+const UNUSUAL = new RegExp(String.raw`["'\\]|${STRING}(?<=\w.)|\r(?!\n)`);
 const NAME = new RegExp(String.raw`\b(?!(?:${[...KEYWORDS].join('|')})\b)[A-Za-z_]\w*`, 'g');
+
+export const maskNames = (code: string) => code.replace(NAME, 'a');
 
 /** Lines of these forms are checked alone, within `frame`, and then give way to the simplest of their form. */
 const FORMS = [
@@ -53,7 +55,7 @@ export function validityByShape(): (code: string) => true | undefined {
   return shortcut((code: string) => {
     const bare = code.replace(COMMENT_OR_STRING, `$1$2${STRING}`);
     if (code.includes(STRING) || UNUSUAL.test(bare) || mayRepeatName(bare)) return undefined;
-    const lines = bare.replace(NAME, 'a').split('\n');
+    const lines = maskNames(bare).split('\n');
     const simplified = lines.map((line) => remember(simplestLines, line, () => simplify(line))).join('');
     const shape = simplified.replace(SIMPLE_IF, '').replace(REPEATED_LINE, '$1');
     return remember(validShapes, shape, () => isValid(shape)) || undefined;

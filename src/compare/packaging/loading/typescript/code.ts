@@ -1,6 +1,28 @@
-// The modules that JavaScript is certain to ask for.
+// Whether JavaScript is valid, and which modules it asks for.
+import { compileFunction } from 'node:vm';
 import type { Node, Program } from 'oxc-parser';
 import { nameOf, walk } from '../../../../syntax/typescript/syntax.js';
+
+/** Asks Node's own parser, as `require` would. The function that it gives is dropped, and never run. */
+export function isValidCommonJs(text: string): boolean {
+  try {
+    compileFunction(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** `"./box"`, `'..'`. */
+const RELATIVE_PATH = /["'`](\.\.?(?:\/[^"'`\n]*)?)["'`]/g;
+
+/** Every string that looks like a relative specifier. On a line that is indented or a comment, it may never be loaded. */
+export function specifiersIn(text: string): { specifier: string; isCertain: boolean }[] {
+  return text.split('\n').flatMap((line) => {
+    const found = line.startsWith('//# ') ? null : line.match(RELATIVE_PATH);
+    return found?.map((quoted) => ({ specifier: quoted.slice(1, -1), isCertain: !/^[ \t/]/.test(line) })) ?? [];
+  });
+}
 
 /** What may never run, or may catch a failure. */
 const UNCERTAIN = /Function|^(?:If|Try|Switch|While|For\w*)Statement$|^(?:Conditional|Logical)Expression$|^ClassBody$/;

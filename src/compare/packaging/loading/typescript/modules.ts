@@ -1,25 +1,22 @@
 import { posix } from 'node:path';
 import type { Program } from 'oxc-parser';
+import { shortcut } from '../../../../sdk/shortcuts/switch.js';
+import { remember } from '../../../../support/collections.js';
 import { lineFinder } from '../../../../support/text.js';
 import { parseScript } from '../../../../syntax/typescript/parse.js';
 import { decoded } from '../../../../syntax/undecoded.js';
 import { ifReadable } from '../../../../syntax/unreadable.js';
 import type { Release } from '../../../release.js';
 import type { Fault, Import, Modules, Span } from '../modules.js';
-import { piecesAround } from '../pieces.js';
-import { requiredSpecifiersIn } from './code.js';
+import { isValidCommonJs, requiredSpecifiersIn, specifiersIn } from './code.js';
 import { declarationsOf, referencesIn } from './declarations.js';
+import { excerptOf } from './excerpt.js';
 import { exportFinder } from './exports.js';
-import { mentionsOfLosses } from './losses.js';
-import { DECLARATIONS, entryPointsOf, loaderOf, otherEntryPointsOf, resolve } from './resolve.js';
+import { DECLARATIONS, entryPointsOf, loaderOf, otherEntryPointsOf, type Resolution, resolve } from './resolve.js';
+import { placesAtRisk } from './risks.js';
 
 /** `box.js`, `box.mjs` or `box.d.ts`, but not of a package that is bundled. */
 const MODULE = /^(?!(?:.*\/)?node_modules\/).*\.(?:[cm]?js|d\.[cm]?ts)$/;
-/** The line before an interface. */
-const BEFORE_INTERFACE = /\n(?=(?:export | +)interface \w)/g;
-const INDENTATION = / */y;
-/** A line, or `"./box"` in it. A line that is indented or commented out is told by its first character. */
-const LINE_OR_SPECIFIER = /^[\s/]?|["'`](\.\.?(?:\/[^"'`\n]*)?)["'`]/gm;
 
 type Problem = Pick<Fault, 'kind' | 'subject'> & { start: number };
 
@@ -40,8 +37,10 @@ export function typescriptModules(release: Release): Modules {
 
   function problemsOfDeclarations(path: string, program: Program): Problem[] {
     const references = referencesIn(program, declarationsOf(program));
+    const resolutions = new Map<string, Resolution>();
+    const resolved = (specifier: string) => remember(resolutions, specifier, () => resolve(release, path, specifier));
     return references.flatMap(({ specifier, names, spelling, start }): Problem[] => {
-      const found = specifier === undefined ? undefined : resolve(release, path, specifier);
+      const found = specifier === undefined ? undefined : resolved(specifier);
       if (found === 'missing') return mayBuild ? [] : [{ kind: 'missing-module', subject: specifier ?? '', start }];
       const isFound = found === 'elsewhere' || (found !== undefined && offers(found.path, names));
       return isFound ? [] : [{ kind: 'missing-name', subject: spelling, start }];
@@ -54,30 +53,32 @@ export function typescriptModules(release: Release): Modules {
     // A name that is declared twice is a syntax error to Node.
     const parsed = parseScript(path, text, { sourceType: 'unambiguous', showSemanticErrors: isCode });
     if (!parsed) return [];
-    // Node runs a file as the body of a function, unless it is a module.
-    const isScript = isCode && parsed.errors.length > 0 && parseScript(path, text, AS_COMMONJS)?.errors.length === 0;
-    const [error] = isScript ? [] : parsed.errors;
+    const [error] = isCode && isValidCommonJs(text) ? [] : parsed.errors;
     if (error) return [{ kind: 'syntax', subject: error.message, start: error.labels.at(-1)?.start ?? 0 }];
     const problems = (isCode ? problemsOfCode : problemsOfDeclarations)(path, parsed.program);
     return [...new Map(problems.reverse().map((problem) => [problem.subject, problem])).values()].reverse();
   }
 
+  /** Nearly every file passes, and is spared a syntax tree. */
+  const isSoundCode = shortcut((path: string, raw: string) => {
+    const lacksFile = specifiersIn(raw).some(({ specifier }) => resolve(release, path, specifier) === 'missing');
+    return !lacksFile && isValidCommonJs(decoded(raw));
+  });
+
   function faultsIn(path: string, spans: readonly Span[]): Fault[] {
-    if (DECLARATIONS.test(path) && problemsIn(path, excerptOf(rawTextOf(path), spans)).length === 0) return [];
+    const raw = rawTextOf(path);
+    if (DECLARATIONS.test(path) ? problemsIn(path, excerptOf(raw, spans)).length === 0 : isSoundCode(path, raw))
+      return [];
     const text = String(tree.read(path));
     const lineAt = lineFinder(text);
     return problemsIn(path, text).map(({ kind, subject, start }) => ({ kind, subject, path, line: lineAt(start) }));
   }
 
   function importsOf(importer: string): Import[] {
-    const imports: Import[] = [];
-    let isCertain = false;
-    for (const [found, specifier] of rawTextOf(importer).matchAll(LINE_OR_SPECIFIER)) {
-      if (specifier === undefined) isCertain = found === '' || found === '\n';
-      const resolution = resolve(release, importer, specifier ?? '');
-      if (typeof resolution !== 'string') imports.push({ path: resolution.path, isCertain });
-    }
-    return imports;
+    return specifiersIn(rawTextOf(importer)).flatMap(({ specifier, isCertain }) => {
+      const resolution = resolve(release, importer, specifier);
+      return typeof resolution === 'string' ? [] : [{ path: resolution.path, isCertain }];
+    });
   }
 
   function missingEntryPoints(other: Modules): Fault[] {
@@ -101,23 +102,6 @@ export function typescriptModules(release: Release): Modules {
     importsOf,
     faultsIn: (path, spans) => ifReadable(() => faultsIn(path, spans)) ?? [],
     missingEntryPoints,
-    mentionsOfLosses: (old, diffs) => mentionsOfLosses(old, release, diffs),
+    placesAtRisk: (changes) => placesAtRisk(release, changes),
   };
-}
-
-const AS_COMMONJS = { sourceType: 'commonjs', showSemanticErrors: true } as const;
-
-/** A declaration file's imports, and its interfaces around the spans, each in as many namespaces as it is indented. */
-function excerptOf(text: string, spans: readonly Span[]): string {
-  const depthAt = (offset: number) => {
-    INDENTATION.lastIndex = offset;
-    return offset === 0 ? 0 : (INDENTATION.exec(text)?.[0].length ?? 0) >> 2;
-  };
-  let [excerpt, done] = ['', 0];
-  for (const { start, end } of piecesAround(text, [{ start: 0, end: 0 }, ...spans], BEFORE_INTERFACE)) {
-    if (start > done) excerpt += '}'.repeat(depthAt(done)) + 'namespace a {'.repeat(depthAt(start));
-    excerpt += text.slice(start, end);
-    done = end;
-  }
-  return decoded(excerpt + '}'.repeat(depthAt(done)));
 }

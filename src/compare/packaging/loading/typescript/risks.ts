@@ -1,12 +1,14 @@
-// Finds the files that did not change, and may yet break because a file or a declaration has gone.
-import { type FileDiff, removedLinesOf, writtenLinesOf } from '../../../files/file-diff.js';
+// The places at which a large npm release can have a fault that the release before did not. A file that did not change
+// can break too, when another file or a declaration has gone.
+import { removedLinesOf, writtenLinesOf } from '../../../files/file-diff.js';
 import type { Release } from '../../../release.js';
-import { type Span, WHOLE_FILE } from '../modules.js';
+import { type Changes, type Span, WHOLE_FILE } from '../modules.js';
 import { DECLARATIONS } from './resolve.js';
 
 /** `    interface Box`, `export declare class Box`, or the list in `export { Box, BoxArgs }`. */
 const DECLARED =
   /^ *(?:export )?(?:declare )?(?:abstract )?(?:interface|class|type|const|function|namespace|enum) \w+|^export (?:type )?\{[^}\n]*/gm;
+const LINE_OF_CODE = /^(?! +\*|\/\/# |$)/m;
 const IMPORT = /^import /m;
 /** `box` in `s3/box.d.ts`, and in `box/index.js`. */
 const FILE_NAME = /([\w$-]+)(?:\/index)?\.(?:d\.[cm]?ts|[cm]?js|json)$/;
@@ -15,11 +17,7 @@ const BEFORE_MENTION = String.raw`(?:[./]|[{,] (?=[\w$]+(?: as \w+)?(?:,| \})))`
 /** Up to this many names, a search for them is faster than looking up each word that could be one. */
 const FEW = 50;
 
-export function mentionsOfLosses(
-  old: Release,
-  now: Release,
-  diffs: readonly FileDiff[],
-): (path: string) => readonly Span[] {
+export function placesAtRisk(now: Release, { from: old, diffs, written }: Changes): (path: string) => readonly Span[] {
   const files = old.tree.paths.flatMap((path) => (now.files.has(path) ? [] : (FILE_NAME.exec(path)?.[1] ?? [])));
   const lostInTypes = new Set(files);
   const lostAnImport = new Set<string>();
@@ -36,8 +34,18 @@ export function mentionsOfLosses(
   const [findInCode, findInTypes] = [finderOf(new Set(files)), finderOf(lostInTypes)];
   return (path) => {
     if (lostAnImport.has(path)) return WHOLE_FILE;
-    return (DECLARATIONS.test(path) ? findInTypes : findInCode)(() => now.tree.read(path));
+    const mentions = (DECLARATIONS.test(path) ? findInTypes : findInCode)(() => now.tree.read(path));
+    const spans = written.get(path) ?? [];
+    const [before, after] = spans.length > 0 ? [old.tree.read(path), now.tree.read(path)] : [];
+    const inCode = spans.filter((span) => !(span.replaced && isInert(before, span.replaced) && isInert(after, span)));
+    return [...inCode, ...mentions];
   };
+}
+
+/** The inside of a doc comment, or the comment that holds a source map. Most edits are to these. */
+function isInert(bytes: Buffer | undefined, { start, end }: Span): boolean {
+  const lines = bytes?.toString('latin1', start, end) ?? '';
+  return !lines.includes('*/') && !LINE_OF_CODE.test(lines);
 }
 
 function namesDeclaredIn(lines: string): string[] {
