@@ -1,10 +1,18 @@
 // Whether what a program gives for a retyped property is a value of the new type. If so, the change does not break it.
 import type { Side } from '../../report/severity.js';
 import type { Declaration } from '../../sdk/model.js';
-import { isSameType, type Type } from '../../sdk/types.js';
+import { isSameType, leavesOf, type Type } from '../../sdk/types.js';
 import { type ScalarType, SPREAD } from '../program/expression.js';
 import type { SdkIndex } from './sdk-index.js';
-import { type AbstractObject, flatten, isDescription, someScalar, type Value, type Values } from './values.js';
+import {
+  type AbstractObject,
+  flatten,
+  isDescription,
+  isLiteral,
+  someScalar,
+  type Value,
+  type Values,
+} from './values.js';
 
 /** From the best to the worst. */
 const FITS = ['fits', 'unsure', 'misfits'] as const;
@@ -14,6 +22,8 @@ export interface Retyping {
   /** Undefined for a place that only the new type has. */
   before: Type | undefined;
   after: Type;
+  /** Set where what the language wraps around the type may be gone: `Input<string>` → `string`. */
+  needsPlain?: boolean;
 }
 
 export interface FitContext {
@@ -28,7 +38,7 @@ export interface FitContext {
 const worst = (fits: Fit[]): Fit => FITS.findLast((fit) => fits.includes(fit)) ?? 'fits';
 const best = (fits: Fit[]): Fit => FITS.find((fit) => fits.includes(fit)) ?? 'misfits';
 
-/** Undefined where either release lacks the property. */
+/** The old and the new type. Undefined where either release lacks the property. */
 export function retypingOf(
   declaration: Declaration,
   property: string,
@@ -37,8 +47,24 @@ export function retypingOf(
   const counterpart = sdk.counterpartOf(declaration, side);
   const before = sdk.members(declaration, side).get(property);
   const after = counterpart && sdk.next.members(counterpart, side).get(property);
-  if (!before || !after || isSameType(before.type, after.type)) return undefined;
-  return { before: sdk.expand(before.type), after: sdk.next.expand(after.type) };
+  if (!before || !after) return undefined;
+  const needsPlain = isSameType(before.type, after.type) || after.spelling.length < before.spelling.length;
+  return { before: sdk.expand(before.type), after: sdk.next.expand(after.type), needsPlain };
+}
+
+export function fitOfProperty(values: Values, types: Retyping, context: FitContext): Fit {
+  const fit = fitOf(values, types, context);
+  return fit === 'fits' && types.needsPlain && !context.converts && !isWrittenOut(values) ? 'unsure' : fit;
+}
+
+/** Any other value may be an `Output`, which is followed as what it resolves to. */
+function isWrittenOut(values: Values): boolean {
+  const reached = new Set(values);
+  for (const value of reached) {
+    if (isLiteral(value)) for (const held of value.slots.flatMap((slot) => slot.values)) reached.add(held);
+    else if (value.kind !== 'constant') return false;
+  }
+  return reached.size > 0;
 }
 
 export function fitOf(values: Values, types: Retyping, context: FitContext): Fit {
@@ -153,18 +179,20 @@ function fitOfObject(object: AbstractObject, after: Declaration, before: Type | 
     const property = properties[index] ?? '';
     const member = members.get(property);
     if (!member) return typeof key === 'string' ? 'misfits' : 'unsure';
-    // Where the old type took anything, the program may have been written for that.
-    const was = old ? sdk.members(old, side).get(property)?.type : before && heldLoosely(before);
+    const was = old ? sdk.members(old, side).get(property)?.type : before && heldLoosely(before, member.type);
     return fitOf(values, { before: was && sdk.expand(was), after: sdk.next.expand(member.type) }, context);
   });
   const lacksOne = [...members].some(([name, { optional }]) => optional === false && !properties.includes(name));
   return lacksOne && slots.every(({ key }) => typeof key === 'string') ? 'misfits' : worst(fits);
 }
 
-/** The type of an object's properties, where it was given for something other than a declared object. */
-function heldLoosely(type: Type): Type | undefined {
-  if (type.kind === 'map') return type.of;
-  return scalarTypeOf(type) ? undefined : { kind: 'any' };
+/** What a property was, in an object that was given for something other than a generated type. */
+function heldLoosely(outer: Type, now: Type): Type | undefined {
+  if (outer.kind === 'map') return outer.of;
+  if (scalarTypeOf(outer)) return undefined;
+  // The properties of a hand-written type are not known. A string is taken to have been one.
+  const isHandWritten = leavesOf(outer).some(({ leaf }) => leaf.kind === 'named' && leaf.module === null);
+  return isHandWritten && now.kind === 'string' ? now : { kind: 'any' };
 }
 
 export function scalarTypeOf(type: Type): ScalarType | undefined {

@@ -5,7 +5,7 @@ import { hasEffect } from '../../report/rules.js';
 import type { Declaration } from '../../sdk/model.js';
 import { leavesOf, type Type } from '../../sdk/types.js';
 import { type Place, SPREAD } from '../program/expression.js';
-import { elementsOf, type FitContext, fitOf, type Retyping, retypingOf } from './fit.js';
+import { elementsOf, type FitContext, fitOf, fitOfProperty, type Retyping, retypingOf } from './fit.js';
 import type { UsageRecorder } from './recorder.js';
 import { bareName } from './sdk-index.js';
 import { asSpelled, type TrackedSite, type TrackedSites } from './tracked-sites.js';
@@ -153,7 +153,7 @@ function checkEnum({ at, values }: Given, declaration: Declaration, walk: Walk):
 
 /** A value that already fits the new type is no use of the change. */
 function checkRetyped(given: Given, site: TrackedSite, types: Retyping | undefined, walk: Walk): void {
-  const fit = types ? fitOf(given.values, types, walk) : 'misfits';
+  const fit = types ? fitOfProperty(given.values, types, walk) : 'misfits';
   if (fit === 'fits') return;
   note([site], given.at, fit === 'misfits' ? 'certain' : 'possible', walk);
   noteContent(given, site, types, walk);
@@ -161,11 +161,11 @@ function checkRetyped(given: Given, site: TrackedSite, types: Retyping | undefin
 
 /** The lines of a retyped property's value that may no longer fit. */
 function noteContent({ values, inline }: Given, site: TrackedSite, types: Retyping | undefined, walk: Walk): void {
-  const elements = types && elementsOf(types);
+  const elements = types && !types.needsPlain ? elementsOf(types) : undefined;
   for (const object of inline ? literalsIn(values, walk) : []) {
     const inner = step(walk, [], object);
     for (const slot of object.slots) {
-      const expected = slot.key === SPREAD ? types : elements;
+      const expected = elements && slot.key === SPREAD ? types : elements;
       if (expected && fitOf(slot.values, expected, inner) === 'fits') continue;
       walk.recorder.note([site], slot.at, 'possible');
       noteContent(slot, site, expected, inner);

@@ -176,6 +176,7 @@ export const FUNCTION_MODELS = table([
   ['Object.values list tuple set reversed', copy],
   ['Object.entries enumerate', pairs],
   ['Object.assign', (invocation) => merge(invocation, invocation.subject, '0')],
+  ['Array', (invocation) => listOf(invocation, everyArgument(invocation))],
   ['zip', zip],
   ['typing.cast', cast],
   ['dict', dictionary],
@@ -194,6 +195,8 @@ export const FUNCTION_MODELS = table([
   ['pulumi.runtime.register_stack_transformation pulumi.runtime.register_resource_transform', transform],
   ['pulumi.runtime.registerStackTransform pulumi.runtime.register_stack_transform', transform],
   ['pulumi.ResourceTransformationResult pulumi.ResourceTransformResult', allArguments],
+  // These pass a resource on without reading its outputs.
+  ['pulumi.ComponentResource pulumi.export', () => NOTHING],
   ['pulumi.Config', configuration],
   ['require module.require importlib.import_module', load],
   ['__import__', loadWithTop],

@@ -42,6 +42,19 @@ def only(resource):
     return resource.old_id # certain Box.oldId
 only(sdk.Box("c")) # possible Box.oldId`,
 
+  'a resource that is only passed on is no use': `
+import pulumi, typing
+class Parts(typing.NamedTuple):
+    box: object
+class Shelf(pulumi.ComponentResource):
+    def __init__(self, props):
+        super().__init__("acme:Shelf", "a", props)
+box = sdk.Box("a")
+Shelf({"box": box})
+pulumi.export("box", box)
+parts = Parts(box=box) # possible Box.oldId
+parts.box.old_id # certain Box.oldId`,
+
   'a class that is passed to a helper': `
 def make(kind, **inputs):
     return kind("a", old_size="s", zone="z") # possible Box.oldSize

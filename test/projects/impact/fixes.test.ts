@@ -11,6 +11,7 @@ const schema = (old) => ({
         lid: old ? 'Lid?' : 'list<Lid>?',
         build: old ? 'string?' : 'Build?',
         grade: old ? 'string?' : 'Grade?',
+        kind: { type: 'string?', plain: !old },
         tier: 'Tier?',
       },
       outputs: { name: 'string', count: 'number', note: 'string?', tags: 'map<string>' },
@@ -30,6 +31,8 @@ const common = { team: 'x', owner: jar.name, stack: new pulumi.Config().require(
 new sdk.Jar('a', { labels: { ...common, ...jar.tags } }, { ignoreChanges: ['labels', 'size'] });
 new sdk.Jar('a', { labels: {}, size: 1, lid: [{ name: 'a' }, other], build: { context: other }, grade: 'a' });
 new sdk.Jar('a', { size: jar.count, tier: sdk.Tier.Zinc, grade: sdk.Grade.A });
+new sdk.Jar('a', { kind: 'written' });
+new sdk.Jar('a', { kind: jar.name }); // possible Jar.kind
 new sdk.Jar('a', { labels: { a: 'x', b: 1 } }); // certain Jar.labels
 new sdk.Jar('a', { labels: { a: jar.count } }); // certain Jar.labels
 new sdk.Jar('a', { labels: { a: { b: 'x' } } }); // certain Jar.labels

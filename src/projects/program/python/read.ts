@@ -29,6 +29,8 @@ type ClassDef = PythonNode<'ClassDef'>;
 type FunctionDef = PythonNode<'FunctionDef'>;
 
 const STAR = '*';
+/** Base classes whose constructor sets the fields that the class declares: `typing.NamedTuple`, pydantic's `BaseModel`. */
+const RECORD_BASES = /\b(?:NamedTuple|BaseModel)$/;
 
 export function readPythonModule(file: string, text: string): Module {
   const { body: statements, error } = parsePython(text);
@@ -191,7 +193,9 @@ function readClass(node: ClassDef, outer: PythonContext): Expression {
   for (const key of ofBody.names.names())
     entries.push({ at, key, value: ofBody.names.read(key), assures: assurances.get(key) });
   if (!entries.some(({ key }) => key === CONSTRUCTOR)) {
-    entries.push({ at, key: CONSTRUCTOR, value: bases.length > 0 ? base : fieldSetter(node, self, at, ofMethods) });
+    const isRecord =
+      node.keywords.length === 0 && node.bases.every((written) => RECORD_BASES.test(dottedName(written) ?? ''));
+    entries.push({ at, key: CONSTRUCTOR, value: isRecord ? fieldSetter(node, self, at, ofMethods) : base });
   }
   return after(effects(...setUp), assign(self, { ...literal(at, [...entries, inherited], 'class'), self }));
 }
