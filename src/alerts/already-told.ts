@@ -3,14 +3,19 @@ import { posix } from 'node:path';
 import { parseAnyVersion } from '../ecosystems/version.js';
 import type { Finding } from '../report/report.js';
 import { namesAllSites } from '../report/rules.js';
+import { sampled } from './analysis.js';
 import type { Analysis, KnownFault, ReleaseAlert } from './message.js';
 import { notAmong } from './twin-findings.js';
 
 /** Where an alert told of a fault that the previous release had too. Null if none did, or if the fault is new. */
 export function knownFaultOf(finding: Finding, earlier: readonly ReleaseAlert[]): KnownFault | null {
   if (!finding.stillPresent) return null;
-  const known = earlier.flatMap(faultsIn).find((fault) => isSameFault(fault.finding, finding));
-  return known ? { finding, reportedFor: known.reportedFor } : null;
+  const alike = earlier.flatMap(faultsIn).filter((fault) => isSameFault(fault.finding, finding));
+  const toldFiles = new Set(alike.flatMap((fault) => filesOf(fault.finding)));
+  const [latest] = alike;
+  // An alert keeps only a sample of the sites, so only those can have been told.
+  const isTold = latest && filesOf(sampled(finding)).every((file) => toldFiles.has(file));
+  return isTold ? { finding, reportedFor: latest.reportedFor } : null;
 }
 
 export function isKnownAs(finding: Finding, faults: readonly KnownFault[]): boolean {
@@ -23,10 +28,14 @@ function faultsIn({ analysis, version, knownFaults }: ReleaseAlert): KnownFault[
   return [...knownFaults, ...findings.map((finding) => ({ finding, reportedFor: version }))];
 }
 
-/** Line numbers move between releases, and an sdist's top folder has the version in its name. */
 function isSameFault(a: Finding, b: Finding): boolean {
-  const filesOf = ({ sites }: Finding) => sites.map(({ file }) => posix.basename(file));
-  return a.rule === b.rule && a.after === b.after && filesOf(a).some((file) => filesOf(b).includes(file));
+  const files = new Set(filesOf(a));
+  return a.rule === b.rule && a.after === b.after && filesOf(b).some((file) => files.has(file));
+}
+
+/** Line numbers move between releases, and an sdist's top folder has the version in its name. */
+function filesOf({ sites }: Finding): string[] {
+  return sites.map(({ file }) => posix.basename(file));
 }
 
 /** The comparisons from this version that earlier alerts had: as their own, from a prerelease or from a pin. */

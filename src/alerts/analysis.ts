@@ -51,7 +51,14 @@ export function changesOf(
     findings: withoutSuccessors(findings).map(sampled),
     unanalysedFiles,
     changedFiles,
+    ...(complete && onlyChangedIn(reports)),
   };
+}
+
+function onlyChangedIn(reports: readonly Report[]): Pick<Changes, 'onlyChanged'> {
+  const each = reports.map(({ onlyChanged }) => onlyChanged);
+  if (each.includes(undefined)) return {};
+  return { onlyChanged: each.includes('docs') ? 'docs' : 'version' };
 }
 
 export function sampled<F extends Finding>(finding: F): F {

@@ -1,7 +1,7 @@
 import type { RegistryName } from '../ecosystems/ecosystems.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import type { Transition } from '../ecosystems/transition.js';
-import type { FileCategory, Finding, Verdict } from '../report/report.js';
+import type { FileCategory, Finding, OnlyChanged, Verdict } from '../report/report.js';
 
 /** Everything that a channel can be asked to send. It is stored in this form: see `stored-message.ts` before changing it. */
 export type Message = Alert | Digest | Notice;
@@ -76,6 +76,8 @@ export interface Changes extends AnalysisScope {
   unanalysedFiles: number;
   /** Files with changed content, by category. */
   changedFiles: Partial<Record<FileCategory, number>>;
+  /** Where every twin changed no more than this. */
+  onlyChanged?: OnlyChanged;
 }
 
 export interface FailedAnalysis extends AnalysisScope {

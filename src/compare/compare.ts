@@ -9,6 +9,7 @@ import { isSuspicious, verdictOf } from '../report/verdict.js';
 import { InputError } from '../support/errors.js';
 import { analyseApi } from './api/analyse.js';
 import { diffFile, type FileDiff, hunksOf } from './files/file-diff.js';
+import { whatAloneChanged } from './files/only-changed.js';
 import { type FilePair, pairFiles } from './files/pairing.js';
 import { releaseOf } from './formats.js';
 import { analysePackaging } from './packaging/analyse.js';
@@ -49,6 +50,7 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
   const findings = foldToFit([...packaging.findings, ...api.findings]);
   const byFile = new Map([...api.unanalysed, ...packaging.unanalysed].map((entry) => [entry.file, entry]));
   const unanalysed = [...byFile.values()];
+  const onlyChanged = findings.length + unanalysed.length === 0 ? whatAloneChanged(from, to, diffs) : null;
 
   const report: Report = {
     schemaVersion: 1,
@@ -62,6 +64,7 @@ export async function compareArchives(fromFile: ArchiveFile, toFile: ArchiveFile
     files: diffs.map(({ change }) => change),
     findings,
     unanalysed,
+    ...(onlyChanged && { onlyChanged }),
   };
   const diffAt = (index: number): FileDiff => {
     const diff = diffs[index];

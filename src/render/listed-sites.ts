@@ -10,7 +10,7 @@ export interface ListedSite {
 
 /** The first lines of a finding's sites, and how many sites they leave out. An input and its output share a line. */
 export function listedSites({ sites, count }: Finding, limit: number): { shown: ListedSite[]; hidden: number } {
-  const lines = [...groupBy(sites, (site) => (site.side ? factsOf(site) : site)).values()].slice(0, limit);
+  const lines = [...groupBy(sites, lineKeyOf).values()].slice(0, limit);
   const shown = lines.map((alike) => {
     const [site] = alike;
     const side = site.side && hasBothSides(sites) && !hasBothSides(alike) ? ` (${site.side})` : '';
@@ -23,6 +23,8 @@ function hasBothSides(sites: Site[]): boolean {
   return sites.some(({ side }) => side !== sites[0]?.side);
 }
 
-function factsOf(site: Site): string {
+/** Equal for the sites that share a line. */
+export function lineKeyOf(site: Site): string | Site {
+  if (!site.side) return site;
   return JSON.stringify([pathOf(site), site.successor, site.successorNote, site.note, site.before, site.after]);
 }

@@ -1,5 +1,6 @@
 import { impactOf, isFile } from '../report/impact.js';
 import type { Finding, Report, Unanalysed } from '../report/report.js';
+import { remarkOn } from '../report/summary.js';
 import { inCutOrder } from './cut-order.js';
 import {
   adviceForUsed,
@@ -23,7 +24,6 @@ import {
   alsoIn,
   andMore,
   CAVEAT,
-  changeOf,
   locationOf,
   reportFacts,
   reportFilesPhrase,
@@ -91,7 +91,7 @@ function siteEntry({ site, label }: ListedSite, finding: Finding): string {
   const advice = adviceOf(site, finding);
   const name = [label, site.successor].filter(Boolean).join(' → ');
   const place = [name, locationOf(site)].filter(Boolean).map(code).join(' in ');
-  const others = [site.successorNote, changeOf(site, finding), alsoIn(site)].filter(Boolean).join('; ');
+  const others = [site.successorNote, remarkOn(site, finding), alsoIn(site)].filter(Boolean).join('; ');
   return `${place}${others ? ` (${prose(others)})` : ''}${advice ? `: ${prose(advice)}` : ''}`;
 }
 

@@ -1,5 +1,6 @@
 import { impactOf, isFile } from '../report/impact.js';
 import type { Finding, Report, Unanalysed } from '../report/report.js';
+import { remarkOn } from '../report/summary.js';
 import { capitalised } from '../support/words.js';
 import { inCutOrder } from './cut-order.js';
 import {
@@ -23,7 +24,6 @@ import {
   alsoIn,
   andMore,
   CAVEAT,
-  changeOf,
   locationOf,
   reportFacts,
   reportFilesPhrase,
@@ -103,7 +103,7 @@ function siteLines(finding: Finding, paint: Paint): string[] {
   const shown = sites.map(({ site, label }) => ({
     site,
     path: oneLine([label, successorOf(site)].filter(Boolean).join(' → ')),
-    remarks: [changeOf(site, finding), alsoIn(site)],
+    remarks: [remarkOn(site, finding), alsoIn(site)],
     advice: adviceOf(site, finding),
   }));
   const column = Math.max(0, ...shown.map(({ path }) => path.length).filter((length) => length <= PATH_COLUMN));

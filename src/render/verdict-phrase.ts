@@ -1,7 +1,7 @@
 // The result of a comparison in a few words.
 import { isFeltTypeChange } from '../alerts/priority.js';
 import { isDowngrade, type Transition } from '../ecosystems/transition.js';
-import type { Finding, Report, Verdict } from '../report/report.js';
+import type { Finding, Report } from '../report/report.js';
 import { isSuspicious, isTypeChange } from '../report/verdict.js';
 import { counted } from '../support/words.js';
 import { joinSides } from './sides.js';
@@ -18,13 +18,14 @@ const IN_STEP: Record<Step, string> = {
   none: '',
 };
 
-export function reportVerdict({ package: { registry }, from, to, transition, verdict, findings }: Report): string {
-  const step = isDowngrade(registry, from.version, to.version) ? 'downgrade' : transition.bump;
-  return verdictPhrase(verdict, findings, step);
+export function reportVerdict(report: Report): string {
+  const { from, to, transition, onlyChanged } = report;
+  const step = isDowngrade(report.package.registry, from.version, to.version) ? 'downgrade' : transition.bump;
+  return verdictPhrase(report, step) + (onlyChanged ? ` (${onlyChanged} only)` : '');
 }
 
 /** Such as "breaking type changes in a minor". */
-export function verdictPhrase(verdict: Verdict, findings: readonly Finding[], step: Step): string {
+export function verdictPhrase({ verdict, findings }: Pick<Report, 'verdict' | 'findings'>, step: Step): string {
   switch (verdict) {
     case 'breaking':
       return breaksPhrase(findings, step);

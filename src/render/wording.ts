@@ -5,7 +5,7 @@ import { spellVersion } from '../ecosystems/version.js';
 import { clipAdvice } from '../report/advice.js';
 import type { FileCategory, Finding, Report, Site } from '../report/report.js';
 import { apiRow, dependsOnSide, RULE_NAMES, RULES, type Rule } from '../report/rules.js';
-import { listed, remarkOn, symbolOf } from '../report/summary.js';
+import { listed, symbolOf } from '../report/summary.js';
 import { isAddition } from '../report/verdict.js';
 import { otherHoldersOf } from '../report/ways.js';
 import { counted, formatCount } from '../support/words.js';
@@ -29,7 +29,8 @@ export function promotionLabel(stage: string): string {
 export function reportFacts({ package: { registry }, from, to }: Report): string[] {
   const artifacts = from.artifact === to.artifact ? to.artifact : `${from.artifact} → ${to.artifact}`;
   const { label, artifacts: choices } = ECOSYSTEMS[registry];
-  const source = choices.length > 1 ? `${label} ${artifacts}` : label;
+  const published = choices.length > 1 ? `${label} ${artifacts}` : label;
+  const source = artifacts === 'folder' ? 'generated SDK' : published;
   if (isDowngrade(registry, from.version, to.version)) return [source, 'downgrade'];
   const stage = promotedStage(registry, from.version, to.version);
   return stage ? [source, promotionLabel(stage)] : [source];
@@ -69,11 +70,6 @@ export function successorOf({ successor, successorNote }: Site): string | null {
 export function alsoIn(site: Site): string | null {
   const others = otherHoldersOf(site);
   return others.length > 0 ? `also in ${listed(others)}` : null;
-}
-
-/** A site's own change, where its finding covers several. */
-export function changeOf(site: Site, finding: Finding): string | null {
-  return site.successor ? null : remarkOn(site, finding);
 }
 
 const SITE_ADVICE_LENGTH = 300;

@@ -104,6 +104,11 @@ describe('a fault that the previous release had too', () => {
     expect([headlineOf(message), schedule]).toEqual(['acme 2.2.0: does not load (still present)', null]);
   });
 
+  test('is told where it has spread to a file that no alert named', () => {
+    const spread = { ...lasting, sites: [...lasting.sites, ...at('acme-2.2.0/widget.py', 9).sites] };
+    expect(messageFor(subscription(), [compared(NPM, '2.1.0', [spread])], [told]).analysis.problematic).toBe(true);
+  });
+
   test('is one quiet line after that, also when the first alert is long ago', () => {
     const second = messageFor(subscription(), comparisons, [told]);
     const third = messageFor(subscription(), comparisons, [{ message: second, isHeld: false }]);

@@ -54,7 +54,7 @@ test('sections come in priority order, and the subject names the worst item', ()
 
 test('routine releases take a line each, above what was left out and the coverage', () => {
   const alerts = [
-    release({ name: 'random' }),
+    release({ name: 'random', analysis: changes([], { onlyChanged: 'docs' }) }),
     release({ name: 'tls', analysis: changes(additions), promotion: promotion() }),
   ];
   const leftOut = { prereleases: 31, releases: 0, findings: 2 };

@@ -142,3 +142,14 @@ test('an alert does not count a successor as new', () => {
   const added = ['input', 'output'].map((side) => found('property-added', 'info', on(side, 'ports', 'labels')));
   expect(MESSAGES.email(report([rename, ...added]))).toContain('New: 1 input and 1 output (Container.labels)\n');
 });
+
+test('a page has one row for an input and its output, with the place of each', async () => {
+  const sites = [site(), site({ side: 'output', line: 96 })];
+  const text = await REPORTS.page(report([found('property-removed', 'breaking', sites)]));
+  expect(text).toMatch(/Container\.logOpts input and outputpackage\/container\.d\.ts:412.*, 96/);
+});
+
+test("a digest's entry for a breaking release leaves out what is only information", () => {
+  const text = MESSAGES.digest(report([removed('Tag'), found('became-optional', 'info', on('input', 'a'))]));
+  expect([text.includes('Tag'), text.includes('Container.a')]).toEqual([true, false]);
+});

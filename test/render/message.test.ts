@@ -128,8 +128,9 @@ test('an incomplete analysis says so, also in a breaking release', () => {
   );
 });
 
-test('a release without findings says what kind of files changed', () => {
-  expect(linesOf({})).toContain('No API change. 13 files changed: 12 docs, 1 metadata.');
+test('a release without findings says so, unless filters have removed some', () => {
+  expect(linesOf({ leftOut: 1 })).toContain('13 files changed: 12 docs, 1 metadata.');
+  expect(linesOf({})).toContain('13 files changed, but the API is the same.');
 });
 
 test('the comparisons from the prerelease and from the pin list their own findings', () => {
@@ -182,4 +183,11 @@ test('what changed since the prerelease is not listed twice', () => {
   const since = changes([removed('Tag'), retyped]);
   const text = textOf(release({ analysis: changes([retyped]), promotion: promotion({ since }) }));
   expect(text.match(/✗ [^:]+/g)).toEqual(['✗ Type changed', '✗ Resource removed']);
+});
+
+test.each([
+  ['docs', "Only the SDK's docs and its version changed."],
+  ['version', "Only the SDK's version changed."],
+])('a release that changed its %s only says so', (onlyChanged, sentence) => {
+  expect(linesOf({ analysis: changes([], { onlyChanged }) })[3]).toContain(sentence);
 });

@@ -73,7 +73,7 @@ describe('contents', () => {
   const contents = contentsOf(report([removal, retyped, installScript], { files }));
 
   test('place a removal in the old file, a change in the new one, and nothing in an unchanged one', () => {
-    expect(contents.findings.map(({ sites }) => sites[0].place)).toEqual([
+    expect(contents.findings.map(({ sites }) => sites[0][0].place)).toEqual([
       null,
       { file: 2, side: 'L', line: 412 },
       { file: 2, side: 'R', line: 412 },
@@ -82,7 +82,11 @@ describe('contents', () => {
 
   test('place suspicious code that is gone in the old file', () => {
     const gone = finding('unexpected-code', 'info', 'Code that starts processes was removed', { sites: [site({})] });
-    expect(contentsOf(report([gone], { files })).findings[0].sites[0].place).toEqual({ file: 2, side: 'L', line: 412 });
+    expect(contentsOf(report([gone], { files })).findings[0].sites[0][0].place).toEqual({
+      file: 2,
+      side: 'L',
+      line: 412,
+    });
   });
 
   test('put files with findings first, and fold noise', () => {

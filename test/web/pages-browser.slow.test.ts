@@ -86,10 +86,7 @@ describe.each([
     const page = await open(address());
     await page.getByLabel('Filter by path or symbol').fill('volume.driverOpts');
     await expect.poll(() => shownFiles(page), { timeout: 15_000 }).toEqual(['package/volume.d.ts']);
-    expect(await page.locator('.site code:visible').allInnerTexts()).toEqual([
-      'Volume.driverOpts',
-      'Volume.driverOpts',
-    ]);
+    expect(await page.locator('.site code:visible').allInnerTexts()).toEqual(['Volume.driverOpts']);
   });
 
   test('fits a phone', async () => {
@@ -132,7 +129,7 @@ test('a queued pair turns into its report by itself', async () => {
   const page = await open(`${home}npm/@acme/queued/1.0.0/1.1.0#files`);
   await page.getByText('Waiting for a worker').waitFor();
   await site.store(ids, await compare(npmPackage('1.0.0'), npmPackage('1.1.0')));
-  expect(await page.locator('.verdict strong').innerText()).toBe('No SDK breaks found');
+  expect(await page.locator('.verdict strong').innerText()).toBe('No SDK breaks found (version only)');
 });
 
 test('markup in a package stays text', async () => {

@@ -3,6 +3,7 @@ import type { Analysis, Changes, Promotion, ReleaseAlert, WithdrawalAlert } from
 import { changesApi, freshPins } from '../../alerts/priority.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
 import { clipAdvice } from '../../report/advice.js';
+import type { OnlyChanged } from '../../report/report.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { counted } from '../../support/words.js';
 import { CAVEAT, filesPhrase, PROBLEMATIC, promotionLabel } from '../wording.js';
@@ -33,6 +34,10 @@ const LATE_TWIN = 'This package came after the first alert for the release. Only
 const NEW_PROVIDER = 'A pattern in this subscription found it, and it is watched from now on.';
 const PIN_REPORT = 'Report from your pin';
 const FIRST_RELEASE = 'There is no earlier release to compare it with.';
+const ONLY_CHANGED: Record<OnlyChanged, string> = {
+  docs: "Only the SDK's docs and its version changed.",
+  version: "Only the SDK's version changed.",
+};
 
 export function releaseOutline(alert: ReleaseAlert, now: number): Outline {
   const { analysis, promotion, publishedAt, leftOut } = alert;
@@ -117,9 +122,12 @@ function ownItems(alert: ReleaseAlert): Item[] {
 }
 
 /** What a release did, where there is no finding to list. */
-function withoutFindings({ kind, leftOut }: ReleaseAlert, { changedFiles, verdict }: Changes): string {
-  const files = `${filesPhrase(changedFiles)}.`;
-  return kind === 'release' && leftOut === 0 && verdict === 'no-breaks-found' ? `No API change. ${files}` : files;
+function withoutFindings({ kind, leftOut }: ReleaseAlert, { changedFiles, verdict, onlyChanged }: Changes): string {
+  if (onlyChanged) return `${ONLY_CHANGED[onlyChanged]} The plugin may still behave differently.`;
+  const files = Object.values(changedFiles).reduce((sum, count) => sum + count, 0);
+  const isWholeStory = kind === 'release' && leftOut === 0 && verdict === 'no-breaks-found';
+  if (isWholeStory && files > 0) return `${counted(files, 'file')} changed, but the API is the same.`;
+  return `${filesPhrase(changedFiles)}.`;
 }
 
 export function knownFaultLines({ knownFaults }: ReleaseAlert): string[] {

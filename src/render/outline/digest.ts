@@ -1,6 +1,6 @@
 // The wording of a digest: a section for each kind of release, and an entry for each alert.
-import type { Alert, Changes, Coverage, Digest, ReleaseAlert } from '../../alerts/message.js';
-import { SECTIONS, type Section, sectionOf } from '../../alerts/priority.js';
+import type { Alert, AlertFinding, Changes, Coverage, Digest, ReleaseAlert } from '../../alerts/message.js';
+import { isFeltTypeChange, SECTIONS, type Section, sectionOf } from '../../alerts/priority.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { capitalised, counted, formatCount } from '../../support/words.js';
 import type { Tone } from '../tone.js';
@@ -77,12 +77,15 @@ function entry(alert: Alert, section: Section): Item {
   return { bullet, lead, text: gistOf(alert), details: detailsOf(alert), pointer };
 }
 
-function routinePhrase({ sincePins, notes }: ReleaseAlert, changes: Changes): string {
+function routinePhrase({ sincePins, notes, leftOut }: ReleaseAlert, changes: Changes): string {
   const additions = additionsPhrase(changes.findings);
   const minor = listable(changes).length;
-  const { api = 0, code = 0, docs = 0, generated = 0 } = changes.changedFiles;
   const phrases = [...(additions ? [`adds ${additions}`] : []), ...(minor > 0 ? [counted(minor, 'other change')] : [])];
-  const nothing = docs > 0 && api + code + generated === 0 ? 'docs only' : 'no API change';
+  const nothing = changes.onlyChanged
+    ? `${changes.onlyChanged} only`
+    : leftOut > 0
+      ? 'nothing that passes the filters'
+      : 'no API change';
   const pins = groupedPinLines(sincePins).map(({ pins, result }) => `since ${pins}: ${result}`);
   return [phrases.join(', ') || nothing, ...pins, ...notes.slice(0, NOTES_PER_RELEASE)].join('; ');
 }
@@ -92,7 +95,11 @@ function detailsOf(alert: ReleaseAlert): string[] {
   const changes = changesIn(analysis);
   const reasons = worstItems(changes?.findings.filter(isSuspicious) ?? [], FINDINGS_PER_RELEASE);
   const others = changes
-    ? [...worstItems(listable(changes), FINDINGS_PER_RELEASE), ...additionItems(changes), ...unanalysedItems(changes)]
+    ? [
+        ...worstItems(worthAnEntry(changes), FINDINGS_PER_RELEASE),
+        ...additionItems(changes),
+        ...unanalysedItems(changes),
+      ]
     : [];
   return [
     ...reasons.flatMap((item) => [lineOf(item), ...(item.details ?? [])]),
@@ -103,6 +110,13 @@ function detailsOf(alert: ReleaseAlert): string[] {
     ...knownFaultLines(alert),
     ...notes.slice(0, NOTES_PER_RELEASE),
   ];
+}
+
+/** Beside a warning or a break, an entry has no room for what asks nothing of the reader. */
+function worthAnEntry(changes: Changes): AlertFinding[] {
+  const findings = listable(changes);
+  const felt = findings.filter((finding) => finding.severity !== 'info' || isFeltTypeChange(finding));
+  return felt.length > 0 ? felt : findings;
 }
 
 function leftOutLines({ prereleases, releases, findings }: Digest['leftOut']): string[] {

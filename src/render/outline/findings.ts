@@ -1,6 +1,7 @@
 import type { AlertFinding, Changes } from '../../alerts/message.js';
 import { isFeltTypeChange } from '../../alerts/priority.js';
 import { ECOSYSTEMS } from '../../ecosystems/ecosystems.js';
+import { apiRow } from '../../report/rules.js';
 import { isAddition, isSuspicious } from '../../report/verdict.js';
 import { otherHoldersOf } from '../../report/ways.js';
 import { counted } from '../../support/words.js';
@@ -15,8 +16,10 @@ import { nameList } from './phrases.js';
 const SUMMARY_LENGTH = 400;
 
 export function findingItem(finding: AlertFinding): Item {
-  const { severity, sites, count, onlyIn } = finding;
-  const registry = onlyIn ? ` (${ECOSYSTEMS[onlyIn].label} only)` : '';
+  const { rule, severity, sites, count, onlyIn } = finding;
+  // Each twin has its own dependencies, so "only" would wrongly say that the other's stayed as they were.
+  const only = apiRow(rule) || severity !== 'info' ? ' only' : '';
+  const registry = onlyIn ? ` (${ECOSYSTEMS[onlyIn].label}${only})` : '';
   const line = oneLine(summaryOf(finding), SUMMARY_LENGTH) + otherHoldersPhrase(finding) + registry;
   // `Type changed: string → number` has the lead `Type changed:`.
   const [, lead, text = line] = /^([\w -]{1,40}:) (.+)$/.exec(line) ?? [];

@@ -21,7 +21,7 @@ export function nameList(names: readonly string[], limit = 5): string {
 /** `step` is left out for a run of releases, since "in a minor" is meant for one. */
 export function resultPhrase(analysis: Analysis, step: Step = 'none'): string {
   if (analysis.state === 'failed') return 'could not be analysed';
-  const verdict = verdictPhrase(analysis.verdict, analysis.findings, step);
+  const verdict = verdictPhrase(analysis, step);
   if (!analysis.problematic || analysis.findings.some(isFatal)) return verdict;
   const reason = analysis.findings.find(isSuspicious);
   const problem = `potentially problematic${reason ? ` (${ruleName(reason.rule)})` : ''}`;

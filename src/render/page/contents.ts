@@ -3,7 +3,9 @@ import type { FileCategory, FileChange, Finding, Report, Site, Unanalysed } from
 import { hasEffect, isSuspiciousRule, RULES } from '../../report/rules.js';
 import { symbolOf } from '../../report/summary.js';
 import { otherHoldersOf } from '../../report/ways.js';
+import { groupBy } from '../../support/collections.js';
 import { impactGroups } from '../impact.js';
+import { lineKeyOf } from '../listed-sites.js';
 import { findingGroups } from '../report-groups.js';
 import type { Tone } from '../tone.js';
 
@@ -20,13 +22,16 @@ export interface PlacedSite {
   place: DiffLine | null;
 }
 
+/** A row of a finding: one site, or an input and the output of the same name. */
+export type SiteRow = [PlacedSite, ...PlacedSite[]];
+
 export interface ListedFinding {
   /** Its position in `Report.findings`. */
   index: number;
   finding: Finding;
   heading: string;
   tone: Tone;
-  sites: PlacedSite[];
+  sites: SiteRow[];
 }
 
 export interface Mark extends DiffLine {
@@ -81,7 +86,7 @@ export function contentsOf(report: Report): Contents {
         sites: [],
       };
       const sides = isRemoval(finding) ? (['L', 'R'] as const) : (['R', 'L'] as const);
-      listed.sites = finding.sites.map((site) => {
+      const placed = finding.sites.map((site): PlacedSite => {
         const side = sides.find((candidate) => byPath[candidate].has(site.file));
         const file = side && byPath[side].get(site.file);
         if (!side || !file) return { site, place: null };
@@ -89,6 +94,7 @@ export function contentsOf(report: Report): Contents {
         file.marks.push({ ...place, listed });
         return { site, place };
       });
+      listed.sites = [...groupBy(placed, ({ site }) => lineKeyOf(site)).values()];
       return listed;
     }),
   );
@@ -111,13 +117,13 @@ export function narrowed(contents: Contents, filter: string): Contents {
   const wanted = filter.toLowerCase();
   const matches = (text: string | null) => text?.toLowerCase().includes(wanted) === true;
   const findings = contents.findings.flatMap((listed) => {
-    const sites = listed.sites.filter(({ site }) =>
-      [site.file, symbolOf(site), ...site.paths, ...otherHoldersOf(site)].some(matches),
+    const sites = listed.sites.filter((row) =>
+      row.some(({ site }) => [site.file, symbolOf(site), ...site.paths, ...otherHoldersOf(site)].some(matches)),
     );
     if (sites.length > 0) return [{ ...listed, sites }];
     return matches(listed.finding.summary) ? [listed] : [];
   });
-  const holders = new Set(findings.flatMap(({ sites }) => sites.map(({ place }) => place?.file)));
+  const holders = new Set(findings.flatMap(({ sites }) => sites.flat().map(({ place }) => place?.file)));
   const files = contents.files.filter(
     ({ index, change }) => holders.has(index) || matches(change.newPath) || matches(change.oldPath),
   );

@@ -3,25 +3,34 @@ import { html } from 'hono/html';
 import { isFile } from '../../report/impact.js';
 import type { Finding, Report } from '../../report/report.js';
 import { hasEffect, RULES } from '../../report/rules.js';
-import { symbolOf } from '../../report/summary.js';
+import { remarkOn, symbolOf } from '../../report/summary.js';
 import { counted } from '../../support/words.js';
 import { type ListedUsage, listedUsages, PROJECT_GAPS, unanalysedUse, usageLabel } from '../impact.js';
 import { toneOf } from '../tone.js';
-import { adviceOf, alsoIn, changeOf, locationOf, pathOf, successorOf, summaryOf } from '../wording.js';
-import type { DiffLine, Gap, ListedFinding, PlacedSite } from './contents.js';
+import { adviceOf, alsoIn, locationOf, pathOf, successorOf, summaryOf } from '../wording.js';
+import type { DiffLine, Gap, ListedFinding, SiteRow } from './contents.js';
 import { type Html, prose, word } from './markup.js';
 
-export function siteHtml({ site, place }: PlacedSite, finding: Finding, hrefOf: (place: DiffLine) => string): Html {
+export function siteHtml(row: SiteRow, finding: Finding, hrefOf: (place: DiffLine) => string): Html {
+  const [{ site }] = row;
   const [name, declared, successor] = [pathOf(site), symbolOf(site), successorOf(site)];
-  const location = word(locationOf(site), 200);
-  const remarks = [changeOf(site, finding), alsoIn(site), adviceOf(site, finding)].filter((remark) => remark !== null);
+  const sides = [...new Set(row.flatMap((placed) => placed.site.side ?? []))].join(' and ');
+  const remarks = [remarkOn(site, finding), alsoIn(site), adviceOf(site, finding)].filter((remark) => remark !== null);
   const symbol =
     name &&
-    html`<span><code>${word(name, 200)}</code>${successor && html` → ${prose(successor)}`}${site.side && html` <i>${site.side}</i>`}${declared !== name && html` <i>${word(declared, 200)}</i>`}</span>`;
-  const where = place
-    ? html`<a href="${hrefOf(place)}">${location}</a>`
-    : html`<span class="muted">${location} (unchanged)</span>`;
+    html`<span><code>${word(name, 200)}</code>${successor && html` → ${prose(successor)}`}${sides && html` <i>${sides}</i>`}${declared !== name && html` <i>${word(declared, 200)}</i>`}</span>`;
+  const links = row.map((placed, at) => {
+    // A further place in the same file needs only its line: `box.py:17, 321`.
+    const isSameFile = at > 0 && placed.site.file === site.file;
+    const location = isSameFile ? String(placed.site.line) : word(locationOf(placed.site), 200);
+    return html`${at > 0 && ', '}${locationHtml(location, placed.place && hrefOf(placed.place))}`;
+  });
+  const where = row.length > 1 ? html`<span>${links}</span>` : links;
   return html`<div class="site">${symbol}${where}${remarks.map((remark) => html`<small>${word(remark)}</small>`)}</div>\n`;
+}
+
+function locationHtml(location: string, href: string | null): Html {
+  return href ? html`<a href="${href}">${location}</a>` : html`<span class="muted">${location} (unchanged)</span>`;
 }
 
 /** `previous` is the finding above it, whose heading it may share. */
