@@ -14,18 +14,22 @@ export const MAX_FINDINGS = 20;
 /** A resource with more findings of one kind than this has been reshaped, and gets one line for them. */
 const MAX_PER_HOLDER = 3;
 
-type Some<T> = [T, ...T[]];
-
 /** Each hides more than the one before it, and is taken only if the report is still too long. */
 const STEPS = [foldSides, foldByHolder, foldHarmless, foldSmallest];
 
 /** Worst first. There are more than `MAX_FINDINGS` only where there are that many kinds. */
 export function foldToFit(findings: readonly Finding[]): Finding[] {
-  let folded = findings.toSorted(worstFirst);
+  let folded = foldCommonCauses(findings.toSorted(worstFirst)).sort(worstFirst);
   for (const step of STEPS) {
     if (folded.length > MAX_FINDINGS) folded = step(folded).sort(worstFirst);
   }
   return folded;
+}
+
+function foldCommonCauses(findings: Finding[]): Finding[] {
+  return [...groupBy(findings, kindOf).values()].flatMap((kind) =>
+    kind.length > (apiRow(kind[0].rule)?.maxFindings ?? Infinity) ? merged(kind) : kind,
+  );
 }
 
 /** One change to an input and to the output of the same name. */
@@ -57,7 +61,7 @@ function foldSmallest(findings: Finding[]): Finding[] {
   }
   return kinds.flatMap(({ members, lines }) => {
     const [next, ...rest] = members.slice(lines - 1);
-    return [...members.slice(0, lines - 1), ...(next ? [mergeFindings([next, ...rest])] : [])];
+    return [...members.slice(0, lines - 1), ...(next ? [merged([next, ...rest])] : [])];
   });
 }
 
@@ -65,7 +69,7 @@ function foldSmallest(findings: Finding[]): Finding[] {
 function foldBy(findings: Finding[], keyOf: (finding: Finding) => string | null, tolerated = 1): Finding[] {
   return [...groupBy(findings, kindOf).values()].flatMap((kind) =>
     [...groupBy(kind, keyOf)].flatMap(([key, group]) =>
-      key !== null && group.length > tolerated ? mergeFindings(group) : group,
+      key !== null && group.length > tolerated ? merged(group) : group,
     ),
   );
 }
@@ -76,21 +80,21 @@ function kindOf(finding: Finding): string | Finding {
 }
 
 /** One finding with the sites of them all. They must have one rule and one severity. */
-export function mergeFindings<F extends Finding>(findings: Some<F>): F {
+function merged(findings: [Finding, ...Finding[]]): Finding {
   const [first] = findings;
   if (findings.length === 1) return first;
   const isApi = apiRow(first.rule) !== undefined;
   const areAlike = isApi && findings.every(({ before, after }) => before === first.before && after === first.after);
-  const merged = {
+  const facts = {
     ...first,
     ...(!areAlike && { before: null, after: null }),
     count: findings.reduce((sum, { count }) => sum + count, 0),
     sites: findings.flatMap((finding) => (areAlike ? finding.sites : selfContainedSites(finding))),
   };
   const summary = isApi
-    ? summarize(merged)
+    ? summarize(facts)
     : `${first.summary}; and ${counted(findings.length - 1, 'more such change')}`;
-  return { ...merged, summary };
+  return { ...facts, summary };
 }
 
 /** The sites, each with what only its finding said of it. */

@@ -44,6 +44,8 @@ export interface ApiRow extends Row {
   sampled?: true;
   /** Sites with different advice become separate findings, so that each summary can give its own. */
   splitsByAdvice?: true;
+  /** More findings than this are taken to have one cause, and are folded however short the report is. */
+  maxFindings?: number;
   summary(words: SummaryWords): string;
 }
 

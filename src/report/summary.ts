@@ -50,11 +50,11 @@ export function summarize(facts: Facts): string {
   });
 }
 
-/** What is true of one site alone, and its finding's summary does not say: its successor, or its own change. */
+/** The site's own change, where its finding covers several. */
 export function remarkOn(site: Site, finding: Finding): string | null {
-  if (site.successor) return finding.summary.includes(withSuccessor(site)) ? null : successorOf(site);
-  if (!apiRow(finding.rule) || (site.before === undefined && site.after === undefined)) return null;
-  return describeChange(changeAt(site, finding));
+  if (!apiRow(finding.rule)) return null;
+  const change = changeAt(site, finding);
+  return change.before === finding.before && change.after === finding.after ? null : describeChange(change);
 }
 
 function placeholderSummary(sites: Site[]): string {
@@ -91,11 +91,9 @@ function listedWithSuccessors(sites: Site[]): string {
 }
 
 function withSuccessor(site: Site): string {
-  return shortenPath(nameOf(site)) + (site.successor ? ` ${successorOf(site)}` : '');
-}
-
-function successorOf({ successor = '', successorNote }: Site): string {
-  return `→ ${shortenPath(successor)}${successorNote ? `, ${successorNote}` : ''}`;
+  const { successor, successorNote } = site;
+  const name = shortenPath(nameOf(site));
+  return successor ? `${name} → ${shortenPath(successor)}${successorNote ? `, ${successorNote}` : ''}` : name;
 }
 
 /** What a program writes. A nested type's generated name appears only where no path to it is known. */

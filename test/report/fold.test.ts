@@ -17,6 +17,14 @@ test('a report that fits is left as it is', () => {
   expect(foldToFit(findings)).toEqual(findings);
 });
 
+test('many tokens that change are one finding, even in a short report', () => {
+  const token = (n) => finding('token-changed', [site(`Box${n}`)], { before: `a:b:Box${n}V2`, after: `a:b:Box${n}` });
+  expect(summariesOf(times(3, token))).toHaveLength(3);
+  expect(summariesOf(times(4, token))).toEqual([
+    'Token changed: Box0, Box1, Box2 and 1 more, such as a:b:Box0V2 → a:b:Box0',
+  ]);
+});
+
 test('the two sides of a change are folded first', () => {
   const findings = times(11, (index) => [retyped('Box', index), retyped('Box', index, { side: 'output' })]).flat();
   expect(summariesOf(findings)).toEqual(times(11, (n) => `Type changed: Old${n} → New${n} on property Box.p${n}`));

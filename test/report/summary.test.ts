@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { clipAdvice } from '../../src/report/advice.js';
 import { describeChange } from '../../src/report/change-words.js';
-import { remarkOn, symbolOf } from '../../src/report/summary.js';
+import { symbolOf } from '../../src/report/summary.js';
 import { finding, site } from './sites.js';
 
 const summary = (...facts) => finding(...facts).summary;
@@ -51,14 +51,6 @@ test('a summary stays short whatever a package holds', () => {
   const long = 'x'.repeat(10_000);
   const sites = [advised(long, long), advised(`${long}y`, long)];
   expect(summary('type-changed', sites, { before: long, after: long }).length).toBeLessThan(450);
-});
-
-test('a remark gives the successor that the summary had no room for', () => {
-  const removal = finding(
-    'property-removed',
-    [...'abcd'].map((name) => succeeded(name, `${name}s`, 'now a list')),
-  );
-  expect(removal.sites.map((removed) => remarkOn(removed, removal))).toEqual([null, null, null, '→ ds, now a list']);
 });
 
 const LONG = 'GatewayTargetHttpTargetConfiguration';
