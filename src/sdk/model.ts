@@ -3,34 +3,15 @@ import type { OwnerKind } from '../report/report.js';
 import type { Side } from '../report/severity.js';
 import type { LineFinder } from '../support/text.js';
 import { type DocComments, NO_DOC_COMMENTS } from './doc-comments/comments.js';
-import type { Type } from './types.js';
+import type { HandWritten, Part } from './hand-written.js';
+import type { Member } from './types.js';
+
+export type { Member };
 
 export const SIDES: readonly Side[] = ['input', 'output'];
 
 /** The name of the module of a provider's stack settings, and of the declaration that has them as its inputs. */
 export const CONFIG = 'config';
-
-/** A property's declared type. */
-export interface Annotation {
-  type: Type;
-  /**
-   * What the language wraps around the type, outermost first: `Input<T | undefined>`, `InputType[X]`.
-   * A generator can change this while the schema stays still.
-   */
-  spelling: readonly string[];
-}
-
-export interface Member extends Annotation {
-  /** Null where the language does not show it. */
-  optional: boolean | null;
-  /** The advice, which may be empty; null when not deprecated. */
-  deprecation: string | null;
-  offset: number;
-  /** What programs call it, where the language does not use Pulumi's name. */
-  identifier?: string;
-  /** Where all but the outermost level of `spelling` is written, if not at `offset`. */
-  innerOffset?: number;
-}
 
 export type Members = Map<string, Member>;
 
@@ -98,8 +79,9 @@ export interface Declaration {
   constants: ReadonlyMap<string, EnumConstant>;
   /** The unqualified name of what a resource's class extends, and whether it has a constructor of its own. */
   inheritance: { base: string; hasConstructor: boolean } | null;
-  /** The source of its parts that the model has no place for. Where one changes or goes, the effect is unknown. */
-  unread: string[];
+  /** What it declares that Pulumi's model has no place for. */
+  parts: Part[];
+  handWritten: HandWritten | null;
   /** Null where there is no code to read it from. */
   behaviour(): Behaviour | null;
   /** A shortcut's: where it is equal in two releases, so is the behaviour. Undefined proves nothing. */
@@ -127,12 +109,16 @@ export function createDeclaration(
     positional: [],
     constants: NO_CONSTANTS,
     inheritance: null,
-    unread: [],
+    parts: [],
+    handWritten: null,
     behaviour: noBehaviour,
     behaviourFingerprint: noFingerprint,
     ...facts,
   };
 }
+
+/** `.d.ts`, `.ts` or `.py`. */
+const EXTENSION = /\.[^/]*$/;
 
 /** What makes two releases' declarations the same one. Hand-written files may repeat a name within a module. */
 export function declarationKey({
@@ -141,7 +127,7 @@ export function declarationKey({
   name,
   file,
 }: Pick<Declaration, 'kind' | 'module' | 'name' | 'file'>): string {
-  return `${kind} ${kind === 'other' ? file : module} ${name}`;
+  return `${kind} ${kind === 'other' ? file.replace(EXTENSION, '') : module} ${name}`;
 }
 
 /** Who makes the resource: the provider's plugin, or code that creates other resources. Null where its base does not say. */

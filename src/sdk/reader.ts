@@ -59,6 +59,12 @@ export interface Reader {
   declaredIn(path: string): string | null;
   /** The paths that the modules named by an index may have. Empty for any other file. */
   indexedBy(path: string): string[];
+  /** Whether the file is the one that a program gets by importing its folder. */
+  isIndex(path: string): boolean;
+  /** What a program can import from the file. */
+  exportedNames(path: string): Set<string>;
+  /** Without parsing: false only for a file that adds nothing to another file's class. */
+  mayHoldMixins(file: SourceFile): boolean;
   declarations(file: SourceFile): Declaration[];
   /** The whole of a file of nested types, in sections. Undefined where it cannot be cut. */
   sections?(file: SourceFile, side: Side): Section[] | undefined;

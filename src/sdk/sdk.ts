@@ -42,6 +42,11 @@ export class Sdk {
     const enums = this.reader.files.flatMap((file) => (file.holds === 'enums' ? this.declarationsIn(file) : []));
     return groupBy(enums, ({ name }) => name);
   });
+  readonly #exports = new Map<string, Set<string> | null>();
+  readonly #mixins = once(() => {
+    const files = this.reader.files.filter((file) => file.holds === 'declarations' && this.reader.mayHoldMixins(file));
+    return files.flatMap((file) => this.declarationsIn(file).filter(({ handWritten }) => handWritten?.mixinOf));
+  });
 
   constructor(
     readonly tree: PackageTree,
@@ -62,6 +67,23 @@ export class Sdk {
 
   declarationsIn(file: SourceFile): Declaration[] {
     return remember(this.#declarations, file, () => ifReadable(() => this.reader.declarations(file)) ?? []);
+  }
+
+  /** What a program gets by importing the module. Null where it has no index that can be read. */
+  exportsOf(module: string): Set<string> | null {
+    return remember(this.#exports, module, () => {
+      const index = this.filesOf(module).find(
+        ({ path, holds }) => holds === 'declarations' && this.reader.isIndex(path),
+      );
+      return (index && ifReadable(() => this.reader.exportedNames(index.path))) ?? null;
+    });
+  }
+
+  /** The `declare module` blocks that add to a class. */
+  mixinsOf(type: { module: string | null; name: string }): Declaration[] {
+    return this.#mixins().filter(
+      ({ handWritten }) => handWritten?.mixinOf && typeKey(handWritten.mixinOf) === typeKey(type),
+    );
   }
 
   /** The parts that a file's nested types are located in, one at a time. Most files are their own only part. */

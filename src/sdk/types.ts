@@ -27,6 +27,28 @@ export type Type =
   | { kind: 'union'; options: Type[] }
   | NamedType;
 
+/** A property's declared type. */
+export interface Annotation {
+  type: Type;
+  /**
+   * What the language wraps around the type, outermost first: `Input<T | undefined>`, `InputType[X]`.
+   * A generator can change this while the schema stays still.
+   */
+  spelling: readonly string[];
+}
+
+export interface Member extends Annotation {
+  /** Null where the language does not show it. */
+  optional: boolean | null;
+  /** The advice, which may be empty; null when not deprecated. */
+  deprecation: string | null;
+  offset: number;
+  /** What programs call it, where the language does not use Pulumi's name. */
+  identifier?: string;
+  /** Where all but the outermost level of `spelling` is written, if not at `offset`. */
+  innerOffset?: number;
+}
+
 export const ANY: Type = { kind: 'any' };
 export const UNSTATED: Type = { kind: 'any', isUnstated: true };
 

@@ -112,7 +112,7 @@ function removal(declaration: Declaration): Change[] {
   if (declaration.kind === 'resource' || declaration.kind === 'function') {
     return [{ rule: `${declaration.kind}-removed`, ...site }];
   }
-  return declaration.kind === 'other' ? [] : [{ rule: 'type-removed', ...site }];
+  return [{ rule: 'type-removed', ...site }];
 }
 
 function changedKind(oldDeclaration: Declaration, declaration: Declaration): Change[] {

@@ -7,6 +7,7 @@ import type { SdkPair } from '../../sdk/sdk.js';
 import { type NestedTypes, type Sdk, stemOf } from '../../sdk/sdk.js';
 import { isSameSpan } from '../../sdk/shortcuts/unchanged.js';
 import { asDeclaration, type DeclarationStub, declarationReloader, stubOf } from '../../sdk/stubs.js';
+import { groupBy } from '../../support/collections.js';
 import { copyString } from '../../support/text.js';
 import { isUnreadable } from '../../syntax/unreadable.js';
 
@@ -28,6 +29,21 @@ class Matcher<T> {
     others.delete(key);
     if (release === 'before') this.onMatch(item, other);
     else this.onMatch(other, item);
+  }
+
+  /** Gives what is still unmatched a second chance, under a looser key. */
+  matchRest(keyOf: (item: T) => string, belongTogether: (before: T, after: T) => boolean): void {
+    const { before, after } = this.unmatched;
+    const candidates = groupBy(after, ([, item]) => keyOf(item));
+    for (const [key, item] of before) {
+      const match = candidates
+        .get(keyOf(item))
+        ?.find(([other, each]) => after.has(other) && belongTogether(item, each));
+      if (!match) continue;
+      before.delete(key);
+      after.delete(match[0]);
+      this.onMatch(item, match[1]);
+    }
   }
 }
 
@@ -90,6 +106,7 @@ export function pairDeclarations(
 
   for (const path of changedSources(sdks, changed, skip)) guarded(path, () => pairFile(path));
 
+  declarations.matchRest(nameInModule, isHandWrittenPair);
   const isExplained = mentionTest(sdks.before, changed);
   for (const before of declarations.unmatched.before.values()) {
     if (before.kind !== 'enum' || !isExplained(before.name)) compare({ before: asDeclaration(before) });
@@ -101,6 +118,18 @@ export function pairDeclarations(
     }
   }
   return unanalysed;
+}
+
+function nameInModule({ module, name }: Declaration | DeclarationStub): string {
+  return `${module} ${name}`;
+}
+
+/** What is hand-written may move to another file, and a class or a function may enter or leave the model. */
+function isHandWrittenPair(...pair: (Declaration | DeclarationStub)[]): boolean {
+  const forms = pair.map((each) => ('handWritten' in each && each.handWritten?.form) || each.kind);
+  const isOnly = (...allowed: string[]) => forms.every((form) => allowed.includes(form));
+  if (pair.every(({ kind }) => kind === 'other')) return true;
+  return isOnly('class', 'resource') || isOnly('function');
 }
 
 type Contents = { declarations: Declaration[] } & Partial<Record<Side, NestedTypes>>;
@@ -134,9 +163,10 @@ function changedSources(
   const isSource = (path: string) => before.file(path) !== undefined || after.file(path) !== undefined;
   const sources = new Set<string>();
   for (const path of changed) {
-    const source = isSource(path) ? path : (after.reader.declaredIn(path) ?? before.reader.declaredIn(path));
-    if (source === null) continue;
-    if (isSource(source)) sources.add(source);
+    const candidates = isSource(path) ? [path] : [after, before].flatMap(({ reader }) => reader.declaredIn(path) ?? []);
+    if (candidates.length === 0) continue;
+    const source = candidates.find(isSource);
+    if (source !== undefined) sources.add(source);
     // Code that is new to a generated SDK cannot have had callers.
     else if (!after.reader.generated || before.tree.read(path)) skip(path, 'Has no type declarations');
   }

@@ -3,8 +3,7 @@ import { copyString } from '../../support/text.js';
 import { literalOf, operandsOf, subscriptsOf } from '../../syntax/python/expressions.js';
 import { parsePythonExpression } from '../../syntax/python/parse.js';
 import { childNodes, dottedName, type PythonExpression, type PythonNode } from '../../syntax/python/tree.js';
-import type { Annotation } from '../model.js';
-import { ANY, foreignType, formatType, type Type, UNSTATED, unionOf } from '../types.js';
+import { ANY, type Annotation, foreignType, formatType, type Type, UNSTATED, unionOf } from '../types.js';
 
 interface PythonAnnotation extends Annotation {
   /** How many times the outermost type is marked as optional. */

@@ -1,5 +1,5 @@
 // The resources and functions that one Python module declares.
-import { collapseWhitespace, type LineFinder } from '../../support/text.js';
+import type { LineFinder } from '../../support/text.js';
 import {
   bracketedPart,
   type Definition,
@@ -13,6 +13,7 @@ import { createDeclaration, type Declaration, type Member, type Members } from '
 import { readAnnotation } from './annotations.js';
 import { adviceIn, warningIn } from './bodies.js';
 import { behaviourOf, camelCase, inputsOf, outputsOf, type PythonClass, readClass } from './classes.js';
+import { isPrivate, partsOf, partsOfMember } from './hand-written.js';
 
 export interface ModuleScope {
   file: string;
@@ -52,26 +53,16 @@ export function readModule(statements: Statement[], scope: ModuleScope): Declara
   for (const definition of byName.values()) {
     const { name, start: offset } = definition;
     if (context.consumed.has(name) || isPrivate(definition)) continue;
-    declarations.push(createDeclaration({ kind: 'other', ...scope, name, offset, unread: signatureOf(definition) }));
+    const form = definition.keyword === 'def' ? 'function' : 'class';
+    const handWritten = { form, isExported: true, mixinOf: null } as const;
+    const parts = partsOf(definition, scope.module);
+    declarations.push(createDeclaration({ kind: 'other', ...scope, name, offset, parts, handWritten }));
   }
   return declarations;
 }
 
 function resourceBaseOf(definition: Definition): string | undefined {
   return RESOURCE_BASE.exec(bracketedPart(definition))?.[1];
-}
-
-function isPrivate({ name }: Definition): boolean {
-  return name.startsWith('_') && name !== '__init__';
-}
-
-/** All that a caller sees of a hand-written definition. */
-function signatureOf(definition: Definition): string[] {
-  const header = collapseWhitespace(definition.text).replace(/\b_?builtins\./g, '');
-  if (definition.keyword === 'def') return [header];
-  const methods = definitionsIn(definition.body).filter((method) => !isPrivate(method));
-  const fields = definition.body.filter(({ text }) => /^[A-Za-z]\w*\s*[:=]/.test(text)).map(({ text }) => text);
-  return [header, ...fields, ...methods.flatMap(signatureOf)];
 }
 
 function tokenIn({ body }: Definition): string | undefined {
@@ -130,7 +121,7 @@ function readResource(definition: Definition, context: FileContext): Declaration
   for (const member of resource.definitions) {
     if (member.keyword === 'class' || resource.getters.has(member.name) || isGenerated(member)) continue;
     if (tokenIn(member)) declaration.methods.push(readFunction(member, context, name));
-    else declaration.unread.push(...signatureOf(member));
+    else declaration.parts.push(...partsOfMember(member, module));
   }
   return declaration;
 }

@@ -16,6 +16,7 @@ import type { NestedTypeSpan, Reader, SourceFile } from '../reader.js';
 import { inputTypeName, moduleOfFolders, outputTypeName } from './annotations.js';
 import { behaviourOf, inputsOf, outputsOf, readClass } from './classes.js';
 import { readModule } from './declarations.js';
+import { exportedNames } from './exports.js';
 import { pythonModulesIn, pythonNamesIn } from './mentions.js';
 import { hasGeneratedHeader, plumbingPattern } from './shortcuts/generated.js';
 import { readConfig, readEnums } from './values.js';
@@ -109,6 +110,9 @@ export function readPython(tree: PackageTree): Reader {
     // Stubs and extension modules of another package are code that nothing here reads.
     declaredIn: (path) => (root === null && /\.(?:pyi|pyd|so)$/.test(path) ? path : null),
     indexedBy,
+    isIndex: (path) => posix.basename(path) === '__init__.py',
+    exportedNames: (path) => exportedNames(tree, path),
+    mayHoldMixins: () => false,
     declarations,
     nestedTypes,
     namesMentioned: (source) => pythonNamesIn(tree, source, isGenerated),

@@ -5,6 +5,7 @@ import { once } from '../once.js';
 import type { SourceFile } from '../reader.js';
 import { formatType, isSameType, type Type } from '../types.js';
 import { readMember } from './annotations.js';
+import { languageOf } from './layout.js';
 import { hasNoAliases } from './shortcuts/generated.js';
 
 /** `import("./bucket").Bucket` and `(typeof Tier)[keyof typeof Tier]` only give a declaration another home. */
@@ -20,7 +21,7 @@ export function aliasFinder(tree: PackageTree, files: SourceFile[]): (name: stri
     for (const { path, holds } of files) {
       const bytes = holds === 'declarations' ? tree.read(path) : undefined;
       if (!bytes || hasNoAliases(bytes)) continue;
-      for (const [name, type] of ifReadable(() => aliasesIn(bytes.toString())) ?? []) {
+      for (const [name, type] of ifReadable(() => aliasesIn(bytes.toString(), path)) ?? []) {
         const other = byName.get(name) ?? type;
         byName.set(name, other !== 'ambiguous' && isSameType(other, type) ? type : 'ambiguous');
       }
@@ -33,9 +34,9 @@ export function aliasFinder(tree: PackageTree, files: SourceFile[]): (name: stri
   };
 }
 
-function aliasesIn(text: string): [name: string, meaning: Type][] {
+function aliasesIn(text: string, path: string): [name: string, meaning: Type][] {
   const aliases: [string, Type][] = [];
-  walk(parse(text, 'dts'), (node) => {
+  walk(parse(text, languageOf(path)), (node) => {
     const alias = node.type === 'ExportNamedDeclaration' ? node.declaration : null;
     if (alias?.type !== 'TSTypeAliasDeclaration' || alias.typeParameters) return undefined;
     if (FORWARDING.test(sourceOf(alias.typeAnnotation, text))) return 'skip';

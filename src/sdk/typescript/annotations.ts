@@ -1,13 +1,14 @@
 // TypeScript's types and interfaces in the model's terms.
 import type { Node, TSType } from 'oxc-parser';
 import type { Side } from '../../report/severity.js';
-import { deprecationIn, lastPart, moduleName, nameOf, sourceOf } from '../../syntax/typescript/syntax.js';
+import { lastPart, moduleName, nameOf } from '../../syntax/typescript/syntax.js';
 import type { Member, Members } from '../model.js';
-import { ANY, foreignType, type Type, unionOf } from '../types.js';
+import { ANY, foreignType, type Type, UNSTATED, unionOf } from '../types.js';
+import { type Block, shownIn, type Text } from './entries.js';
+import { typeText } from './type-text.js';
 
 /** The text that nodes were parsed from, and how to read the names in it. */
-export interface Scope {
-  text: string;
+export interface Scope extends Text {
   /** Pulumi's name for the input type that is declared under this one. */
   inputName(declared: string): string;
 }
@@ -18,16 +19,13 @@ const LISTS = new Set(['Array', 'ReadonlyArray']);
 const OWN_TYPE = /^(?:types\.)?(input|output|enum)s?\.(?:(.+)\.)?(\w+)$/;
 
 /** The properties in the body of an interface or a class. */
-export function readMembers(body: { start: number; body: Node[] }, side: Side, scope: Scope): Members {
+export function readMembers(body: Block, side: Side, scope: Scope): Members {
   const members: Members = new Map();
-  let previousEnd = body.start;
-  for (const node of body.body) {
-    if (node.type === 'TSPropertySignature' || (node.type === 'PropertyDefinition' && isPublic(node))) {
-      const member = readMember(node, node.typeAnnotation?.typeAnnotation, side, scope);
-      member.deprecation = deprecationIn(scope.text.slice(previousEnd, node.start));
-      members.set(nameOf(node.key), member);
-    }
-    previousEnd = node.end;
+  for (const { node, deprecation } of shownIn(body, scope)) {
+    if (node.type !== 'TSPropertySignature' && !(node.type === 'PropertyDefinition' && isPublic(node))) continue;
+    const member = readMember(node, node.typeAnnotation?.typeAnnotation, side, scope);
+    member.deprecation = deprecation;
+    members.set(nameOf(node.key), member);
   }
   return members;
 }
@@ -43,7 +41,7 @@ export function readMember(
   scope: Scope,
 ): Member {
   const spelling: string[] = [];
-  const type = annotation ? readType(annotation, scope, spelling) : ANY;
+  const type = annotation ? readType(annotation, scope, spelling) : UNSTATED;
   if (node.optional && spelling[0]) spelling[0] = spelling[0].replace(/ \| undefined$/, '');
   // An input that admits `undefined` must still be written, unless it has the question mark.
   const optional = node.optional === true || (side === 'output' && spelling[0]?.includes('undefined') === true);
@@ -109,7 +107,7 @@ function readBare(node: TSType, scope: Scope, spelling: string[]): Type {
       if (name === 'Record' && second) return collection('map', second);
     }
   }
-  return foreignType(sourceOf(node, scope.text));
+  return foreignType(typeText(node, scope.text));
 }
 
 export function readReference(name: string, scope: Scope): Type {
@@ -121,9 +119,10 @@ export function readReference(name: string, scope: Scope): Type {
   return name === 'pulumi.ID' || name === 'pulumi.URN' ? { kind: 'string' } : foreignType(lastPart(name));
 }
 
-export function literalValue(node: TSType | undefined): string | number | boolean | undefined {
-  if (node?.type !== 'TSLiteralType') return undefined;
-  const { literal } = node;
-  if (literal.type === 'UnaryExpression') return Number(literal.operator + nameOf(literal.argument));
-  return literal.type === 'Literal' && typeof literal.value !== 'bigint' ? literal.value : undefined;
+/** Of a literal, or of the type that one is. */
+export function literalValue(node: Node | undefined): string | number | boolean | undefined {
+  if (node?.type === 'TSLiteralType') return literalValue(node.literal);
+  if (node?.type === 'UnaryExpression' && node.operator === '-') return -Number(nameOf(node.argument));
+  const value = node?.type === 'Literal' ? node.value : undefined;
+  return typeof value === 'object' || typeof value === 'bigint' ? undefined : value;
 }

@@ -1,4 +1,4 @@
-// Tokens, aliases, defaults and secrets, which only the compiled JavaScript shows.
+// Tokens, aliases, defaults and secrets, which only the code shows: the compiled JavaScript, or else the source.
 import type { Class, Node } from 'oxc-parser';
 import type { LineFinder } from '../../support/text.js';
 import { lastPart, nameOf, parse, sourceOf, walk } from '../../syntax/typescript/syntax.js';
@@ -10,8 +10,10 @@ import {
   emptyBehaviour,
   formatDefault,
 } from '../model.js';
+import { withoutAssertions } from './entries.js';
+import { languageOf } from './layout.js';
 
-/** A file of JavaScript, or a span of one. */
+/** A file of code, or a span of one. */
 export interface Code {
   file: string;
   text: string;
@@ -24,18 +26,14 @@ type LocatedBehaviour = Behaviour & { lines: BehaviourLines };
 const INPUT = /^(?:resourceInputs|inputs)\.(.+)/;
 /** A lookup assigns each input too, from its state: `state?.size` or `(state ? state.size : undefined)`. */
 const FROM_STATE = /^\(?state\b/;
-/** `host` in `__config.get("host")`. */
-const SETTING = /__config\.\w+\("([^"]+)"\)/;
-
-/** `bucket.js` for `bucket.d.ts`. */
-export function compiledPath(declarationsPath: string): string {
-  return declarationsPath.replace(/\.d\.([cm]?)ts$/, '.$1js');
-}
+/** `host` in `__config.get("host")`, or in a source's `__config.getObject<string[]>("host")`. */
+const SETTING = /__config\.\w+(?:<[^(]*>)?\("([^"]+)"\)/;
+const READS_OF_SETTINGS = new Set(['ReturnStatement', 'AssignmentExpression', 'VariableDeclarator']);
 
 /** By class name. */
 export function readResourceCode(code: Code): Map<string, Behaviour> {
   const behaviours = new Map<string, LocatedBehaviour>();
-  walk(parse(code.text, 'js'), (node) => {
+  walk(parse(code.text, languageOf(code.file)), (node) => {
     if ((node.type === 'ClassDeclaration' || node.type === 'ClassExpression') && node.id) {
       behaviours.set(node.id.name, readClass(node, code));
       return 'skip';
@@ -103,8 +101,8 @@ function noteConstructorFact(node: Node, behaviour: LocatedBehaviour, { text, li
 export function readConfigCode(code: Code): Map<string, Behaviour> {
   const { text, lineAt } = code;
   const behaviour = startingAt(0, code);
-  walk(parse(text, 'js'), (node) => {
-    const isRead = node.type === 'ReturnStatement' || node.type === 'AssignmentExpression';
+  walk(parse(text, languageOf(code.file)), (node) => {
+    const isRead = READS_OF_SETTINGS.has(node.type);
     const setting = isRead && SETTING.exec(text.slice(node.start, node.end))?.[1];
     if (!setting) return undefined;
     noteDefault(behaviour, setting, node, text);
@@ -119,7 +117,7 @@ export function readNestedCode(code: Code): Behaviour {
   const { text, lineAt } = code;
   const behaviour = startingAt(0, code);
   if (text === '') return behaviour;
-  walk(parse(text, 'js'), (node) => {
+  walk(parse(text, languageOf(code.file)), (node) => {
     if (node.type !== 'Property') return undefined;
     noteDefault(behaviour, nameOf(node.key), node, text);
     behaviour.lines.inputs.set(nameOf(node.key), lineAt(node.start));
@@ -149,7 +147,8 @@ function choiceIn(node: Node): [Node, Node] | null {
   return [nullCheck.left.type === 'AssignmentExpression' ? nullCheck.left.right : nullCheck.left, node.alternate];
 }
 
-function alternatives(node: Node): Node[] {
+function alternatives(expression: Node): Node[] {
+  const node = withoutAssertions(expression);
   return choiceIn(node)?.flatMap(alternatives) ?? [node];
 }
 

@@ -1,26 +1,24 @@
-// The resources, functions, enums and settings that one .d.ts file declares.
+// The resources, functions, enums and settings that one file declares.
 import type { Class, Function as FunctionNode, Node, TSInterfaceDeclaration, TSType } from 'oxc-parser';
 import type { Side } from '../../report/severity.js';
+import { groupBy } from '../../support/collections.js';
 import type { LineFinder } from '../../support/text.js';
 import { capitalised } from '../../support/words.js';
-import { deprecationIn, lastPart, nameOf, parse, sourceOf } from '../../syntax/typescript/syntax.js';
+import { lastPart, nameOf, parse } from '../../syntax/typescript/syntax.js';
 import { CONFIG, createDeclaration, type Declaration, type EnumConstant, type Members } from '../model.js';
 import { isPublic, literalValue, readMember, readMembers, type Scope, typeArgument } from './annotations.js';
+import { annotationOf, bindingOf, type Entry, entriesIn, shownIn, withoutAssertions } from './entries.js';
+import { callPart, formOf, partsOf, partsOfMember } from './hand-written.js';
+import { languageOf } from './layout.js';
 
 export interface FileScope extends Scope {
   path: string;
   module: string;
   lineAt: LineFinder;
   role: 'config' | 'enums' | 'code';
+  /** The module of a file that this one imports. Null for another package's. */
+  moduleOf(specifier: string): string | null;
   codeOf(name: string): Pick<Declaration, 'behaviour' | 'behaviourFingerprint'>;
-}
-
-/** One named thing in the file's syntax. Several, such as a class and its `Args`, make one declaration. */
-interface Entry {
-  node: Node;
-  /** Qualified by any namespace that holds it. */
-  name: string;
-  deprecation: string | null;
 }
 
 interface FileContext extends FileScope {
@@ -30,7 +28,7 @@ interface FileContext extends FileScope {
 }
 
 export function readDeclarations(scope: FileScope): Declaration[] {
-  const entries = entriesIn(parse(scope.text, 'dts'), '', scope.text);
+  const entries = entriesIn(parse(scope.text, languageOf(scope.path)).body, scope);
   if (scope.role === 'config') return [readConfig(entries, scope)];
   if (scope.role === 'enums') return entries.flatMap((entry) => readEnum(entry, scope) ?? []);
 
@@ -39,46 +37,27 @@ export function readDeclarations(scope: FileScope): Declaration[] {
   const declarations: Declaration[] = [];
   for (const entry of entries) {
     const { node, name } = entry;
-    if (file.consumed.has(name)) continue;
+    if (file.consumed.has(name) || (scope.isSource && !entry.isExported)) continue;
     if (node.type === 'ClassDeclaration' && nameOf(node.superClass).endsWith('Resource')) {
       declarations.push(readResource(node, entry, file));
-    } else if (node.type === 'TSDeclareFunction' && isInvoke(node, file)) {
+    } else if (isFunction(node) && isInvoke(node, file)) {
       declarations.push({ ...readFunction(node, entry, file), companion: takeOutputForm(name, entries, file) });
     }
   }
-  return [...declarations, ...handWritten(entries, file)];
+  return [...declarations, ...readHandWritten(entries, file)];
 }
 
-function entriesIn(block: { start: number; body: Node[] }, prefix: string, text: string): Entry[] {
-  let previousEnd = prefix ? block.start : 0;
-  return block.body.flatMap((statement): Entry[] => {
-    const deprecation = deprecationIn(text.slice(previousEnd, statement.start));
-    previousEnd = statement.end;
-    const isExport = statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
-    const node = isExport ? statement.declaration : statement;
-    if (node?.type === 'TSModuleDeclaration') {
-      return node.body ? entriesIn(node.body, `${prefix}${nameOf(node.id)}.`, text) : [];
-    }
-    const nodes: Node[] = node?.type === 'VariableDeclaration' ? node.declarations : node ? [node] : [];
-    return nodes.flatMap((part) =>
-      'id' in part && !isReExport(part, text) ? [{ node: part, name: prefix + nameOf(part.id), deprecation }] : [],
-    );
-  });
-}
-
-/** Index files load lazily through `const Bucket: typeof import("./bucket").Bucket`, and a type alias to match. */
-function isReExport(node: Node, text: string): boolean {
-  if (node.type !== 'VariableDeclarator' && node.type !== 'TSTypeAliasDeclaration') return false;
-  return /^[\w ]+[:=] (?:typeof )?import\("[^"]*"\)\.\w+;?$/.test(text.slice(node.start, node.end));
+function isFunction(node: Node | undefined): node is FunctionNode {
+  return node?.type === 'TSDeclareFunction' || node?.type === 'FunctionDeclaration';
 }
 
 function place(kind: Declaration['kind'], { node, name, deprecation }: Entry, { module, path, lineAt }: FileScope) {
   return { kind, module, name, file: path, offset: node.start, lineAt, deprecation };
 }
 
-function annotationOf(node: Node | undefined): TSType | undefined {
-  const annotation = node && 'typeAnnotation' in node ? node.typeAnnotation : undefined;
-  return annotation?.type === 'TSTypeAnnotation' ? annotation.typeAnnotation : undefined;
+/** The name of a parameter's type. */
+function typeNameOf(parameter: Node | undefined): string {
+  return nameOf(annotationOf(bindingOf(parameter)));
 }
 
 /** The members of the file's own interface of that name, with those that it inherits; null where any are elsewhere. */
@@ -106,26 +85,29 @@ function readResource(node: Class, entry: Entry, file: FileContext): Declaration
     inheritance,
     ...file.codeOf(name),
   });
-  let previousEnd = node.body.start;
-  for (const element of node.body.body) {
-    const deprecation = deprecationIn(file.text.slice(previousEnd, element.start));
-    previousEnd = element.end;
-    if (element.type !== 'MethodDefinition') continue;
+  for (const { node: element, deprecation } of shownIn(node.body, file)) {
+    if (element.type === 'PropertyDefinition' && (isPublic(element) || nameOf(element.key) === '__pulumiType'))
+      continue;
+    const keepAsPart = () => resource.parts.push(...partsOfMember(element, deprecation, file));
+    if (element.type !== 'MethodDefinition') {
+      keepAsPart();
+      continue;
+    }
     const { kind, key, value } = element;
     if (kind === 'constructor') {
-      const args = nameOf(annotationOf(value.params[1]));
+      const args = typeNameOf(value.params[1]);
       if (value.params[1] && !args.endsWith('ResourceOptions')) resource.input = membersOf(args, 'input', file);
       inheritance.hasConstructor = true;
-      if (!resource.input) resource.unread.push(sourceOf(element, file.text));
+      if (!resource.input) keepAsPart();
     } else if (element.static && nameOf(key) === 'get') {
       const state = value.params.find((param) => nameOf(param) === 'state');
       resource.hasState = state !== undefined;
       resource.companion = `${name}.get`;
-      file.consumed.add(nameOf(annotationOf(state)));
-    } else if (isPublic(element) && isRemoteMethod(value)) {
+      file.consumed.add(typeNameOf(state));
+    } else if (kind === 'method' && isPublic(element) && isRemoteMethod(value)) {
       resource.methods.push(readFunction(value, { node: element, name: `${name}.${nameOf(key)}`, deprecation }, file));
-    } else if (element.accessibility !== 'private' && nameOf(key) !== 'isInstance') {
-      resource.unread.push(sourceOf(element, file.text));
+    } else if (nameOf(key) !== 'isInstance') {
+      keepAsPart();
     }
   }
   return resource;
@@ -138,7 +120,7 @@ function resultOf({ returnType }: FunctionNode): TSType | undefined {
 }
 
 function isOptions(param: Node): boolean {
-  return /Invoke\w*Options$/.test(nameOf(annotationOf(param)));
+  return /Invoke\w*Options$/.test(typeNameOf(param));
 }
 
 function isInvoke(node: FunctionNode, file: FileContext): boolean {
@@ -147,7 +129,7 @@ function isInvoke(node: FunctionNode, file: FileContext): boolean {
 }
 
 function isRemoteMethod(node: FunctionNode): boolean {
-  return resultOf(node) !== undefined && node.params.every((param) => nameOf(param) === 'args');
+  return resultOf(node) !== undefined && node.params.every((param) => nameOf(bindingOf(param)) === 'args');
 }
 
 function readFunction(node: FunctionNode, entry: Entry, file: FileContext): Declaration {
@@ -156,13 +138,14 @@ function readFunction(node: FunctionNode, entry: Entry, file: FileContext): Decl
   file.consumed.add(entry.name).add(`${resultName}Result`);
   // One that has only an `Output` form, or takes its inputs one by one, still declares an interface for plain inputs.
   file.consumed.add(`${capitalised(entry.name).replace(/Output$/, '')}Args`);
-  const params = node.params.filter((param) => !isOptions(param));
+  const bindings = node.params.map((param) => bindingOf(param) ?? param);
+  const params = bindings.filter((param) => !isOptions(param));
   const result = resultOf(node);
   const asMembers = (parts: [string, Node, TSType | undefined][], side: Side): Members =>
     new Map(parts.map(([name, at, type]) => [name, readMember(at, type, side, file)]));
   const isBundled = params.length === 1 && nameOf(params[0]) === 'args';
   const input = isBundled
-    ? membersOf(nameOf(annotationOf(params[0])), 'input', file)
+    ? membersOf(typeNameOf(params[0]), 'input', file)
     : asMembers(
         params.map((param) => [nameOf(param), param, annotationOf(param)]),
         'input',
@@ -170,37 +153,42 @@ function readFunction(node: FunctionNode, entry: Entry, file: FileContext): Decl
   const output = file.interfaces.has(nameOf(result))
     ? membersOf(nameOf(result), 'output', file)
     : asMembers(result && result.type !== 'TSVoidKeyword' ? [['result', result, result]] : [], 'output');
-  const positional = node.params.map((param) => (isOptions(param) ? 'opts' : nameOf(param)));
-  const unread = input && output ? [] : [sourceOf(node, file.text)];
-  return createDeclaration({ ...place('function', entry, file), input, output, unread, positional });
+  const positional = bindings.map((param) => (isOptions(param) ? 'opts' : nameOf(param)));
+  const parts = input && output ? [] : [callPart(node, node.start, file)];
+  return createDeclaration({ ...place('function', entry, file), input, output, parts, positional });
 }
 
 /** `getXOutput` and its arguments repeat `getX`. */
 function takeOutputForm(name: string, entries: Entry[], file: FileContext): string | null {
   const outputForm = entries.find((candidate) => candidate.name === `${name}Output`);
-  if (outputForm?.node.type !== 'TSDeclareFunction') return null;
-  file.consumed.add(outputForm.name).add(nameOf(annotationOf(outputForm.node.params[0])));
+  if (!outputForm || !isFunction(outputForm.node)) return null;
+  file.consumed.add(outputForm.name).add(typeNameOf(outputForm.node.params[0]));
   return outputForm.name;
 }
 
 /** Overloads and merged declarations share a name, and count as one. */
-function handWritten(entries: Entry[], file: FileContext): Declaration[] {
-  const declarations = new Map<string, Declaration>();
-  for (const entry of entries) {
-    if (file.consumed.has(entry.name) || entry.name.endsWith('ProvideDefaults')) continue;
-    const declaration = declarations.get(entry.name) ?? createDeclaration(place('other', entry, file));
-    declaration.unread.push(sourceOf(entry.node, file.text));
-    declarations.set(entry.name, declaration);
-  }
-  return [...declarations.values()];
+function readHandWritten(entries: Entry[], file: FileContext): Declaration[] {
+  const remaining = entries.filter(({ name }) => !file.consumed.has(name) && !name.endsWith('ProvideDefaults'));
+  return [...groupBy(remaining, ({ name }) => name).values()].map((merged) => {
+    const main = merged.find(({ node }) => formOf(node) !== 'type') ?? merged[0];
+    const { node, name, isExported = true, augments } = main;
+    const isMixin = augments !== undefined && node.type === 'TSInterfaceDeclaration';
+    const mixinOf = isMixin ? { module: file.moduleOf(augments), name: lastPart(name) } : null;
+    const parts = merged.flatMap((entry) => partsOf(entry.node, file));
+    const handWritten = { form: formOf(node), isExported, mixinOf };
+    return createDeclaration({ ...place('other', main, file), parts, handWritten });
+  });
 }
 
+/** `const Tier: { readonly Large: "large" }`, or in a source `const Tier = { Large: "large" } as const`. */
 function readEnum(entry: Entry, file: FileScope): Declaration | undefined {
-  const shape = entry.node.type === 'VariableDeclarator' ? annotationOf(entry.node.id) : undefined;
-  if (shape?.type !== 'TSTypeLiteral') return undefined;
+  const { node } = entry;
+  if (node.type !== 'VariableDeclarator') return undefined;
+  const shape = node.init ? withoutAssertions(node.init) : annotationOf(node.id);
+  if (shape?.type !== 'TSTypeLiteral' && shape?.type !== 'ObjectExpression') return undefined;
   const constants = new Map<string, EnumConstant>();
-  for (const member of shape.members) {
-    const value = literalValue(annotationOf(member));
+  for (const member of shape.type === 'TSTypeLiteral' ? shape.members : shape.properties) {
+    const value = literalValue(member.type === 'Property' ? member.value : annotationOf(member));
     if (value !== undefined && 'key' in member) constants.set(nameOf(member.key), { value, offset: member.start });
   }
   return createDeclaration({ ...place('enum', entry, file), constants });

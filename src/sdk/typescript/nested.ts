@@ -9,14 +9,19 @@ import { moduleName, nameOf, parse, sourceOf, walk } from '../../syntax/typescri
 import { decoded, undecoded } from '../../syntax/undecoded.js';
 import { ifReadable, UnreadableSource } from '../../syntax/unreadable.js';
 import { jsDocComments } from '../doc-comments/typescript.js';
+import type { Part } from '../hand-written.js';
 import { type Behaviour, createDeclaration, type Members } from '../model.js';
 import type { NestedTypeSpan, Section } from '../reader.js';
 import { readMembers, type Scope } from './annotations.js';
-import { compiledPath, readNestedCode } from './code.js';
+import { readNestedCode } from './code.js';
+import { base, partsOfMember } from './hand-written.js';
+import { codePath, type Language, languageOf } from './layout.js';
 import { defaultsByLayout } from './shortcuts/default-spans.js';
 import { readGeneratedInterface } from './shortcuts/generated.js';
 import { argsInterfacesIn, interfacesByLayout, type NamedSpan } from './shortcuts/interface-spans.js';
 import { namespacesByLayout } from './shortcuts/sections.js';
+
+const NOT_TYPES = new Set(['ImportDeclaration', 'TSDeclareFunction', 'FunctionDeclaration']);
 
 export interface NestedTypeFile {
   sections(): Section[] | undefined;
@@ -31,14 +36,14 @@ export function openNestedTypes(
   inputName: Scope['inputName'],
 ): NestedTypeFile {
   const { raw, lineAt: lineInFile, excerpt } = undecoded(tree.read(path));
-  const defaults = side === 'input' ? defaultsIn(tree, compiledPath(path)) : undefined;
+  const defaults = side === 'input' ? defaultsIn(tree, codePath(path)) : undefined;
 
   function readSpan(start: number, end: number) {
     const span = raw.slice(start, end);
     const members = readGeneratedInterface(side, { text: span, inputName });
     if (members) {
       const docs = jsDocComments(span, decoded);
-      return { members, unread: [], docs, lineAt: (offset: number) => lineInFile(start + offset) };
+      return { members, parts: [], docs, lineAt: (offset: number) => lineInFile(start + offset) };
     }
     const { text, lineAt } = excerpt(start, end);
     return { ...readInterface(side, { text, inputName }), docs: jsDocComments(text), lineAt };
@@ -47,16 +52,16 @@ export function openNestedTypes(
   // One function for the file, since a closure for each type would double their memory.
   function read(this: NestedTypeSpan) {
     const { module, name, wrapped, start, text } = this;
-    const { members, unread, docs, lineAt } = readSpan(start, start + text.length);
+    const { members, parts, docs, lineAt } = readSpan(start, start + text.length);
     const behaviour = () => defaults?.behaviourOf(module, wrapped ? `${name}Args` : name) ?? null;
-    const facts = { [side]: members, unread, docs, behaviour };
+    const facts = { [side]: members, parts, docs, behaviour };
     return createDeclaration({ kind: 'type', module, name, file: path, offset: 0, lineAt, ...facts });
   }
 
   function types(section?: Section): NestedTypeSpan[] {
     const { start: offset, text } = section ?? { start: 0, text: raw };
     const modules = new Map<NamedSpan['namespaces'], string>();
-    return locateInterfaces(text).map(({ namespaces, name: declared, start, end }) => {
+    return locateInterfaces(text, languageOf(path)).map(({ namespaces, name: declared, start, end }) => {
       const module = remember(modules, namespaces, () => moduleName(namespaces));
       const name = side === 'input' ? inputName(declared) : declared;
       const code = defaults?.codeOf(module, declared) ?? '';
@@ -76,20 +81,21 @@ export function openNestedTypes(
 }
 
 /** The names of a file's interfaces that end in `Args`. */
-export function interfacesNamedArgs(bytes: Buffer = Buffer.alloc(0)): Set<string> {
-  const located = () => ifReadable(() => locateInterfaces(undecoded(bytes).raw)) ?? [];
+export function interfacesNamedArgs(tree: PackageTree, path: string): Set<string> {
+  const bytes = tree.read(path) ?? Buffer.alloc(0);
+  const located = () => ifReadable(() => locateInterfaces(undecoded(bytes).raw, languageOf(path))) ?? [];
   const names = argsInterfacesIn(bytes) ?? located().map(({ name }) => name);
   return new Set(names.filter((name) => name.endsWith('Args')));
 }
 
-export function locateInterfaces(text: string): NamedSpan[] {
-  return interfacesByLayout(text) ?? interfacesAmong(parse(text, 'dts').body, [], text);
+export function locateInterfaces(text: string, language: Language = 'dts'): NamedSpan[] {
+  return interfacesByLayout(text) ?? interfacesAmong(parse(text, language).body, [], text);
 }
 
 function interfacesAmong(statements: Node[], namespaces: string[], text: string): NamedSpan[] {
   return statements.flatMap((statement) => {
     const node = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
-    if (!node || node.type === 'ImportDeclaration' || node.type === 'TSDeclareFunction') return [];
+    if (!node || NOT_TYPES.has(node.type)) return [];
     if (node.type === 'TSModuleDeclaration') {
       return interfacesAmong(node.body?.body ?? [], [...namespaces, ...nameOf(node.id).split('.')], text);
     }
@@ -101,11 +107,15 @@ function interfacesAmong(statements: Node[], namespaces: string[], text: string)
 }
 
 /** The members of the interface that is the scope's whole text, and what else it declares. */
-export function readInterface(side: Side, scope: Scope): { members: Members; unread: string[] } {
+export function readInterface(side: Side, scope: Scope): { members: Members; parts: Part[] } {
   const [node, ...others] = parse(scope.text, 'dts').body;
   if (node?.type !== 'TSInterfaceDeclaration' || others.length > 0) throw new UnreadableSource('unexpected layout');
-  const unread = [...node.extends, ...node.body.body.filter(({ type }) => type !== 'TSPropertySignature')];
-  return { members: readMembers(node.body, side, scope), unread: unread.map((part) => sourceOf(part, scope.text)) };
+  const rest = node.body.body.filter(({ type }) => type !== 'TSPropertySignature');
+  const parts = [
+    ...node.extends.map((each) => base(each, scope)),
+    ...rest.flatMap((each) => partsOfMember(each, null, scope)),
+  ];
+  return { members: readMembers(node.body, side, scope), parts };
 }
 
 /** Looks up the function that gives an interface its defaults. Undefined where the package has no such file. */
@@ -116,7 +126,7 @@ function defaultsIn(tree: PackageTree, file: string) {
   const keyOf = (module: string, name: string) => `${module} ${name.toLowerCase()}`;
   // The compiler numbers a namespace whose name is taken: `network_1`.
   const moduleOf = ({ namespaces }: NamedSpan) => moduleName(namespaces.map((name) => name.replace(/_\d+$/, '')));
-  const located = locateDefaults(text);
+  const located = locateDefaults(text, languageOf(file));
   const spans = new Map(located.map((span) => [keyOf(moduleOf(span), span.name), span]));
   const byTopModule = groupBy(located, (span) => moduleOf(span).split('/', 1)[0]);
   const spanOf = (module: string, name: string) => (spans.size > 0 ? spans.get(keyOf(module, name)) : undefined);
@@ -137,12 +147,16 @@ function defaultsIn(tree: PackageTree, file: string) {
 }
 
 /** Each `…ProvideDefaults` function, under the first part of its name. */
-export function locateDefaults(code: string): NamedSpan[] {
-  return defaultsByLayout(code) ?? defaultsBelow(parse(code, 'js'), []);
+export function locateDefaults(code: string, language: Language = 'js'): NamedSpan[] {
+  return defaultsByLayout(code) ?? defaultsBelow(parse(code, language), []);
 }
 
 function defaultsBelow(root: Node, namespaces: string[], spans: NamedSpan[] = []): NamedSpan[] {
   walk(root, (node) => {
+    if (node.type === 'TSModuleDeclaration' && node.body) {
+      defaultsBelow(node.body, [...namespaces, ...nameOf(node.id).split('.')], spans);
+      return 'skip';
+    }
     // A namespace compiles to a function that is called at once, with the namespace's name for its parameter.
     if (node.type === 'FunctionExpression' && node.body) {
       defaultsBelow(node.body, [...namespaces, nameOf(node.params[0])], spans);

@@ -10,7 +10,7 @@ export interface NamespaceSpan {
 }
 
 /** `export declare namespace s3 {`, at the start of a line. */
-const OPENING = /\nexport declare namespace (\w+) \{/g;
+const OPENING = /\nexport (?:declare )?namespace (\w+) \{/g;
 
 /** The spans cover the whole text. No answer for a file that opens a namespace twice. */
 export const namespacesByLayout = shortcut((text: string): NamespaceSpan[] | undefined => {
