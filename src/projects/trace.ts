@@ -1,7 +1,7 @@
 // Which lines of a program each finding of a comparison concerns.
 import type { Comparison } from '../compare/compare.js';
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
-import type { Finding, Unanalysed } from '../report/report.js';
+import type { Finding, Site, Unanalysed } from '../report/report.js';
 import { concernOf, hasEffect, RULES } from '../report/rules.js';
 import { openSdk } from '../sdk/sdk.js';
 import type { Place } from './program/expression.js';
@@ -9,6 +9,7 @@ import { PROGRAM_LANGUAGES } from './program/languages.js';
 import type { Program } from './program/program.js';
 import { isStackFile } from './program/stack-file.js';
 import { followProgram } from './usage/flow.js';
+import { handWrittenHits, handWrittenSites } from './usage/hand-written.js';
 import type { Hit, UnanalysedUse } from './usage/hit.js';
 import { UsageRecorder } from './usage/recorder.js';
 import { SdkIndex } from './usage/sdk-index.js';
@@ -54,7 +55,10 @@ async function openTracer({ report, trees }: Comparison): Promise<Tracer> {
   const sdks = { before: await openSdk(language, trees.before), after: await openSdk(language, trees.after) };
   const sdk = new SdkIndex(sdks, report.package, PROGRAM_LANGUAGES[language].conventions);
   const tracked = new TrackedSites(report.findings, sdk);
-  const unanalysedFiles = new UnanalysedFiles(report.unanalysed, sdks);
+  const unanalysedFiles = new UnanalysedFiles(
+    [...report.unanalysed, ...report.findings.flatMap(handWrittenSites)],
+    sdks,
+  );
 
   function trace(program: Program): Trace {
     // A YAML program talks to the provider without its SDK.
@@ -64,9 +68,14 @@ async function openTracer({ report, trees }: Comparison): Promise<Tracer> {
     const places = inOrder(imports.map(({ file, line }) => ({ file, line })));
     const anyUse = places.map((at): Hit => ({ ...at, certainty: 'possible', sites: [] }));
     const concernsAnyUse = (finding: Finding) => changesSettingDefault(finding) || (usesSdk && concernsSdk(finding));
-    const hitsOf = (finding: Finding) => [...recorder.hitsOf(finding), ...(concernsAnyUse(finding) ? anyUse : [])];
     const usable = report.unanalysed.filter((entry) => usesSdk || !unanalysedFiles.isHandWritten(entry));
-    const usesOf = (entry: Unanalysed) => unanalysedFiles.usesOf(entry) ?? places.map((at) => ({ ...at, names: [] }));
+    const usesOf = (entry: Unanalysed | Site) =>
+      unanalysedFiles.usesOf(entry) ?? places.map((at) => ({ ...at, names: [] }));
+    const hitsOf = (finding: Finding) => [
+      ...recorder.hitsOf(finding),
+      ...(usesSdk ? handWrittenHits(finding, usesOf) : []),
+      ...(concernsAnyUse(finding) ? anyUse : []),
+    ];
     return {
       imports: places,
       hits: linesByKey(report.findings, hitsOf),

@@ -125,7 +125,8 @@ function isOptions(param: Node): boolean {
 
 function isInvoke(node: FunctionNode, file: FileContext): boolean {
   const result = resultOf(node);
-  return result !== undefined && (node.params.some(isOptions) || file.interfaces.has(nameOf(result)));
+  const hasOwnResult = nameOf(result).endsWith('Result') && file.interfaces.has(nameOf(result));
+  return result !== undefined && (node.params.some(isOptions) || hasOwnResult);
 }
 
 function isRemoteMethod(node: FunctionNode): boolean {

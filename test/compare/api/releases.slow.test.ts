@@ -52,6 +52,7 @@ test('cloudflare 6.21.0 breaks in a minor, and names what a user writes', async 
 test.each(['@pulumi/docker', 'pulumi-docker'])('%s 4 gives the old advice for what it removed', async (name) => {
   const { lines } = await compare(name, '3.6.1', '4.2.4');
   expect(lines).toContain('breaking: Output removed: RemoteImage.latest. Was deprecated: Use repo_digest instead');
+  expect(lines).toContain('breaking: Kind changed: component → custom resource on Image');
 });
 
 test('_builtins.str for builtins.str is no change', async () => {
@@ -89,7 +90,16 @@ test.each([
 test('a hand-written SDK that becomes a generated one says what could not be read', async () => {
   const report = await compare('@pulumi/eks', '2.8.1', '3.9.1');
   expect(factsOf(report)).toContain('breaking resource-removed VpcCni');
-  expect(report.unanalysed.map(({ file }) => file)).toContain('package/dashboard.d.ts');
+  expect(factsOf(report)).toContain('warning function-removed createDashboard');
+  expect(factsOf(report).filter((fact) => / Cluster\.(?:provider|createNodeGroup)$/.test(fact))).toEqual([]);
+  expect(report.unanalysed.map(({ file }) => file)).toContain('package/addon.d.ts');
+});
+
+test.each([
+  ['@pulumi/awsx', '3.3.1', '3.4.0'],
+  ['@pulumi/eks', '2.3.0', '2.7.5'],
+])('%s %s → %s only respells and extends what is hand-written', async (...pair) => {
+  expect((await compare(...pair)).verdict).toBe('no-breaks-found');
 });
 
 test('kubernetes has no lookup state to pass over, and overlays that only grow', async () => {

@@ -105,7 +105,7 @@ test('a hand-written alias is judged by what it stands for', async () => {
     ...edited(node, 'box.d.ts', 'Input<string>', 'Input<Arn>'),
     'arn.d.ts': 'export type Arn = string;',
   };
-  expect(factsOf(await analyse('npm', before, node))).toEqual([]);
+  expect(factsOf(await analyse('npm', before, { ...node, 'arn.d.ts': before['arn.d.ts'] }))).toEqual([]);
 });
 
 test('a Python type offered in further forms is a rewrite', async () => {
@@ -114,28 +114,6 @@ test('a Python type offered in further forms is a rewrite', async () => {
   expect(factsOf(await analyse('pypi', python, after))).toEqual([
     'info generator-rewrite input Box.lid X → Union[X, XDict, outputs.X]',
   ]);
-});
-
-describe.each([
-  ['npm', node, 'mixins.d.ts', 'export declare function wrap(a: string): void;', '/** Doc. */'],
-  ['pypi', python, 'pulumi_demo/mixins.py', 'def wrap(a: str,  # why\n  b=1):\n    return 1\n', '# Doc.'],
-])('hand-written code in a generated %s SDK', (registry, sdk, path, code, comment) => {
-  const before = { ...sdk, [path]: code };
-  const unanalysed = async (from, to) => (await analyse(registry, from, to)).unanalysed;
-
-  test('is listed when its signature changes or goes', async () => {
-    expect(await unanalysed(before, edited(before, path, 'a:', 'z:'))).toEqual([
-      { file: path, reason: 'The hand-written declaration of wrap changed' },
-    ]);
-    expect(await unanalysed(before, sdk)).toEqual([
-      { file: path, reason: 'The hand-written declaration of wrap is gone' },
-    ]);
-  });
-
-  test('is not listed when it is new, or only its comments change', async () => {
-    expect(await unanalysed(sdk, before)).toEqual([]);
-    expect(await unanalysed(before, { ...sdk, [path]: `${comment}\n${code}` })).toEqual([]);
-  });
 });
 
 test.each([

@@ -226,10 +226,14 @@ test("a setting's value is not quoted", async () => {
 test('an unanalysed file of the package concerns the lines that use it, or every import if it does not parse', async () => {
   const before = {
     'used.d.ts': 'export declare namespace Sizes { const Small: string; }',
-    'unused.d.ts': 'export declare function helper(): void;',
+    'unused.d.ts': 'export declare function helper(size: Width): void;',
     'broken.d.ts': 'export declare function other(): void;',
   };
-  const after = { 'broken.d.ts': 'export declare (' };
+  const after = {
+    'used.d.ts': 'export declare namespace Sizes { const Small: Size; }',
+    'unused.d.ts': 'export declare function helper(size: Size): void;',
+    'broken.d.ts': 'export declare (',
+  };
   const { unanalysed } = await reportOn('npm', { 'a.ts': `${IMPORT}sdk.Sizes.Small;` }, before, after);
   expect(Object.fromEntries(unanalysed.map((entry) => [entry.file, placesIn([entry])]))).toEqual({
     'package/used.d.ts': ['a.ts:2'],
@@ -250,8 +254,9 @@ test('a property of a hand-written type uses its file, unless the type is an ali
     'id.d.ts': 'export type Id = number;',
     'policy.d.ts': 'export interface Policy { text: string }',
   };
+  const after = { 'tag.d.ts': generated['tag.d.ts'], 'policy.d.ts': 'export interface Policy { text: Text }' };
   const program = { 'a.ts': `${IMPORT}new sdk.Tag('a', {\nid: 1,\npolicy });` };
-  const { unanalysed } = await reportOn('npm', program, before, { 'tag.d.ts': generated['tag.d.ts'] });
+  const { unanalysed } = await reportOn('npm', program, before, after);
   expect(tag).toMatch(/\bId\b/);
   expect(placesIn(unanalysed)).toEqual(['a.ts:4']);
 });
