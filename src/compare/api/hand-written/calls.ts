@@ -10,14 +10,25 @@ import { diffStandIns, standIn } from './stand-ins.js';
 /** No caller uses such a result, so any other may take its place. */
 const NO_RESULT = /^(?:void|None)$/;
 
+/** A method can have hundreds of overloads, and each that changed is tried against them all. */
+const MAX_COMPARISONS = 100;
+
 /** The `parts` of each declaration are the overloads of one name. */
 export function diffCalls(before: Declaration, after: Declaration, context: Context): Outcome {
   const compare = (old: Part, part: Part) => diffSignatures(old, part, before, after, context);
   const [[old, ...oldOverloads], [part, ...overloads]] = [before.parts, after.parts];
   if (!old || !part) return NOTHING;
   if (oldOverloads.length + overloads.length === 0) return compare(old, part);
+  const signatures = new Set(after.parts.map(signatureOf));
+  const changed = before.parts.filter((each) => !signatures.has(signatureOf(each)));
+  if (changed.length * after.parts.length > MAX_COMPARISONS) return unknown(after, part.name);
   const isKept = (each: Part) => after.parts.some((candidate) => isHarmless(compare(each, candidate)));
-  return before.parts.every(isKept) ? NOTHING : unknown(after, part.name);
+  return changed.every(isKept) ? NOTHING : unknown(after, part.name);
+}
+
+function signatureOf(call: Part): string {
+  const members = [call, ...call.parameters];
+  return JSON.stringify(members.map(({ name, type, spelling, optional }) => [name, type, spelling, optional]));
 }
 
 function isHarmless({ changes, doubts }: Outcome): boolean {
