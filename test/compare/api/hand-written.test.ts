@@ -17,6 +17,7 @@ async function outcome(registry, before, after) {
 const takes = (members) => `export interface Opts { ${members} } export declare function f(opts: Opts): void;`;
 const gives = (members) => `export interface Data { ${members} } export declare function f(): Promise<Data>;`;
 const fn = (...signatures) => signatures.map((signature) => `export declare function f${signature};`).join('\n');
+const overloads = (count) => Array.from({ length: count }, (_, index) => `(kind: "${index}"): Kind${index}`);
 const cls = (members, head = '') => `export declare class C ${head} { ${members} }`;
 
 // biome-ignore format: one case to a line
@@ -27,6 +28,7 @@ const TYPESCRIPT = [
   ['an alias becomes an interface', 'export type T = Base & { a: string };', 'export interface T extends Base { a: string }', []],
   ['a class gains members', cls(''), cls('a: string; static b(c: string): void; constructor(d?: string);'), []],
   ['an overload comes', fn('(a: string): void'), fn('(a: number): void', '(a: string): void'), []],
+  ['an overload comes among hundreds', fn(...overloads(400)), fn(...overloads(401).reverse()), []],
   ['a parameter takes outputs too', fn('(a: string): void'), fn('(a: pulumi.Input<string>): Box'), []],
   ['an optional parameter comes', fn('(): void'), fn('(a?: string): void'), ['info property-added input f.a']],
   ['a required parameter comes', fn('(): void'), fn('(a: string): void'), ['breaking property-added input f.a']],

@@ -11,7 +11,7 @@ import { diffStandIns, standIn } from './stand-ins.js';
 const NO_RESULT = /^(?:void|None)$/;
 
 /** A method can have hundreds of overloads, and each that changed is tried against them all. */
-const MAX_COMPARISONS = 100;
+const MAX_COMPARISONS = 1000;
 
 /** The `parts` of each declaration are the overloads of one name. */
 export function diffCalls(before: Declaration, after: Declaration, context: Context): Outcome {

@@ -6,12 +6,11 @@ import type { Sdk } from '../../../sdk/sdk.js';
 /** A resource of the new release, with those of its former members that a mixin now declares. */
 export function withMembersOfMixins(before: Declaration, after: Declaration, sdk: Sdk): Declaration {
   if (after.kind !== 'resource') return after;
-  const remaining = namesIn(after);
-  const lost = [...namesIn(before)].filter((name) => !remaining.has(name));
-  if (lost.length === 0) return after;
+  const lost = namesLost(before, after);
+  if (lost.size === 0) return after;
   const kept = sdk
     .mixinsOf(after)
-    .flatMap(({ parts }) => parts.filter(({ name }) => lost.includes(name)))
+    .flatMap(({ parts }) => parts.filter(({ name }) => lost.has(name)))
     .map((part) => movedTo(after, part));
   if (kept.length === 0) return after;
   const outputs = kept.filter(({ kind, name }) => kind === 'property' && before.output?.has(name));
@@ -31,16 +30,20 @@ export function mixinsAsClasses(before: Declaration, after: Declaration | undefi
   if (!target) return undefined;
   const asClass = (mixin: Declaration) => ({ ...mixin, module: target.module ?? mixin.module, name: target.name });
   const own = asClass(after ?? { ...before, parts: [] });
-  const remaining = namesIn(own);
-  const lost = [...namesIn(before)].filter((name) => !remaining.has(name));
-  if (lost.length === 0) return { before: asClass(before), after: own };
+  const lost = namesLost(before, own);
+  if (lost.size === 0) return { before: asClass(before), after: own };
 
   const home = target.module === null ? null : classNamed(target.module, target.name, sdk);
   if (home === undefined) return undefined;
   const outputs = [...(home?.output ?? [])].map(([name, member]) => createPart('property', member, { name }));
   const elsewhere = [...outputs, ...(home?.parts ?? []), ...sdk.mixinsOf(target).flatMap(({ parts }) => parts)];
-  const kept = elsewhere.filter(({ name }) => lost.includes(name)).map((part) => movedTo(own, part));
+  const kept = elsewhere.filter(({ name }) => lost.has(name)).map((part) => movedTo(own, part));
   return { before: asClass(before), after: { ...own, parts: [...own.parts, ...kept], methods: home?.methods ?? [] } };
+}
+
+function namesLost(before: Declaration, after: Declaration): Set<string> {
+  const remaining = namesIn(after);
+  return new Set([...namesIn(before)].filter((name) => !remaining.has(name)));
 }
 
 function classNamed(module: string, name: string, sdk: Sdk): Declaration | undefined {

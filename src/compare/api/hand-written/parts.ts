@@ -15,14 +15,16 @@ import { diffStandIns, standIn } from './stand-ins.js';
 export function diffParts(before: Declaration, after: Declaration, context: Context): Outcome {
   if (before.parts.length + after.parts.length === 0) return NOTHING;
   const [oldParts, newParts] = [groupBy(before.parts, keyOf), groupBy(after.parts, keyOf)];
+  const [oldNames, newNames] = [namesIn(before), namesIn(after)];
+  const inherits = after.parts.some(({ kind }) => kind === 'base');
+  const mayRemain = ({ name }: Part) => name === '' || name === CONSTRUCTOR || inherits || newNames.has(name);
   const outcomes = [...oldParts].map(([key, olds]) => {
     const news = newParts.get(key);
-    if (!news) return judgeLoss(olds[0], before, after);
+    if (!news) return mayRemain(olds[0]) ? unknown(after, olds[0].name) : removal(olds[0], before);
     if (olds[0].kind === 'call') return diffCalls({ ...before, parts: olds }, { ...after, parts: news }, context);
     if (olds[0].kind === 'base' || olds[0].kind === 'opaque') return diffTexts(olds, news, after);
     return diffValues(olds[0], news[0], before, after, context);
   });
-  const oldNames = namesIn(before);
   const added = [...newParts].flatMap(([key, [part]]) => (oldParts.has(key) ? [] : part));
   const isNew = ({ name }: Part) => name === '' || !oldNames.has(name);
   return merged([...outcomes, ...added.filter(isNew).map((part) => judgeAddition(part, before, after, context))]);
@@ -32,10 +34,7 @@ function keyOf({ kind, modifiers, name }: Part): string {
   return `${kind} ${modifiers} ${name}`;
 }
 
-function judgeLoss(part: Part, before: Declaration, after: Declaration): Outcome {
-  const { kind, name, offset, deprecation: note } = part;
-  const mayBeInherited = after.parts.some((each) => each.kind === 'base');
-  if (name === '' || name === CONSTRUCTOR || mayBeInherited || namesIn(after).has(name)) return unknown(after, name);
+function removal({ kind, name, offset, deprecation: note }: Part, before: Declaration): Outcome {
   const site = { declaration: standIn(before), removed: true, offset, note };
   const side = isPlainType(before) ? undefined : 'output';
   if (kind !== 'call') return found({ rule: 'property-removed', ...site, side, property: name });
@@ -111,10 +110,10 @@ function isChoice(type: Type): boolean {
 function diffChoices(old: Part, part: Part, before: Declaration, after: Declaration): Outcome {
   const valuesOf = ({ type }: Part) =>
     leavesOf(type).flatMap(({ leaf }) => (leaf.kind === 'literal' ? leaf.value : []));
-  const onlyIn = (one: Part, other: Part) =>
-    valuesOf(one)
-      .filter((value) => !valuesOf(other).includes(value))
-      .map(String);
+  const onlyIn = (one: Part, other: Part) => {
+    const others = new Set(valuesOf(other));
+    return valuesOf(one).flatMap((value) => (others.has(value) ? [] : String(value)));
+  };
   return found(
     ...onlyIn(old, part).map(
       (property): Change => ({ rule: 'enum-value-removed', declaration: before, removed: true, property }),
