@@ -43,7 +43,7 @@ export function typeText(node: Node, text: string): string {
       return `((${parameters.join(', ')}) => ${write(node.returnType.typeAnnotation)})`;
     }
     default:
-      return sourceOf(node, text).replaceAll("'", '"');
+      return sourceOf(node, text).replaceAll("'", '"').replaceAll('; }', ' }');
   }
 }
 
