@@ -20,7 +20,7 @@ import { type CommonOptions, withStore } from './with-store.js';
 
 interface SubscribeOptions extends CommonOptions {
   name?: string;
-  from?: string | string[];
+  from?: string[];
   pin?: string[];
   range?: string[];
 }
@@ -30,8 +30,7 @@ const FLAGS: Record<string, string> = { packages: 'PACKAGE', pins: '--pin', rang
 const flagOf = (key: string) => FLAGS[key] ?? `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 export function subscribe(operands: string[], options: SubscribeOptions): Promise<void> {
-  const { config: _, name, from = [], pin = [], range = [], ...simple } = options;
-  const paths = [from].flat();
+  const { config: _, name, from: paths = [], pin = [], range = [], ...simple } = options;
   const named = operands
     .flatMap((operand) => operand.split(','))
     .filter(Boolean)

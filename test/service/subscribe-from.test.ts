@@ -52,8 +52,8 @@ test('two projects with the same packages stay two, however and how often they a
   await subscribe('--from', 'repo/api/infra/package.json');
   await subscribe('--from', 'repo/web/infra/package.json');
   await subscribe('npm:@pulumi/acme');
-  const { stdout } = await subscribe('--from', 'repo/web/infra/Pulumi.yaml');
-  expect(stdout.match(/^\w+ "[\w-]+"/gm)).toEqual(['Replaced "web-infra"']);
+  const { stdout } = await subscribe('--from', 'repo/web/infra/Pulumi.yaml', '--from', './repo/api');
+  expect(stdout.match(/^\w+ "[\w-]+"/gm)).toEqual(['Replaced "web-infra"', 'Replaced "infra"']);
   expect(Object.keys(await pins())).toEqual(['acme', 'infra', 'web-infra']);
 });
 

@@ -6,7 +6,7 @@ import { normalizeName } from '../../ecosystems/package.js';
 import { lineFinder } from '../../support/text.js';
 import { decodeText } from '../../support/text-file.js';
 import { type Located, type Manifest, objectOf, repositoryUrl, stringOf } from './manifest.js';
-import { dependenciesOf, findPlugin } from './python.js';
+import { findPlugin, requirementsByName } from './python.js';
 
 // Loaded on first use, since a comparison of two archives never needs it.
 const toml = (): typeof import('smol-toml') => createRequire(import.meta.url)('smol-toml');
@@ -42,7 +42,7 @@ export function readSourceManifest(tree: PackageTree, folder: ArchiveFile): Mani
     version,
     repository: repositoryUrl(repository),
     plugin: findPlugin(tree, normalizeName('pypi', name)),
-    dependencies: dependenciesOf(requirements.map(located)),
+    dependencies: requirementsByName(requirements.map(located)),
     runtime: runtime === undefined ? undefined : located(runtime),
     installScripts: new Map(),
   };

@@ -39,7 +39,7 @@ function readMetadata(tree: PackageTree, path: string, archive: ArchiveFile): Ma
     version,
     repository: repositoryUrl(links.find(Boolean)?.[1] ?? homePage?.[0]),
     plugin: findPlugin(tree, name),
-    dependencies: dependenciesOf(fields.get('requires-dist') ?? eggRequirements(tree)),
+    dependencies: requirementsByName(fields.get('requires-dist') ?? eggRequirements(tree)),
     runtime: first('requires-python'),
     installScripts: new Map(),
   };
@@ -75,7 +75,7 @@ function eggRequirements(tree: PackageTree): Located[] {
 }
 
 /** Build tools respell requirements (`pulumi (<4,>=3)`, `pulumi>=3,<4`), so each is brought to one spelling. */
-export function dependenciesOf(requirements: readonly Located[]): Map<string, Located> {
+export function requirementsByName(requirements: readonly Located[]): Map<string, Located> {
   const dependencies = new Map<string, Located>();
   for (const requirement of requirements) {
     // `typing-extensions (>=4.11) ; python_version < "3.11"`

@@ -6,7 +6,7 @@ import type { LockedPackage, Stated } from '../manifests/dependency.js';
 import type { Gap, VersionInUse } from './project.js';
 import type { Setup } from './setups/setup.js';
 
-export interface Answer extends VersionInUse {
+export interface VersionAnswer extends VersionInUse {
   name: string;
   source: string;
   /** As in a requirement: a path, or null for a member of the workspace. */
@@ -21,7 +21,11 @@ export interface Answer extends VersionInUse {
 }
 
 /** Undefined where the setup does not have the package. */
-export function answerOf(registry: RegistryName, { requirements, lock }: Setup, key: string): Answer | undefined {
+export function answerOf(
+  registry: RegistryName,
+  { requirements, lock }: Setup,
+  key: string,
+): VersionAnswer | undefined {
   const asked = requirements.filter((requirement) => requirement.key === key);
   const [first] = asked;
   if (!lock || first?.local) return first && fromManifest(registry, first, asked);
@@ -51,13 +55,13 @@ function indirectCopies({ member, content }: Lock, key: string): LockedPackage[]
   return installed.length > 0 ? installed : content.packages.filter(({ name }) => name === key);
 }
 
-function linkedBy(lockfile: string, name: string, path: string): Answer {
+function linkedBy(lockfile: string, name: string, path: string): VersionAnswer {
   const local = posix.join(posix.dirname(lockfile), path);
   return { name, current: null, source: lockfile, exact: false, local, requires: new Map(), allows: () => true };
 }
 
 /** Markers or several dependents can leave more than one. The oldest counts, since it has the most breaks ahead of it. */
-function fromLock(registry: RegistryName, path: string, copies: LockedPackage[]): Answer | undefined {
+function fromLock(registry: RegistryName, path: string, copies: LockedPackage[]): VersionAnswer | undefined {
   const versions = ascending(
     registry,
     copies.map(({ version }) => version),
@@ -76,7 +80,7 @@ function fromLock(registry: RegistryName, path: string, copies: LockedPackage[])
 }
 
 /** Several requirements for one package are alternatives, which markers or groups choose from. */
-function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): Answer {
+function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): VersionAnswer {
   const versions = ascending(
     registry,
     asked.map(({ lowest }) => lowest),
@@ -95,7 +99,7 @@ function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): A
 }
 
 /** The best-founded of a folder's answers. If another rules it out, it is only a guess. */
-export function reconcile(registry: RegistryName, answers: Answer[]): Answer | undefined {
+export function bestOf(registry: RegistryName, answers: VersionAnswer[]): VersionAnswer | undefined {
   const local = answers.find((answer) => answer.local !== undefined);
   if (local) return local;
   const byVersion = answers.toSorted((a, b) => compareVersions(registry, a.current ?? '', b.current ?? ''));
@@ -115,7 +119,7 @@ export function reconcile(registry: RegistryName, answers: Answer[]): Answer | u
   return { ...best, exact: false, note, dispute: { file: rival.source, reason } };
 }
 
-function stated({ source, current, exact }: Answer): string {
+function stated({ source, current, exact }: VersionAnswer): string {
   return exact ? `${source} gives ${current}` : `${source} asks for a range${current ? ` from ${current}` : ''}`;
 }
 

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { type PackageRef, packageRef } from '../../ecosystems/package.js';
 import { parseAnyVersion } from '../../ecosystems/version.js';
 import type { Stated } from '../manifests/dependency.js';
-import { type Answer, answerOf, reconcile } from './answers.js';
+import { answerOf, bestOf, type VersionAnswer } from './answers.js';
 import { generatedSdkIn, isInSdks } from './generated-sdks.js';
 import type { ManifestFiles } from './manifest-files.js';
 import type { Gap, VersionInUse } from './project.js';
@@ -15,10 +15,10 @@ import type { Level, Setup } from './setups/setup.js';
 export interface Installed {
   ref: PackageRef;
   version: VersionInUse;
-  requires: Answer['requires'];
+  requires: VersionAnswer['requires'];
   /** Set where the folder's files disagree about the version. */
   dispute?: Gap;
-  basis?: Answer['basis'];
+  basis?: VersionAnswer['basis'];
 }
 
 export interface Lookup {
@@ -81,7 +81,7 @@ export class Installation {
     for (const level of [...this.#levels, ...this.#generated]) {
       gaps.push(...level.setups.flatMap((setup) => setup.gaps));
       const setups = level.setups.filter((setup) => !this.#leavesToRoot(setup, key));
-      const answer = reconcile(
+      const answer = bestOf(
         registry,
         setups.flatMap((setup) => answerOf(registry, setup, key) ?? []),
       );
@@ -98,7 +98,17 @@ export class Installation {
     return isShared && this.#levels.some(({ folder }) => folder === posix.dirname(lock.path));
   }
 
-  #installed({ name, current, source, exact, note, local, requires, dispute, basis }: Answer): Installed | 'own code' {
+  #installed({
+    name,
+    current,
+    source,
+    exact,
+    note,
+    local,
+    requires,
+    dispute,
+    basis,
+  }: VersionAnswer): Installed | 'own code' {
     const ref = packageRef(this.runtime.registry, name);
     if (local === undefined)
       return { ref, version: { current, source, exact, ...(note && { note }) }, requires, dispute, basis };

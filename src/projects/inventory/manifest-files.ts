@@ -3,7 +3,7 @@ import { groupBy, remember } from '../../support/collections.js';
 import { codeOf, InputError } from '../../support/errors.js';
 import type { DependencyFile } from '../manifests/dependency.js';
 import { readPackageJson } from '../manifests/node/package-json.js';
-import { PROJECT_FILES, type PulumiProject, readPulumiProject } from '../manifests/pulumi-yaml.js';
+import { PROJECT_FILES, type PulumiManifest, readPulumiProject } from '../manifests/pulumi-yaml.js';
 import type { ProjectFiles } from '../program/files.js';
 import type { FolderEntry } from '../source.js';
 import type { Gap } from './project.js';
@@ -85,7 +85,7 @@ export class ManifestFiles {
   }
 
   /** The project that code in the folder belongs to. */
-  projectAround(folder: string): (PulumiProject & { file: string }) | undefined {
+  projectAround(folder: string): (PulumiManifest & { file: string }) | undefined {
     const [file] = this.upFrom(folder).flatMap((each) => this.named(each, ...PROJECT_FILES));
     const project = file && this.read(file, readPulumiProject, []);
     return project ? { ...project, file } : undefined;

@@ -39,8 +39,10 @@ export function packagesUsedBy(project: ProjectCode, versions: Versions): Pick<P
     ),
   ].flatMap(([name, folders]) => folders.flatMap((folder) => candidatesFor(name, folder, project, versions)));
 
+  const foundKeys = new Set(candidates.filter(({ found }) => found).map(({ origin }) => origin.key));
   const providers = candidates.flatMap(({ found, origin, gaps }) => {
-    if (found === 'own code') return [];
+    // What only a library's manifest lists is the copy that the project's own code gets too.
+    if (found === 'own code' || (!found && foundKeys.has(origin.key))) return [];
     const installed: Installed = found ?? {
       ref: packageRef(registry, origin.key),
       version: NO_VERSION,

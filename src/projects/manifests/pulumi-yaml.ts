@@ -6,7 +6,7 @@ import { parseLastYamlDocument } from './yaml.js';
 /** In Pulumi's order of preference. */
 export const PROJECT_FILES = ['Pulumi.yaml', 'Pulumi.yml'];
 
-export interface PulumiProject {
+export interface PulumiManifest {
   name: string | undefined;
   /** The package manager that the runtime's options name. */
   tool: string | undefined;
@@ -34,7 +34,7 @@ const Fields = z.looseObject({
   plugins: z.object({ providers: z.array(z.object({ name: z.string(), version: Text })) }).catch({ providers: [] }),
 });
 
-export function readPulumiProject(file: DependencyFile): PulumiProject {
+export function readPulumiProject(file: DependencyFile): PulumiManifest {
   const { name, runtime, packages, plugins, resources, variables, outputs } = readStructured(
     file,
     parseLastYamlDocument,

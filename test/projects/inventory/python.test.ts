@@ -86,6 +86,14 @@ test('of the requirements that a project includes from above, only those that it
   expect(await inventory(files)).toEqual(['a pulumi-aws 6.5.0 requirements.txt', 'a pulumi-tls 5.0.0 pins.txt']);
 });
 
+test("an application's manifest beside the program does not hide the program's own above", async () => {
+  const files = {
+    'requirements.txt': 'pulumi-aws==6.5.0',
+    ...project('a', 'python', ['pulumi_aws'], { 'pyproject.toml': pyproject('flask') }),
+  };
+  expect(await inventory(files)).toEqual(['a pulumi-aws 6.5.0 requirements.txt']);
+});
+
 test('the members of a uv workspace share its lockfile, and an excluded folder does not', async () => {
   const files = {
     'pyproject.toml': '[tool.uv.workspace]\nmembers = ["infra/*"]\nexclude = ["infra/c"]\n',

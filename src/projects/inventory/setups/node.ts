@@ -5,7 +5,7 @@ import { readWorkspaceYaml, type WorkspaceSettings } from '../../manifests/node/
 import type { ManifestFiles } from '../manifest-files.js';
 import type { Gap } from '../project.js';
 import { isMember } from './members.js';
-import { type Level, locksIn, type Setup, statedIn, withLock } from './setup.js';
+import { type Level, locksIn, type Setup, statedIn, withLockfile } from './setup.js';
 
 /** Node looks for a package in each `node_modules` on the way up, so each `package.json` on the way is a level. */
 export function* nodeLevels(files: ManifestFiles, start: string): Iterable<Level> {
@@ -29,7 +29,7 @@ function levelAt(files: ManifestFiles, folder: string): Level {
   return {
     folder,
     tool: manifests.find((manifest) => manifest?.packageManager)?.packageManager,
-    setups: locks.length > 0 ? locks.map((lock) => withLock(files, unlocked, folder, lock)) : [unlocked],
+    setups: locks.length > 0 ? locks.map((lock) => withLockfile(files, unlocked, folder, lock)) : [unlocked],
   };
 }
 

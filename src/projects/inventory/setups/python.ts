@@ -7,28 +7,43 @@ import { generatedSdkIn, isInSdks, sdkName } from '../generated-sdks.js';
 import type { ManifestFiles } from '../manifest-files.js';
 import type { Gap } from '../project.js';
 import { isMember } from './members.js';
-import { type Level, locksIn, type Setup, statedIn, withLock } from './setup.js';
+import { type Level, locksIn, type Setup, statedIn, withLockfile } from './setup.js';
 
 // requirements-dev.txt, prod-requirements.in
 const OTHER_REQUIREMENTS = /^(?!requirements\.(txt|in)$).*requirements.*\.(txt|in)$/i;
 
-/** A program has one environment, which the nearest folder that asks for any package describes. */
-export function* pythonLevels(files: ManifestFiles, start: string): Iterable<Level> {
+/**
+ * A program has one environment, which the nearest folder that has Pulumi describes. A nearer manifest may be that of
+ * an application which the program deploys.
+ */
+export function pythonLevels(files: ManifestFiles, start: string): Level[] {
+  let nearest: Level[] = [];
   for (const folder of files.upFrom(start)) {
-    const pip = (file: string) => pipSetup(files, folder, file);
-    const main = [
-      ...pyprojectSetups(files, folder),
-      ...pipenvSetups(files, folder),
-      ...files.named(folder, 'requirements.txt', 'requirements.in').map(pip),
-    ];
-    const others = [
-      ...files.matching(folder, OTHER_REQUIREMENTS),
-      ...files.matching(posix.join(folder, 'requirements'), /\.(txt|in)$/),
-    ].map(pip);
-    const levels = [main, others].filter((setups) => setups.length > 0);
-    yield* levels.map((setups) => ({ folder, setups }));
-    if (levels.length > 0) return;
+    const levels = levelsAt(files, folder);
+    if (levels.some(({ setups }) => setups.some(mayHavePulumi))) return levels;
+    if (nearest.length === 0) nearest = levels;
   }
+  return nearest;
+}
+
+function mayHavePulumi({ requirements, lock, gaps }: Setup): boolean {
+  return (
+    gaps.length > 0 || [...requirements, ...(lock?.content.packages ?? [])].some(({ name }) => name.includes('pulumi'))
+  );
+}
+
+function levelsAt(files: ManifestFiles, folder: string): Level[] {
+  const pip = (file: string) => pipSetup(files, folder, file);
+  const main = [
+    ...pyprojectSetups(files, folder),
+    ...pipenvSetups(files, folder),
+    ...files.named(folder, 'requirements.txt', 'requirements.in').map(pip),
+  ];
+  const others = [
+    ...files.matching(folder, OTHER_REQUIREMENTS),
+    ...files.matching(posix.join(folder, 'requirements'), /\.(txt|in)$/),
+  ].map(pip);
+  return [main, others].filter((setups) => setups.length > 0).map((setups) => ({ folder, setups }));
 }
 
 /** pip finds a folder from where it is run, whichever file names it. */
@@ -75,6 +90,6 @@ function pyprojectIn(files: ManifestFiles, folder: string, gaps: Gap[]) {
 function withLocks(files: ManifestFiles, setup: Setup, folders: [string, ...string[]], manifest: string): Setup[] {
   const formats = LOCK_FORMATS.pypi.filter((format) => format.manifest === manifest);
   const locks = folders.flatMap((folder) => locksIn(files, folder, formats));
-  if (locks.length > 0) return locks.map((lock) => withLock(files, setup, folders[0], lock));
+  if (locks.length > 0) return locks.map((lock) => withLockfile(files, setup, folders[0], lock));
   return setup.requirements.length > 0 || setup.gaps.length > 0 ? [setup] : [];
 }

@@ -35,7 +35,12 @@ export function statedIn(
 }
 
 /** The same setup with a lockfile, or with the reason why that cannot be read. */
-export function withLock(files: ManifestFiles, setup: Setup, folder: string, { path, tool, read }: FoundLock): Setup {
+export function withLockfile(
+  files: ManifestFiles,
+  setup: Setup,
+  folder: string,
+  { path, tool, read }: FoundLock,
+): Setup {
   const gaps = [...setup.gaps];
   const content = files.read(path, read, gaps);
   return {
