@@ -76,15 +76,16 @@ export class ImportableFiles {
     return target.endsWith('*') ? this.at(this.startingWith(target.slice(0, -1)), true) : this.at([target]);
   }
 
-  /**
-   * Search paths are set in many ways, so the last resort is to match the ends of paths. From within a project, those
-   * of other projects are left out: each may have its own `config` or `utils`.
-   */
-  endingIn(ending: string, importer: string): string[] {
-    const own = this.projectAround(importer);
-    return (this.#byLastName.get(posix.basename(ending.replace(/\/src$/, ''))) ?? [])
-      .filter((stem) => `/${stem}`.endsWith(`/${ending}`) || `/${stem}`.endsWith(`/${ending}/src`))
-      .filter((stem) => !own || (this.projectAround(stem) ?? own) === own);
+  /** Search paths are set in many ways, so the last resort is to match the ends of paths. */
+  endingIn(ending: string): string[] {
+    const candidates = this.#byLastName.get(posix.basename(ending.replace(/\/src$/, ''))) ?? [];
+    return candidates.filter((stem) => `/${stem}`.endsWith(`/${ending}`) || `/${stem}`.endsWith(`/${ending}/src`));
+  }
+
+  /** Whether the stem is in one project and the folder in a separate one. Each may have its own `config` or `utils`. */
+  areApart(stem: string, folder: string): boolean {
+    const [theirs, own] = [this.projectAround(stem), this.projectAround(folder)];
+    return theirs !== undefined && own !== undefined && !foldersAround(own.path).includes(theirs.path);
   }
 }
 

@@ -106,7 +106,9 @@ export class RepositoryCode {
       // Every provider's name has this word, so an application's files need not be parsed.
       for (const file of unheld.filter((file) => textOrNothing(this.files, file).includes('pulumi'))) {
         const code = await this.#codeIn(language);
-        if (code.sources.has(file) && code.importsOf(file).packages.some(looksLikeProvider))
+        if (!code.sources.has(file)) continue;
+        // A file that does not parse may import anything.
+        if (code.parse(file).problem || code.importsOf(file).packages.some(looksLikeProvider))
           strays.push({ file, language });
       }
     }

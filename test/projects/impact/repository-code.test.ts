@@ -79,6 +79,24 @@ test("a Python program holds the repository's packages that it imports", async (
   expect(packagesImportedBy(program).map(({ name }) => name)).toEqual(['config', 'pulumi-azure-native']);
 });
 
+test("a Python program may import another project's package, and what an enclosing project holds", async () => {
+  const code = open({
+    'Pulumi.yaml': 'runtime: python',
+    'shared/names.py': '',
+    'a/Pulumi.yaml': 'runtime: python',
+    'a/__main__.py': 'import names, network',
+    'b/Pulumi.yaml': 'runtime: python',
+    'b/network/__init__.py': '',
+  });
+  const { files } = await code.programOf(at('a', 'python'));
+  expect(files).toEqual(['a/__main__.py', 'b/network/__init__.py', 'shared/names.py']);
+});
+
+test('a file that does not parse may be a stray', async () => {
+  const code = open({ 'a.ts': `import '@pulumi/tls'; let (`, 'b.ts': 'let (' });
+  expect(await code.strayFiles([])).toEqual([{ file: 'a.ts', language: 'typescript' }]);
+});
+
 test('a YAML program imports the providers that it names', async () => {
   const text = `runtime: yaml
 variables: { a: { fn::aws:getRegion: {} } }

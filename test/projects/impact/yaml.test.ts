@@ -1,5 +1,6 @@
 // Pulumi YAML programs, and the projects whose language is not read.
 import { expect, test } from 'vitest';
+import { packageUsedBy } from '../../../src/projects/package-used.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { quoter } from '../../../src/projects/program/quote.js';
 import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
@@ -133,6 +134,7 @@ const project = (runtime, files) => ({ 'a/Pulumi.yaml': `runtime: ${runtime}`, .
 
 test.each([
   ['npm', yaml('{ type: widget:Gone }'), 'Pulumi.yaml: The type or function at line 3 is in neither release'],
+  ['npm', yaml('{ type: widget:Box }\n---\nresources: {}'), 'Pulumi.yaml: Does not parse at line 4'],
   ['npm', yaml('{ type: widget:Box'), 'Pulumi.yaml: Does not parse at line 3'],
   ['npm', yaml('{ type: widget:Box, properties: *none }'), 'Pulumi.yaml: Does not parse at line 3'],
   [
@@ -168,6 +170,12 @@ test('a project that does not name the provider is no gap', async () => {
     ...project('go', { 'a/main.go': 'import "github.com/pulumi/pulumi-widgetx/sdk"' }),
   };
   expect((await searched('npm', files)).gaps).toEqual([]);
+});
+
+test('a provider that only a YAML program uses means its npm package', () => {
+  const files = listProject(scratchFolder({ ...yaml('{ type: aws:s3:Bucket }'), 'handler.py': '' }));
+  const npm = { registry: 'npm', name: '@pulumi/aws' };
+  expect(packageUsedBy(files, [npm, { registry: 'pypi', name: 'pulumi-aws' }])).toBe(npm);
 });
 
 test("a program's line is quoted, but not a setting's value", async () => {

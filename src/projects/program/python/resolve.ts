@@ -45,9 +45,11 @@ function search(path: string, folder: string, files: ImportableFiles): ImportTar
   const found = (start ? [start, ...roots] : roots).map((root) => files.at([posix.join(root, path)])).find(Boolean);
   if (found) return found;
   const rootOf = (stem: string) => posix.join(stem.slice(0, -path.length), '.').replace(/\/$/, '');
+  // Another project's packages can be installed, but not its loose modules.
+  const isInReach = (stem: string) => !files.areApart(stem, folder) || isPackage(posix.join(rootOf(stem), top), files);
   const elsewhere = files
-    .endingIn(path, folder)
-    .filter((stem) => stem.endsWith(path) && mayBeOnPath(rootOf(stem), files));
+    .endingIn(path)
+    .filter((stem) => stem.endsWith(path) && mayBeOnPath(rootOf(stem), files) && isInReach(stem));
   return files.at(nearest(elsewhere, folder), true);
 }
 

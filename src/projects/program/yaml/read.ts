@@ -53,7 +53,7 @@ const SETTING_TYPES = new Map<string, ScalarType>([
   ['boolean', 'boolean'],
 ]);
 
-export function yamlProgramsAmong(paths: string[]): string[] {
+export function yamlProgramsAmong(paths: readonly string[]): string[] {
   return paths.filter((path) => PROGRAM_FILE.test(path));
 }
 
