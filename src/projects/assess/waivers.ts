@@ -29,7 +29,7 @@ export interface WaiverComment {
 const WAIVABLE: Ignored['rule'][] = [...RULE_NAMES, NOT_CHECKED];
 
 /** `// provider-watch-ignore property-removed: moves in the next sprint`, or the same in any other kind of comment. */
-const COMMENT = /(?:\/\/|#|\/\*|^\s*\*)\s*provider-watch-ignore\s+([\w-]+)\s*(?::(.*))?/;
+const COMMENT = /(?:\/\/|#|\/\*\*?|^\s*\*)\s*provider-watch-ignore\s+([\w-]+)\s*(?::(.*))?/;
 
 export function parseIgnored(text: string): Ignored {
   const [written = '', ...rest] = text.split(':').map((part) => part.trim());
