@@ -102,7 +102,7 @@ test('a lower bound is a guess, and stands for the first release that it allows'
   });
   const { stdout } = await world.run('outdated', folder);
   expect(stdout).toMatch(/^jobs +widget +1\.0\.2 \(guess\) +1\.1\.0 +1\.1\.0$/m);
-  expect(stdout).toContain('the lowest that requirements.txt allows');
+  expect(stdout).toContain('A guess is the lowest version');
   expect((await world.run('outdated --format markdown', folder)).stdout).toContain('1.0.2 (guess)');
 });
 

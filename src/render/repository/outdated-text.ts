@@ -35,8 +35,9 @@ function rowsOf(project: ProjectReport): string[][] {
     const { current, exact, target, newestClear, folder } = upgrade;
     const start = [name, packageName(upgrade.package), versionLabel(current, exact)];
     if (folder !== undefined) return [...start, 'local', '', `generated into ${folder}`];
-    const reasons = [holdersPhrase(upgrade), obstacleIn(project, upgrade), ...asides(upgrade)];
-    return [...start, versionLabel(target), newestClear ?? NOT_CHECKED, reasons.filter(Boolean).join('; ')];
+    const reasons = [holdersPhrase(upgrade), obstacleIn(project, upgrade)].filter(Boolean).join('; ');
+    const aside = asides(upgrade).join(', ');
+    return [...start, versionLabel(target), newestClear ?? NOT_CHECKED, `${reasons}${aside && ` (${aside})`}`];
   });
 }
 

@@ -46,10 +46,11 @@ export function spanOf({ package: id, current, exact, target, targetExact }: Upg
 }
 
 /** Why a version is a guess, if one is. */
-export function guessNote({ package: id, current, exact, targetExact, source, note }: UpgradeReport): string | null {
-  if (note) return note;
-  if ((exact || current === null) && targetExact !== false) return null;
-  return `No lockfile gives the version of ${packageName(id)}, so the lowest that ${source} allows is assumed.`;
+export function guessNote({ current, exact, targetExact, note }: UpgradeReport): string | null {
+  const isGuess = (!exact && current !== null) || targetExact === false;
+  return (
+    note ?? (isGuess ? 'A guess is the lowest version that the manifest allows, where no lockfile gives one.' : null)
+  );
 }
 
 export function placeOf({ file, line }: Use): string {

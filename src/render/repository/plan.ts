@@ -6,7 +6,6 @@ import { TONE_EMOJI } from '../tone.js';
 import { CAVEAT } from '../wording.js';
 import {
   doubtPhrase,
-  guessNote,
   holdersPhrase,
   OUTCOME_TONES,
   packageName,
@@ -48,12 +47,11 @@ function upgradeParagraphs(upgrade: UpgradeReport): string[] {
   const holders = holdersPhrase(upgrade);
   const tone = holders && outcome === 'clear' ? 'caution' : OUTCOME_TONES[outcome];
   const canGoPartWay = newestClear && newestClear !== current && newestClear !== target;
-  const note = guessNote(upgrade);
   const facts = [
     `${capitalised(resultPhrase(upgrade))}.`,
     ...(holders ? [`Upgrade what holds it back first: ${prose(holders)}.`] : []),
     ...(canGoPartWay ? [`Up to ${code(newestClear)}, no use of a break was found.`] : []),
-    ...(note ? [prose(note)] : []),
+    ...(upgrade.note ? [prose(upgrade.note)] : []),
   ];
   const lists = TASK_LISTS.flatMap(({ heading, tasksOf }) => {
     const tasks = tasksOf(upgrade);
