@@ -3,7 +3,7 @@ import { type ArchiveFile, type Comparison, compareArchives } from '../compare/c
 import type { Ignored } from '../projects/assess/waivers.js';
 import type { RepositoryCode } from '../projects/program/repository-code.js';
 import type { Doubt } from '../report/assessment.js';
-import { isUnrelated } from '../report/impact.js';
+import { isUnrelated, mayBeUsed } from '../report/impact.js';
 import type { Report } from '../report/report.js';
 import { needsCore } from '../report/rules.js';
 import { isAtLeast } from '../report/severity.js';
@@ -68,13 +68,12 @@ async function forProject(comparison: Comparison, { code, ignored }: NamedProjec
   return { report, exitCode: gate([assessment], options, (doubts) => describeDoubts(doubts, report)) };
 }
 
-function describeDoubts(doubts: Doubt[], { project }: Report): string {
-  const isGap = ({ file, reason }: Doubt) =>
-    project?.unanalysed.some((gap) => gap.file === file && gap.reason === reason);
-  const gaps = doubts.filter(isGap).length;
+/** A doubt with a line is about a changed file of the package, which that line may use. */
+function describeDoubts(doubts: Doubt[], { project, unanalysed }: Report): string {
+  const gaps = doubts.filter(({ line }) => line === undefined).length;
   const own = project && isUnrelated(project) ? 'the project' : counted(gaps, 'project file');
-  const changed = doubts.length - gaps;
-  return [...(changed > 0 ? [counted(changed, 'changed file')] : []), ...(gaps > 0 ? [own] : [])].join(' and ');
+  const changed = counted(unanalysed.filter(mayBeUsed).length, 'changed file');
+  return [...(gaps < doubts.length ? [changed] : []), ...(gaps > 0 ? [own] : [])].join(' and ');
 }
 
 function gateOnRelease({ findings, unanalysed }: Report, { failOn }: GateOptions): number {

@@ -32,6 +32,8 @@ export interface Use {
 export interface Doubt {
   /** Of the project, or `.` where no one file is at fault. */
   file: string;
+  /** Only where it is about one line. */
+  line?: number;
   reason: string;
   /** The worst that it could hide. */
   hides: Severity;

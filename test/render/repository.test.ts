@@ -53,9 +53,19 @@ test('each annotation is one command', () => {
 });
 
 test('a huge pull request still fits a comment, and says what is left out', () => {
-  const comment = reviewMarkdown(reportWith('infra/some/project', { projects: 80, uses: 80 }));
+  const comment = reviewMarkdown(reportWith('infra/some/project', { projects: 300, uses: 80 }));
   expect(comment.length).toBeLessThan(65_536);
   expect(comment).toMatch(/… and \d+ more updates/);
+});
+
+test('one change is one entry, in however many projects, and a line that may be any of many values is one too', () => {
+  const report = reportWith('Size.V', { projects: 2, uses: 5 });
+  const [upgrade] = report.projects[0].packages;
+  Object.assign(upgrade, { outcome: 'may-break', unchecked: [], note: undefined });
+  for (const use of upgrade.usages) Object.assign(use, { certainty: 'possible', file: 'a.ts', line: 1 });
+  expect(reviewMarkdown(report).match(/^- .*/gm)).toEqual([
+    '- possibly `a.ts:1`: `Size.V0` removed, and 4 more like it',
+  ]);
 });
 
 test('a project whose manifest cannot be read is never called unchanged', () => {

@@ -40,7 +40,7 @@ test('one comment for all updates leads with what must change, and names only wh
 
 #### 🔴 Must change
 
-**\`api\`**: \`demo 1.0.0 → 2.0.0\`
+**\`demo 1.0.0 → 2.0.0\`** in \`api\`
 
 - \`api/index.ts:2\`: \`Box.size\` removed
   - Stop using it

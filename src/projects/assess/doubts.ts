@@ -49,16 +49,10 @@ function worstOf(findings: Finding[]): Severity {
 
 /** The package's changed files that could not be analysed, and that the program may use. */
 function unreadChanges({ unanalysed }: Examination): Doubt[] {
-  return [...unanalysed].flatMap(([entry, [first, ...others]]): Doubt[] => {
-    if (!first) return [];
-    const lines = `Line ${first.line}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
-    const subject = first.names[0] ? `${first.names[0]} in ${entry.file}` : entry.file;
-    return [
-      {
-        file: first.file,
-        reason: `${lines} may use ${subject}, whose change could not be analysed`,
-        hides: 'breaking',
-      },
-    ];
-  });
+  return [...unanalysed].flatMap(([entry, uses]) =>
+    uses.map(({ file, line, names: [name] }): Doubt => {
+      const subject = name ? `${name} (${entry.file})` : entry.file;
+      return { file, line, reason: `The change to ${subject} could not be analysed`, hides: 'breaking' };
+    }),
+  );
 }

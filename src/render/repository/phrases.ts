@@ -53,8 +53,8 @@ export function guessNote({ current, exact, targetExact, note }: UpgradeReport):
   );
 }
 
-export function placeOf({ file, line }: Use): string {
-  return `${file}:${line}`;
+export function placeOf({ file, line }: Pick<Doubt, 'file' | 'line'>): string {
+  return line === undefined ? file : `${file}:${line}`;
 }
 
 export function countLines(uses: Use[]): number {
@@ -66,8 +66,9 @@ export function remedyFor({ advice, rule }: Use): string {
   return advice ?? RULES[rule].remedy;
 }
 
-export function doubtPhrase({ file, reason, waiver }: Omit<Doubt, 'hides'>): string {
-  return `${file === WHOLE_PROJECT ? '' : `${file}: `}${reason}${waiver ? ` (waived: ${waiver})` : ''}`;
+export function doubtPhrase(doubt: Omit<Doubt, 'hides'>): string {
+  const { file, reason, waiver } = doubt;
+  return `${file === WHOLE_PROJECT ? '' : `${placeOf(doubt)}: `}${reason}${waiver ? ` (waived: ${waiver})` : ''}`;
 }
 
 /** `awsx 2.22.0 and eks 3.9.1 need aws ^6.0.0` */

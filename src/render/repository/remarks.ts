@@ -41,7 +41,7 @@ function remarksFor(entry: Entry): Remark[] {
     (doubt): Remark => ({
       level: doubt.waiver ? 'note' : 'warning',
       file: doubt.file === WHOLE_PROJECT ? entry.source : doubt.file,
-      line: 1,
+      line: doubt.line ?? 1,
       update,
       message: `Not checked: ${doubtPhrase({ ...doubt, file: WHOLE_PROJECT })}`,
     }),

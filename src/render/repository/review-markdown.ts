@@ -9,6 +9,10 @@ import { taskListMarkdown } from './task-markdown.js';
 /** GitHub takes 65,536 characters in a comment; the rest is left for what a workflow adds. */
 const MAX_LENGTH = 60_000;
 const ENTRIES_PER_LIST = 50;
+const PLACES_PER_TASK = 10;
+const ROWS_PER_ENTRY = 4;
+/** A longer table of updates is folded. */
+const OPEN_ROWS = 10;
 
 /** One comment for a whole pull request. */
 export function reviewMarkdown(report: RepositoryReport): string {
@@ -19,9 +23,10 @@ export function reviewMarkdown(report: RepositoryReport): string {
     [
       title,
       ...sections.flatMap((section) => sectionParagraphs(section, entries)),
-      '#### Updates',
-      tableOf(updates.slice(0, entries)),
-      ...rest(updates, entries, 'update'),
+      updates.length > OPEN_ROWS ? `<details><summary>All ${updates.length} updates</summary>` : '#### Updates',
+      tableOf(updates.slice(0, entries * ROWS_PER_ENTRY)),
+      ...rest(updates, entries * ROWS_PER_ENTRY, 'update'),
+      ...(updates.length > OPEN_ROWS ? ['</details>'] : []),
       ...notes.slice(0, entries).map(prose),
       `<sub>${CAVEAT}</sub>`,
     ].join('\n\n');
@@ -31,9 +36,9 @@ export function reviewMarkdown(report: RepositoryReport): string {
 function sectionParagraphs({ heading, tone, parts }: Section, entries: number): string[] {
   const shown = parts
     .slice(0, entries)
-    .flatMap(({ project, update, tasks }) => [
-      `**${code(project)}**: ${code(update)}`,
-      taskListMarkdown(tasks, entries),
+    .flatMap(({ projects, update, tasks }) => [
+      `**${code(update)}** in ${code(projects)}`,
+      taskListMarkdown(tasks, entries, Math.min(entries, PLACES_PER_TASK)),
     ]);
   return [`#### ${TONE_EMOJI[tone]} ${heading}`, ...shown, ...rest(parts, entries, 'update')];
 }

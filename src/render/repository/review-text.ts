@@ -28,8 +28,8 @@ export function reviewText(report: RepositoryReport, { colour }: { colour: boole
 }
 
 function sectionLines({ heading, tone, parts }: Section, paint: Paint): string[] {
-  const lines = parts.flatMap(({ project, update, tasks }) => [
-    `  ${paint('bold', oneLine(`${project}: ${update}`))}`,
+  const lines = parts.flatMap(({ projects, update, tasks }) => [
+    `  ${paint('bold', oneLine(`${update} in ${projects}`))}`,
     ...tasks.slice(0, TASKS_PER_UPDATE).flatMap((task) => taskLines(task, paint)),
     ...(tasks.length > TASKS_PER_UPDATE ? [`    ${andMore(tasks.length - TASKS_PER_UPDATE)}`] : []),
   ]);

@@ -1,11 +1,13 @@
 // What `pr` has to say, before it is put in a medium: the result, what to do, and then every update.
 import { ANY_BREAK, countedUses } from '../../report/assessment.js';
 import type { RepositoryReport } from '../../report/repository.js';
+import { listed } from '../../report/summary.js';
+import { groupBy } from '../../support/collections.js';
 import { counted } from '../../support/words.js';
 import type { Tone } from '../tone.js';
 import { type Entry, entriesOf } from './entries.js';
 import { countLines, OUTCOME_TONES, projectName, resultPhrase } from './phrases.js';
-import { TASK_LISTS, type Task } from './tasks.js';
+import { mergeTasks, TASK_LISTS, type Task } from './tasks.js';
 
 export interface Review {
   headline: { text: string; tone: Tone };
@@ -17,8 +19,8 @@ export interface Review {
 export interface Section {
   heading: string;
   tone: Tone;
-  /** `update` is `aws 6.83.4 → 7.48.0`. */
-  parts: { project: string; update: string; tasks: Task[] }[];
+  /** One for each update, such as `aws 6.83.4 → 7.48.0`, however many projects make it. */
+  parts: { projects: string; update: string; tasks: Task[] }[];
 }
 
 export const NO_UPDATES = 'No provider version changes';
@@ -28,12 +30,15 @@ const WORST_FIRST = Object.keys(OUTCOME_TONES);
 export function reviewOf(report: RepositoryReport): Review {
   const entries = entriesOf(report).sort((a, b) => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome));
   const sections = TASK_LISTS.map(({ heading, tone, tasksOf }) => {
-    const parts = entries.map((entry) => ({
-      project: projectName(entry.project),
-      update: `${entry.name} ${entry.span}`,
-      tasks: tasksOf(entry),
+    const concerned = entries
+      .map((entry) => ({ ...entry, tasks: tasksOf(entry) }))
+      .filter(({ tasks }) => tasks.length > 0);
+    const parts = [...groupBy(concerned, ({ name, span }) => `${name} ${span}`)].map(([update, alike]) => ({
+      projects: listed(alike.map(({ project }) => projectName(project))),
+      update,
+      tasks: mergeTasks(alike.flatMap(({ tasks }) => tasks)),
     }));
-    return { heading, tone, parts: parts.filter(({ tasks }) => tasks.length > 0) };
+    return { heading, tone, parts };
   });
   return {
     headline: headlineOf(entries),

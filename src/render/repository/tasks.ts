@@ -1,12 +1,15 @@
-// An upgrade's usages and doubts, sorted into the lists that a person works through.
+// Usages and doubts, sorted into the lists that a person works through.
 import type { Doubt, Use } from '../../report/assessment.js';
+import { WHOLE_PROJECT } from '../../report/impact.js';
+import { RULES, type Rule } from '../../report/rules.js';
 import { isAtLeast } from '../../report/severity.js';
 import { groupBy } from '../../support/collections.js';
 import type { Tone } from '../tone.js';
-import { doubtPhrase, placeOf, type Result, remedyFor } from './phrases.js';
+import { placeOf, type Result, remedyFor } from './phrases.js';
 
 /** One change, and the lines that it concerns. */
 export interface Task {
+  rule?: Rule;
   summary: string;
   places: string[];
   /** Lines that may concern the same change. */
@@ -17,23 +20,24 @@ export interface Task {
 interface TaskList {
   heading: string;
   tone: Tone;
-  tasksOf(upgrade: Result): Task[];
+  tasksOf(result: Result): Task[];
 }
 
-const isCertain = ({ certainty }: Use) => certainty === 'certain';
+/** A value that cannot be followed may be any of an enum's removed values. Beyond this many, they share an entry. */
+const MAX_GUESSES = 3;
+
+const WAIVED = 'Waived: ';
+
 const isBreak = ({ severity }: Use) => severity === 'breaking';
+const openBreaks = ({ usages }: Result) => tasksFor(usages.filter((use) => isBreak(use) && !use.waived));
 
 /** Most urgent first. */
 export const TASK_LISTS: TaskList[] = [
-  {
-    heading: 'Must change',
-    tone: 'danger',
-    tasksOf: ({ usages }) => tasksFor(usages.filter(isOpenBreak)).filter(({ places }) => places.length > 0),
-  },
+  { heading: 'Must change', tone: 'danger', tasksOf: (result) => openBreaks(result).filter(isCertain) },
   {
     heading: 'May have to change',
     tone: 'caution',
-    tasksOf: ({ usages }) => tasksFor(usages.filter(isOpenBreak)).filter(({ places }) => places.length === 0),
+    tasksOf: (result) => openBreaks(result).filter((task) => !isCertain(task)),
   },
   { heading: 'Not checked', tone: 'unsure', tasksOf: doubtTasks },
   {
@@ -44,19 +48,38 @@ export const TASK_LISTS: TaskList[] = [
   { heading: 'Waived', tone: 'neutral', tasksOf: ({ usages }) => tasksFor(usages.filter(({ waived }) => waived)) },
 ];
 
-function isOpenBreak(use: Use): boolean {
-  return isBreak(use) && !use.waived;
+function isCertain({ places }: Task): boolean {
+  return places.length > 0;
+}
+
+/** Says each thing once, with all its lines. */
+export function mergeTasks(tasks: Task[]): Task[] {
+  return [...groupBy(tasks, ({ summary, advice }) => `${summary}\n${advice}`).values()].map((alike) => ({
+    ...alike[0],
+    places: [...new Set(alike.flatMap(({ places }) => places))],
+    possiblePlaces: [...new Set(alike.flatMap(({ possiblePlaces }) => possiblePlaces))],
+  }));
 }
 
 function tasksFor(uses: Use[]): Task[] {
-  const adviceOf = (use: Use) => (use.waived ? `Waived: ${use.waiver}` : remedyFor(use));
-  const groups = groupBy(uses, (use) => `${use.summary}\n${adviceOf(use)}`);
-  return [...groups.values()].map((group) => ({
-    summary: group[0].summary,
-    places: group.filter(isCertain).map(placeOf),
-    possiblePlaces: group.filter((use) => !isCertain(use)).map(placeOf),
-    advice: adviceOf(group[0]),
-  }));
+  const tasks = mergeTasks(uses.map(taskFor));
+  const keyOf = (task: Task) =>
+    isCertain(task) || task.advice?.startsWith(WAIVED) ? task : `${task.rule} ${task.possiblePlaces}`;
+  return [...groupBy(tasks, keyOf).values()].flatMap((guesses) => {
+    const [first] = guesses;
+    if (guesses.length <= MAX_GUESSES || !first.rule) return guesses;
+    return {
+      ...first,
+      summary: `${first.summary}, and ${guesses.length - 1} more like it`,
+      advice: RULES[first.rule].remedy,
+    };
+  });
+}
+
+function taskFor(use: Use): Task {
+  const { rule, summary, certainty, waived, waiver } = use;
+  const [places, possiblePlaces] = certainty === 'certain' ? [[placeOf(use)], []] : [[], [placeOf(use)]];
+  return { rule, summary, places, possiblePlaces, advice: waived ? WAIVED + waiver : remedyFor(use) };
 }
 
 /** A gap that can hide nothing is left out, unless it is the reason for the outcome. */
@@ -66,12 +89,19 @@ export function doubtsToShow({ outcome, unchecked }: Result): Doubt[] {
 }
 
 function doubtTasks(result: Result): Task[] {
-  const { findings = [] } = result;
-  const summaries = [
-    ...doubtsToShow(result).map(doubtPhrase),
-    ...findings.map(({ severity, summary }) => `In the npm SDK (${severity}): ${summary}`),
-  ];
-  return summaries.map((summary) => ({ summary, places: [], possiblePlaces: [], advice: null }));
+  const doubts = doubtsToShow(result).map((doubt) => ({
+    summary: doubt.reason,
+    places: doubt.file === WHOLE_PROJECT ? [] : [placeOf(doubt)],
+    possiblePlaces: [],
+    advice: doubt.waiver ? WAIVED + doubt.waiver : null,
+  }));
+  const findings = (result.findings ?? []).map(({ severity, summary }) => ({
+    summary: `In the npm SDK (${severity}): ${summary}`,
+    places: [],
+    possiblePlaces: [],
+    advice: null,
+  }));
+  return mergeTasks([...doubts, ...findings]);
 }
 
 /** The first few, and how many are left: `a.ts:1, a.ts:7 and 12 more`. */
