@@ -74,3 +74,10 @@ test('looking only at the shapes of what changed, a damaged file gets the verdic
   expect(verdicts.filter((verdict) => verdict !== 'valid').length).toBeGreaterThan(500);
   expect(disagreements).toEqual([]);
 });
+
+test('a release that needs a later pulumi than it accepts names the true minimum', async () => {
+  const { report } = await compare(wheel('pulumiverse-grafana', '0.8.0'), wheel('pulumiverse-grafana', '0.9.0'));
+  expect(report.findings).toContainEqual(
+    expect.objectContaining({ rule: 'minimum-understated', before: '3.0.0', after: '3.141.0' }),
+  );
+});

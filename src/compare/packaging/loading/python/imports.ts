@@ -63,6 +63,8 @@ export function certainImportsIn(body: readonly PythonStatement[]): ImportStatem
 const COMPILED = /^((?:.*\/)?\w+)\.(?:[^/]*\.)?(?:so|pyd|pyc|pyx|c|cpp)$/;
 /** What gives a module names that its text does not spell. */
 const DYNAMIC = /\b(?:__getattr__|globals\(|sys\.modules\[|__path__)/;
+/** `pulumi_aws`, `src/pulumi_aws`. */
+const TOP_FOLDER = /^(?:src\/)?[^/]+/;
 
 export function importResolver({ files, tree }: Release) {
   const folders = once(() => foldersOf(tree.paths));
@@ -71,15 +73,16 @@ export function importResolver({ files, tree }: Release) {
   const fileOf = (stem: string) => [`${stem}/__init__.py`, `${stem}.py`].find((path) => files.has(path));
   const exists = (stem: string) => fileOf(stem) !== undefined || folders().has(stem) || compiled().has(stem);
 
+  /** A top folder without an `__init__.py` is at most a namespace, which other distributions fill too. */
+  const isInPackage = (path: string) => files.has(`${TOP_FOLDER.exec(path)?.[0]}/__init__.py`);
+
   /** The module's path without an ending. Undefined for one of another package. */
   function stemOf(importer: string, module: string): string | undefined {
     const dots = module.search(/[^.]|$/);
     const relative = module.slice(dots).replaceAll('.', '/');
     const base = dots > 0 ? posix.join(importer, '../'.repeat(dots)) : importer.startsWith('src/') ? 'src' : '';
     const stem = posix.join(base, relative).replace(/\/$/, '');
-    const top = /^(?:src\/)?[^/]+/.exec(stem)?.[0];
-    // A folder without an `__init__.py` is a namespace, which other distributions fill too.
-    return files.has(`${top}/__init__.py`) ? stem : undefined;
+    return isInPackage(stem) ? stem : undefined;
   }
 
   const wordsByFile = new Map<string, ReadonlySet<string> | null>();
@@ -113,6 +116,8 @@ export function importResolver({ files, tree }: Release) {
   }
 
   return {
+    isInPackage,
+
     filesOf(importer: string, { module, names }: ImportStatement): string[] {
       const stem = stemOf(importer, module);
       if (stem === undefined) return [];

@@ -47,9 +47,9 @@ export function pythonModules(release: Release): Modules {
     return pieces.every((piece) => isSound(path, text, piece)) ? [] : faultsOfWhole(path);
   }
 
-  /** A program may import any package, whether or not its parent does. */
+  /** A program may import any subpackage, whether or not its parent does. A stray `build/lib/` is no package. */
   const isEntryPoint = (path: string) =>
-    (path.endsWith('/__init__.py') || !path.includes('/')) && !TEST_FILE.test(path);
+    path.endsWith('/__init__.py') && resolver.isInPackage(path) && !TEST_FILE.test(path);
 
   return {
     paths,
