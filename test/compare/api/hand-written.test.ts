@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { withoutShortcuts } from '../../../src/sdk/shortcuts/switch.js';
 import { generate } from './generator.js';
 import { analyse, factsOf } from './trees.js';
 
@@ -71,6 +72,7 @@ const PYTHON = [
   ['a constructor requires more', pyClass('def __init__(self): pass'), pyClass('def __init__(self, a): pass'), ['breaking property-added input C.a']],
   ['members go', pyClass('A = 1', 'def b(self): pass', 'def _c(self): pass'), pyClass(), ['breaking function-removed C.b', 'breaking property-removed output C.A']],
   ['all goes', def('()') + pyClass(), '', ['breaking function-removed f', 'breaking type-removed C']],
+  ['a method is no longer static', pyClass('@staticmethod', 'def a(b): pass', '@property', 'def c(self): pass'), pyClass('def a(self, b): pass', 'c: str'), ['? C.a']],
   ['a parameter may now be among any keywords', def('(a=1)'), def('(**kwargs)'), ['? f']],
   ['a parameter must now be named', def('(a)'), def('(*, a)'), ['? f']],
   ['it is imported in place of defined', def('()'), 'from other import g as f', ['f is still exported, but no longer as this hand-written declaration']],
@@ -81,7 +83,15 @@ describe.each([
   ['pypi', python, 'pulumi_demo/helpers.py', 'pulumi_demo/more.py', PYTHON, def('()')],
 ])('hand-written code on %s', (registry, sdk, path, otherPath, cases, helper) => {
   test.each(cases)('%s', async (_, before, after, expected) => {
-    expect(await outcome(registry, { ...sdk, [path]: before }, { ...sdk, [path]: after })).toEqual(expected);
+    const compare = () => outcome(registry, { ...sdk, [path]: before }, { ...sdk, [path]: after });
+    expect([await compare(), await withoutShortcuts(compare)]).toEqual([expected, expected]);
+  });
+
+  test('is no change when saved with a BOM and CRLF', async () => {
+    for (const [, text] of cases) {
+      const saved = `\ufeff${text.replaceAll('\n', '\r\n')}`;
+      expect(await outcome(registry, { ...sdk, [path]: text }, { ...sdk, [path]: saved })).toEqual([]);
+    }
   });
 
   test('is no change when it is new, or moves within its module', async () => {

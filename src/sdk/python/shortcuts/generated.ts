@@ -25,7 +25,7 @@ const PLUMBING = new RegExp(
   `( +)(?:${[
     STORE,
     String.raw`return pulumi\.get\(self, "\w+"\)`,
-    String.raw`@(?:_?builtins\.)?property`,
+    String.raw`@(?:_?builtins\.)?property(?=\n\1@pulumi\.getter)`,
     String.raw`__props__\.__dict__\["\w+"\] = \w+`,
     String.raw`if \w+ is not None:\n\1    ${STORE}`,
     String.raw`@\w+\.setter\n\1def \w+\(self, value: [\w.,'[\] ]+\):\n\1    ${STORE}`,
