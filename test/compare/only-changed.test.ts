@@ -40,6 +40,7 @@ test.each([
 
 test.each([
   ['version', python('Old'), python('Old')],
+  ['version', { 'build/WHEEL': 'Generator: setuptools (80)' }, { 'build/WHEEL': 'Generator: setuptools (82)' }],
   ['docs', python('Old'), python('New')],
   [undefined, python('Old'), python('Old', '2')],
   [undefined, python('Old', '(\n"""a""")'), python('Old', '(\n"""b""")')],

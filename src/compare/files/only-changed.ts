@@ -10,8 +10,8 @@ import { isUnreadable } from '../../syntax/unreadable.js';
 import type { Release } from '../release.js';
 import type { FileDiff } from './file-diff.js';
 
-/** Files that follow from the others, and change whenever any does: `index.js.map`, `RECORD`. */
-const DERIVED = /\.(?:map|tsbuildinfo)$|\/(?:RECORD|SOURCES\.txt)$/;
+/** Files that build tools write about the others, or about themselves: `index.js.map`, `RECORD`, `WHEEL`. */
+const DERIVED = /\.(?:map|tsbuildinfo)$|\/(?:RECORD|WHEEL|SOURCES\.txt)$/;
 /** Headers, an empty line, and then the README. */
 const PYTHON_METADATA = /(?:^|\/)(?:METADATA|PKG-INFO)$/;
 

@@ -67,7 +67,7 @@ function releaseHtml(root: string, line: ReleaseLine, now: number, named: boolea
   const versions = from === null ? word(version, 80) : versionPair(from, version);
   const labels = html`${promotes && badge('neutral', promotionLabel(word(promotes, 30)))}${withdrawn && badge('caution', withdrawn)}`;
   return html`<div class="release">${verdictBadge(line)}<div><a href="${href}" rel="nofollow">${named && html`<b>${ref.name}</b> `}${versions}</a>${labels}
-${headline && html`<p class="muted">${prose(headline, 160)}</p>`}</div><span class="muted">${named && `${ECOSYSTEMS[ref.registry].label} · `}${time !== null && ago(time, now)}</span></div>\n`;
+${headline && html`<p class="muted">${prose(headline)}</p>`}</div><span class="muted">${named && `${ECOSYSTEMS[ref.registry].label} · `}${time !== null && ago(time, now)}</span></div>\n`;
 }
 
 function pollHtml({ polledAt, trouble }: PackageLine, now: number): Html {
