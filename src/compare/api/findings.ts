@@ -117,13 +117,10 @@ function findingsOf({ rule, severity, count, before, after, sites: all }: Cause)
 function byRemedy(rule: Rule, all: Site[]): Site[][] {
   const hasPlaceholders = all.filter(({ placeholder }) => placeholder).length >= MIN_PLACEHOLDERS;
   const sites: Site[] = hasPlaceholders ? all : all.map(({ placeholder: _, ...site }) => site);
-  const groups = groupBy(sites, ({ placeholder, successor }) =>
-    placeholder ? 'placeholder' : successor ? 'succeeded' : 'plain',
-  );
-  return [...groups].flatMap(([kind, group]) => {
+  const groups = groupBy(sites, ({ placeholder, successor }) => `${placeholder} ${successor !== undefined}`);
+  return [...groups.values()].flatMap((group) => {
     const byAdvice = groupBy(group, ({ note }) => note);
-    const splits = kind === 'plain' && apiRow(rule)?.splitsByAdvice && byAdvice.size <= MAX_PIECES_OF_ADVICE;
-    return splits ? [...byAdvice.values()] : [group];
+    return apiRow(rule)?.splitsByAdvice && byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [group];
   });
 }
 

@@ -51,7 +51,9 @@ test('cloudflare 6.21.0 breaks in a minor, and names what a user writes', async 
 
 test.each(['@pulumi/docker', 'pulumi-docker'])('%s 4 gives the old advice for what it removed', async (name) => {
   const { lines } = await compare(name, '3.6.1', '4.2.4');
-  expect(lines).toContain('breaking: Output removed: RemoteImage.latest. Was deprecated: Use repo_digest instead');
+  expect(lines).toContain(
+    'breaking: Output removed: RemoteImage.latest → repoDigest. Was deprecated: Use repo_digest instead',
+  );
   expect(lines).toContain('breaking: Kind changed: component → custom resource on Image');
 });
 
@@ -80,8 +82,9 @@ test.each([
   ['tls', '4.11.4', '5.0.1', 'breaking property-removed input CertRequest.keyAlgorithm'],
   ['awsx', '2.22.0', '3.0.0', 'breaking property-removed input ecs.EC2TaskDefinition.inferenceAccelerators'],
 ])('npm and PyPI agree on %s %s → %s', async (provider, from, to, fact) => {
-  const shared = async (name) =>
-    factsOf(await compare(name, from, to)).filter((line) => !/generator-rewrite|parameter-moved/.test(line));
+  // awsx has its hand-written `classic` module on npm only.
+  const inOneLanguage = /generator-rewrite|parameter-moved| classic\./;
+  const shared = async (name) => factsOf(await compare(name, from, to)).filter((line) => !inOneLanguage.test(line));
   const npm = await shared(`@pulumi/${provider}`);
   expect(npm).toContain(fact);
   expect(await shared(`pulumi-${provider}`)).toEqual(npm);
