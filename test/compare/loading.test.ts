@@ -62,6 +62,7 @@ describe.each(SIZES)('Python, in %s', (_, ballast) => {
       '7 Cannot be imported: w/box.py has a syntax error (a string is not closed, or has a bad escape)',
     ],
     [box('size: O', 'self: O'), '6 Cannot be imported: w/box.py has a syntax error (the argument self is repeated)'],
+    [box('[int]', '[int, , str]'), '6 Cannot be imported: w/box.py has a syntax error (unexpected ",")'],
     [{ 'w/_inputs.py': undefined }, '2 Cannot be imported: w/box.py imports ._inputs, which is not in the package'],
     [{ 'w/outputs.py': undefined }, '1 Cannot be imported: w/box.py imports .outputs, which is not in the package'],
     [
@@ -155,6 +156,17 @@ describe.each(SIZES)('npm, in %s', (_, __, ballast) => {
     };
     expect(await faults(sound, release(files))).toEqual([]);
   });
+});
+
+test.each([
+  ['a BOM', (text) => `\ufeff${text}`],
+  ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+])('files with %s are judged like any other', async (_, save) => {
+  const saved = (files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text)]));
+  const python = (code) => wheelPackage('1.0.0', saved({ ...PYTHON, 'w/s3/__init__.py': '', 'w/outputs.py': code }));
+  expect(await faults(python(''), python('a = 1\nb = = 2\n'))).toEqual([expect.stringMatching(/^2 .*outputs.py has/)]);
+  const npm = (inputs) => npmPackage('1.0.0', saved({ ...NPM, 'types/input.d.ts': inputs }));
+  expect(await faults(npm(INPUTS), npm(INPUTS.replace('Seal', 'Cap')))).toEqual([expect.stringMatching(/^6 .*Seal,/)]);
 });
 
 test('in a small release, a fault is still present though its file did not change', async () => {

@@ -8,7 +8,8 @@ export function* piecesAround(text: string, spans: readonly Span[], boundary: Re
   const boundaryHere = new RegExp(boundary.source, 'y');
   let end = 0;
   for (const span of spans) {
-    for (let at = text.lastIndexOf('\n', span.start); at > end; at = text.lastIndexOf('\n', at - 1)) {
+    const lineStart = span.start > end ? text.lastIndexOf('\n', span.start) : 0;
+    for (let at = lineStart; at > end; at = text.lastIndexOf('\n', at - 1)) {
       boundaryHere.lastIndex = at;
       if (boundaryHere.test(text) && boundaryHere.lastIndex < span.start) end = boundaryHere.lastIndex;
     }

@@ -1,7 +1,7 @@
 // An SDK that uses a name of `pulumi` which the oldest release that it accepts does not have.
 import type { Finding } from '../../../report/report.js';
-import { remember } from '../../../support/collections.js';
-import { lineFinder } from '../../../support/text.js';
+import { once } from '../../../sdk/once.js';
+import { copyString, lineFinder } from '../../../support/text.js';
 import type { ScannedRelease } from '../code/scanner.js';
 import type { Context } from '../context.js';
 import { type FileLine, finding } from '../finding.js';
@@ -49,31 +49,40 @@ function mentionOf(arrivals: Arrival[]): RegExp {
   return new RegExp(String.raw`(?<![\w."'/-])(?:pulumi\.|(?=runtime\.))(${names.join('|')})\b`, 'g');
 }
 
-/** The start of a function at the top of a file: `def call_plain`, `async function callAsync`. */
-const FUNCTION = /^(?:async )?(?:def|function) (\w+)/gm;
+/** A function at the top of a file, up to the next: `def call_plain…`, `async function callAsync…`. */
+const FUNCTION = /^(?:async )?(?:def|function) (\w+)[\s\S]*?(?=^(?:async )?(?:def|function) |(?![\s\S]))/gm;
+/** `_utilities.call_plain(`. */
+const HELPER_CALL = /utilities\.\w+\(/g;
 
 /** Finds a file's first use of each name. */
 function useFinder(release: ScannedRelease, arrivals: Arrival[]): (path: string) => Use[] {
   const { tree, scanner, modules } = release;
   const mention = mentionOf(arrivals);
   const isIdleTest = idleTestFinder(release);
-  const called = new Map<string, boolean>();
+  const called = once(
+    () =>
+      new Set(
+        modules.paths.flatMap((path) =>
+          [...new Set(tree.read(path)?.toString('latin1').match(HELPER_CALL))].map(copyString),
+        ),
+      ),
+  );
 
   /** The generator writes all its helpers into every SDK, whether or not the SDK calls them. */
-  function isInIdleHelper(path: string, code: string, offset: number): boolean {
-    const helper = scanner.utilitiesFile.test(path) && [...code.slice(0, offset).matchAll(FUNCTION)].at(-1)?.[1];
-    const isCalled = (name: string) => modules.paths.some((each) => tree.read(each)?.includes(`utilities.${name}(`));
-    return !!helper && !remember(called, helper, () => isCalled(helper));
-  }
+  const withoutIdleHelpers = (code: string) =>
+    code.replace(FUNCTION, (helper, name: string) =>
+      helper.match(mention) && !called().has(`utilities.${name}(`) ? helper.replace(/.+/g, '') : helper,
+    );
 
   return (path) => {
     const bytes = arrivals.length > 0 ? tree.read(path) : undefined;
     if (!bytes?.toString('latin1').match(mention) || isIdleTest(path)) return [];
-    const code = scanner.withoutComments(path, bytes.toString());
+    const text = scanner.withoutComments(path, bytes.toString());
+    const code = scanner.utilitiesFile.test(path) ? withoutIdleHelpers(text) : text;
     const lineAt = lineFinder(code);
     const firstUses = new Map<string, number>();
     for (const { 1: name = '', index } of code.matchAll(mention)) {
-      if (!firstUses.has(name) && !isInIdleHelper(path, code, index)) firstUses.set(name, index);
+      if (!firstUses.has(name)) firstUses.set(name, index);
     }
     return [...firstUses]
       .filter(([name]) => !asksWhetherItExists(code, name))

@@ -15,9 +15,9 @@ export interface ImportStatement {
   start: number;
 }
 
-/** `from .a import b, c`, also in brackets; `import a.b`; `lazy_import('a.b')`. */
+/** `from .a import b, c`, also in brackets; `import a.b`; `lazy_import('a.b')`. A BOM may come first. */
 const IMPORT =
-  /^([ \t]*)(?:from +([\w.]+) +import +(\([\w\s,]*|[\w ,*]*)|import +([\w., ]+))|(?:lazy_import|import_module)\(['"]([\w.]+)['"]/gm;
+  /^(?:\xef\xbb\xbf)?([ \t]*)(?:from +([\w.]+) +import +(\([\w\s,]*|[\w ,*]*)|import +([\w., ]+))|(?:lazy_import|import_module)\(['"]([\w.]+)['"]/gm;
 const ALIAS = / as +\w+/g;
 
 /** Every line that looks like an import. One that is indented may be guarded, or be an example in a docstring. */

@@ -32,7 +32,7 @@ const FORMS = [
   { form: /^a: .* = None,$/, frame: (line: string) => `def a(${line}): pass`, simplest: 'a: a = a,' },
   { form: /^a: [^=]*,$/, frame: (line: string) => `def a(${line} a): pass`, simplest: 'a: a,' },
   { form: /^if .*:$/, frame: (line: string) => `${line} pass`, simplest: 'if a:' },
-  { form: /^(?!.*:.*;).*[^,:]$/, frame: (line: string) => `if a: ${line}`, simplest: 'pass' },
+  { form: /^(?!.*;).*[^,:]$/, frame: (line: string) => `if a: ${line}`, simplest: 'pass' },
 ];
 /** A whole `if` statement that has a sibling after it. */
 const SIMPLE_IF = /^( +)if a:\n\1 +pass\n(?=\1(?:pass|if a:)\n)/gm;
@@ -64,7 +64,7 @@ export function validityByShape(): (code: string) => true | undefined {
 
 const INNERMOST_BRACKETS = /\([^()]*\)/g;
 /** `a`, `b` and `c` in `(a, b: int, c=1)`. */
-const ARGUMENT = /(?<=[(,][\s*]*)\b\w+(?=\s*[:=,)])/g;
+const ARGUMENT = /\b(?<=[(,][\s*]*)\w+(?=\s*[:=,)])/g;
 /** `lambda a, b:`, whose parameters have no brackets. */
 const LAMBDA_OF_SEVERAL = /\blambda\b(?! ?\w*:)/;
 const MAX_DEPTH = 8;

@@ -17,6 +17,7 @@ import { placesAtRisk } from './risks.js';
 
 /** `box.js`, `box.mjs` or `box.d.ts`, but not of a package that is bundled. */
 const MODULE = /^(?!(?:.*\/)?node_modules\/).*\.(?:[cm]?js|d\.[cm]?ts)$/;
+const UTF16_BOM = /^(?:\xff\xfe|\xfe\xff)/;
 
 type Problem = Pick<Fault, 'kind' | 'subject'> & { start: number };
 
@@ -67,6 +68,8 @@ export function typescriptModules(release: Release): Modules {
 
   function faultsIn(path: string, spans: readonly Span[]): Fault[] {
     const raw = rawTextOf(path);
+    // The compiler reads UTF-16, which Node does not.
+    if (DECLARATIONS.test(path) && UTF16_BOM.test(raw)) return [];
     if (DECLARATIONS.test(path) ? problemsIn(path, excerptOf(raw, spans)).length === 0 : isSoundCode(path, raw))
       return [];
     const text = String(tree.read(path));
