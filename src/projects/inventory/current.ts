@@ -1,4 +1,5 @@
 // What `current` means in `diff PACKAGE current VERSION --project DIR`.
+import { join } from 'node:path';
 import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import type { PackageRef } from '../../ecosystems/package.js';
 import { groupBy } from '../../support/collections.js';
@@ -32,7 +33,7 @@ export async function currentVersion(
 ): Promise<CurrentVersion> {
   const uses = await usesOf(ref, files, code);
   const [gap] = uses.flatMap(({ gaps }) => gaps);
-  if (gap) throw new InputError(`In ${files.folder}: ${gap.reason}. Or else: ${REMEDY.toLowerCase()}.`);
+  if (gap) throw new InputError(`${join(files.folder, gap.file)}: ${gap.reason}. Until then, ${REMEDY.toLowerCase()}.`);
   const generated = uses.find(({ folder }) => folder)?.folder;
   if (generated) {
     throw new InputError(`${ref.name} is generated into ${generated}, and has no releases. Give diff two folders.`);

@@ -8,6 +8,7 @@ import { isOutside } from '../program/imports.js';
 import type { Program } from '../program/program.js';
 import type { PulumiProject } from '../program/pulumi-projects.js';
 import type { RepositoryCode } from '../program/repository-code.js';
+import { generatedSdkIn } from './generated-sdks.js';
 import { goImportsOf } from './go-imports.js';
 import type { Gap, Project } from './project.js';
 import { RUNTIME_OF, runtimeNamed } from './runtimes.js';
@@ -25,7 +26,8 @@ export async function takeInventory(
   const found: Found[] = [];
   // Where a folder has both `Pulumi.yaml` and `Pulumi.yml`, Pulumi reads the first.
   for (const [project] of groupBy(code.projects.all, ({ path }) => path).values()) {
-    found.push(await declaredProject(project, code, versions));
+    // Some generators leave an empty `Pulumi.yaml` in an SDK.
+    if (!generatedSdkIn(versions.manifests, project.path)) found.push(await declaredProject(project, code, versions));
   }
   found.push(
     ...(await strayProjects(

@@ -1,6 +1,7 @@
 import { isAbsolute, join, posix, resolve } from 'node:path';
 import { groupBy, remember } from '../../support/collections.js';
 import { codeOf, InputError } from '../../support/errors.js';
+import { capitalised } from '../../support/words.js';
 import type { DependencyFile } from '../manifests/dependency.js';
 import { readPackageJson } from '../manifests/node/package-json.js';
 import { PROJECT_FILES, type PulumiManifest, readPulumiProject } from '../manifests/pulumi-yaml.js';
@@ -76,7 +77,7 @@ export class ManifestFiles {
         return { value: reader({ source: { read: (file) => this.files.source.read(this.#inSource(file)) }, path }) };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        return { file: path, reason: error.message.replace(/\.$/, '') };
+        return { file: path, reason: reasonFrom(error.message, path) };
       }
     });
     if ('value' in result) return result.value as T;
@@ -103,4 +104,12 @@ export class ManifestFiles {
   #inSource(path: string): string {
     return isAbsolute(path) ? path : join(this.files.folder, path);
   }
+}
+
+/** A gap is shown after its file's path, so `a.txt is empty.` becomes `It is empty`, and `a.txt, line 3, is…` `Line 3 is…`. */
+function reasonFrom(message: string, path: string): string {
+  const words = message.replace(/\.$/, '').split(' ');
+  if (words[0] === `${path},` && words[1] === 'line') return `Line ${words.slice(2).join(' ').replace(',', '')}`;
+  const isPath = (word: string) => word.replace(/[.,:]$/, '') === path;
+  return capitalised(words.map((word) => (isPath(word) ? word.replace(path, 'it') : word)).join(' '));
 }

@@ -1,5 +1,5 @@
 // The providers of one manifest or lockfile, for a user who names the file.
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { REGISTRY_NAMES, type RegistryName } from '../../ecosystems/ecosystems.js';
 import { type PackageRef, packageRef } from '../../ecosystems/package.js';
 import { groupBy } from '../../support/collections.js';
@@ -51,7 +51,7 @@ function packagesIn(file: DependencyFile): { registry: RegistryName; installed: 
   const manifest = MANIFESTS.find((format) => format.name.test(name));
   if (manifest) {
     const { registry, read } = manifest;
-    return { registry, installed: askedFor(registry, read(file), name, around(registry)) };
+    return { registry, installed: askedFor(registry, read(file), file.path, around(registry)) };
   }
   for (const registry of REGISTRY_NAMES) {
     const format = LOCK_FORMATS[registry].find((lock) => lock.name.toLowerCase() === name.toLowerCase());
@@ -64,15 +64,15 @@ function packagesIn(file: DependencyFile): { registry: RegistryName; installed: 
 }
 
 /** A requirement that the folder's lockfile answers has that version, and any other its own. */
-function askedFor(registry: RegistryName, asked: Requirement[], file: string, around: Installation): Installed[] {
+function askedFor(registry: RegistryName, asked: Requirement[], path: string, around: Installation): Installed[] {
   return [...groupBy(asked, ({ key }) => key)].flatMap(([key, requirements]) => {
     const { found, gaps } = around.find(key);
-    if (gaps[0]) throw new InputError(`${gaps[0].reason}.`);
+    if (gaps[0]) throw new InputError(`${join(dirname(path), gaps[0].file)}: ${gaps[0].reason}.`);
     const fits = (version: string | null) => version && requirements.some(({ allows }) => allows(version));
     if (typeof found === 'object' && (found.version.folder || fits(found.version.current))) return found;
     const [{ name, local }] = requirements;
     if (found === 'own code' || local !== undefined) return [];
-    const stated = requirements.map((requirement) => ({ ...requirement, file }));
+    const stated = requirements.map((requirement) => ({ ...requirement, file: basename(path) }));
     const { current, source, exact } = answerOf(registry, { requirements: stated, gaps }, key) ?? NO_VERSION;
     return { ref: packageRef(registry, name), version: { current, source, exact }, requires: new Map() };
   });

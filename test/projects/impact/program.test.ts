@@ -1,7 +1,7 @@
 // A program is read once, from any source, and analysed as often as needed.
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { installedVersion } from '../../../src/projects/manifests/manifests.js';
+import { currentVersion } from '../../../src/projects/inventory/current.js';
 import { listProject } from '../../../src/projects/program/files.js';
 import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
 import { generate } from '../../compare/api/generator.js';
@@ -106,5 +106,5 @@ test.each(LANGUAGES)('$language in memory gives the same report as on the disk',
 
 test('manifests, and the files that they include, are read from the source too', async () => {
   const ref = { registry: 'pypi', name: 'pulumi-widget' };
-  expect(await installedVersion('infra', ref, memorySource(REPOSITORY))).toBe('1.0.0');
+  expect(await currentVersion(listProject('infra', memorySource(REPOSITORY)), ref)).toEqual({ version: '1.0.0' });
 });

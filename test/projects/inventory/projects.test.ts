@@ -29,12 +29,21 @@ test('provider code that no project imports stands at its nearest manifest', asy
 });
 
 test.each([
-  ['name: [', /Cannot parse/],
+  ['name: [', /^Cannot parse it at line 1\./],
   ['name: a', /names no runtime/],
 ])('the project file %j is a gap', async (text, reason) => {
   expect(await projectsOf({ 'Pulumi.yaml': text })).toMatchObject([
     { runtime: 'unknown', program: null, gaps: [{ file: 'Pulumi.yaml', reason: expect.stringMatching(reason) }] },
   ]);
+});
+
+test.each([
+  ['pulumi-aws=6', 'Line 1 is not a requirement such as NAME==1.2.3'],
+  ['-r gone.txt', 'Cannot read gone.txt: there is no such file'],
+  ['<<<<<<< HEAD', 'It holds a merge conflict. Resolve it first'],
+])('the requirements %j are a gap', async (text, reason) => {
+  const [{ gaps }] = await projectsOf(project('.', 'python', [], { 'requirements.txt': text }));
+  expect(gaps).toEqual([{ file: 'requirements.txt', reason }]);
 });
 
 test('another tree is asked for the same package, and a lockfile is read once for all projects', async () => {
@@ -148,6 +157,7 @@ describe('a generated SDK', () => {
   const plugin = { resource: true, version: '1.4.0', parameterization: { name: 'demo', version: '2.0.0' } };
   const node = {
     'sdks/demo/package.json': json({ name: '@pulumi/demo', version: '2.0.0', pulumi: plugin }),
+    'sdks/demo/Pulumi.yaml': '',
     'sdks/demo/utilities.ts': `${generated('//')}import "@pulumi/tls";`,
   };
   const python = {
