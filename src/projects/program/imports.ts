@@ -1,6 +1,6 @@
 // Which package, or which of the folder's files, an import means: what the languages' resolvers have in common.
 import { posix } from 'node:path';
-import { groupBy } from '../../support/collections.js';
+import { groupBy, remember } from '../../support/collections.js';
 
 /** Another name for a package or for files of the project, such as an entry of `paths` in `tsconfig.json`. */
 export interface ImportAlias {
@@ -42,6 +42,7 @@ export class ImportableFiles {
   readonly #byStem: Map<string, string[]>;
   readonly #stems: Set<string>;
   readonly #byLastName: Map<string, string[]>;
+  readonly #endingsByProject = new Map<string, Map<string | undefined, string[]>>();
 
   constructor(
     private readonly files: readonly string[],
@@ -82,10 +83,13 @@ export class ImportableFiles {
     return candidates.filter((stem) => `/${stem}`.endsWith(`/${ending}`) || `/${stem}`.endsWith(`/${ending}/src`));
   }
 
-  /** Whether the stem is in one project and the folder in a separate one. Each may have its own `config` or `utils`. */
-  areApart(stem: string, folder: string): boolean {
-    const [theirs, own] = [this.projectAround(stem), this.projectAround(folder)];
-    return theirs !== undefined && own !== undefined && !foldersAround(own.path).includes(theirs.path);
+  /** The same, without those of projects that are separate from the folder's. Each may have its own `config` or `utils`. */
+  endingInNear(ending: string, folder: string): string[] {
+    const own = this.projectAround(folder);
+    if (!own) return this.endingIn(ending);
+    const group = () => groupBy(this.endingIn(ending), (stem) => this.projectAround(stem)?.path);
+    const byProject = remember(this.#endingsByProject, ending, group);
+    return [undefined, ...foldersAround(own.path)].flatMap((path) => byProject.get(path) ?? []);
   }
 }
 

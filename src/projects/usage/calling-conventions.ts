@@ -39,6 +39,8 @@ function checkInputObject({ declaration, isSubclass }: SdkName, args: FlatSlot[]
   const candidates = args.filter((slot) => (slot.key === position || typeof slot.key !== 'string') && !isAbsent(slot));
   for (const given of candidates) checkObject(given, declaration, walk, isSubclass);
   if (candidates.length === 0 && !isSubclass) checkSlots([], declaration, [at], walk);
+  // YAML has no positions, and a call with more arguments than the old release takes is written for the new one.
+  if (walk.isYaml || args.length > declaration.positional.length) return;
   for (const slot of args) {
     const parameter = typeof slot.key === 'string' ? declaration.positional[Number(slot.key)] : undefined;
     if (parameter) walk.recorder.note(walk.tracked.on(declaration, 'position', 'input', parameter), slot.at, 'certain');

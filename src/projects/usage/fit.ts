@@ -29,8 +29,8 @@ export interface Retyping {
 export interface FitContext {
   sdk: SdkIndex;
   side: Side;
-  /** Whether one scalar may be converted to another, as in YAML. */
-  converts: boolean;
+  /** In YAML, Pulumi may convert one scalar to another, and an `Output` can go wherever a plain value can. */
+  isYaml: boolean;
   /** The literals that the test is inside, so that one which holds itself is entered once. */
   inside: AbstractObject[];
 }
@@ -54,7 +54,7 @@ export function retypingOf(
 
 export function fitOfProperty(values: Values, types: Retyping, context: FitContext): Fit {
   const fit = fitOf(values, types, context);
-  return fit === 'fits' && types.needsPlain && !context.converts && !isWrittenOut(values) ? 'unsure' : fit;
+  return fit === 'fits' && types.needsPlain && !context.isYaml && !isWrittenOut(values) ? 'unsure' : fit;
 }
 
 /** Any other value may be an `Output`, which is followed as what it resolves to. */
@@ -152,7 +152,7 @@ function fitOfScalar(
   value: Extract<Value, { kind: 'constant' | 'scalar' }>,
   after: Type,
   declaration: Declaration | undefined,
-  { converts }: FitContext,
+  { isYaml }: FitContext,
 ): Fit {
   const constants = [...(declaration?.constants.values() ?? [])].map((constant) => constant.value);
   const allowed = after.kind === 'literal' ? [after.value] : constants;
@@ -163,7 +163,7 @@ function fitOfScalar(
   const expected = scalarTypeOf(after);
   const type = value.kind === 'scalar' ? value.type : typeof value.value;
   if (!expected) return 'misfits';
-  if (type !== expected) return type === undefined || converts ? 'unsure' : 'misfits';
+  if (type !== expected) return type === undefined || isYaml ? 'unsure' : 'misfits';
   return after.kind === 'integer' && value.kind === 'constant' && !Number.isInteger(value.value) ? 'misfits' : 'fits';
 }
 

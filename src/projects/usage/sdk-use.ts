@@ -49,8 +49,7 @@ export class SdkUse {
     readonly sdk: SdkIndex,
     readonly tracked: TrackedSites,
     readonly recorder: UsageRecorder,
-    /** Whether the program's language converts one scalar to another. */
-    private readonly converts: boolean,
+    private readonly isYaml: boolean,
   ) {
     this.#convention = CALLING_CONVENTIONS[sdk.conventions.inputsAs];
   }
@@ -154,7 +153,7 @@ export class SdkUse {
 
   checkSettings(settings: AbstractObject): void {
     const declaration = this.sdk.settings();
-    if (declaration) checkSlots(flatten(settings), declaration, [], { ...this.#walk('input'), converts: true });
+    if (declaration) checkSlots(flatten(settings), declaration, [], { ...this.#walk('input'), isYaml: true });
   }
 
   call(callee: SdkName, args: AbstractObject, certainty: Certainty): Values {
@@ -262,8 +261,8 @@ export class SdkUse {
   }
 
   #walk(side: Side, writtenOnly = false): Walk {
-    const { sdk, tracked, recorder, converts } = this;
-    return { sdk, tracked, recorder, side, converts, certainty: 'certain', through: [], inside: [], writtenOnly };
+    const { sdk, tracked, recorder, isYaml } = this;
+    return { sdk, tracked, recorder, side, isYaml, certainty: 'certain', through: [], inside: [], writtenOnly };
   }
 }
 

@@ -36,6 +36,6 @@ test('options that move concern only the calls that pass them', async () => {
   const lookup = (args) => ({
     'getRegion.d.ts': `export declare function getRegion(${args}opts?: pulumi.InvokeOptions): Promise<string>;`,
   });
-  const lines = ['sdk.getRegion();', 'sdk.getRegion({ provider });'];
+  const lines = ['sdk.getRegion();', 'sdk.getRegion({ provider });', "sdk.getRegion('a', { provider });"];
   expect(await usagesIn(lines, lookup(''), lookup('name?: string, '))).toEqual(['3 certain parameter-moved']);
 });

@@ -2,6 +2,7 @@
 // among what is installed, which may be a package of the same repository.
 import { posix } from 'node:path';
 import { STANDARD_LIBRARY } from '../../../compare/packaging/code/python-stdlib.js';
+import { remember } from '../../../support/collections.js';
 import { foldersAround, type ImportableFiles, type ImportResolver, type ImportTarget } from '../imports.js';
 
 /** `lib/a.py` → `lib/a`; `lib/__init__.py` and `lib/` → `lib`. */
@@ -23,16 +24,26 @@ export function pythonFilesRun(stems: string[], files: ImportableFiles, member: 
 }
 
 export function pythonResolver(files: ImportableFiles): ImportResolver {
+  const findInstalled = installedFinder(files);
   return (specifier, folder) => {
     const installed = { kind: 'package', name: specifier } as const;
     // Many repositories have a folder named `pulumi`, which an import of Pulumi never means.
     if (specifier.split('.')[0] === 'pulumi') return installed;
     const path = pathOf(specifier);
-    return (path.startsWith('.') ? files.relativeTo(folder, path) : search(path, folder, files)) ?? installed;
+    return (
+      (path.startsWith('.')
+        ? files.relativeTo(folder, path)
+        : search(path, folder, files, () => findInstalled(path, folder))) ?? installed
+    );
   };
 }
 
-function search(path: string, folder: string, files: ImportableFiles): ImportTarget | undefined {
+function search(
+  path: string,
+  folder: string,
+  files: ImportableFiles,
+  elsewhere: () => ImportTarget | undefined,
+): ImportTarget | undefined {
   const [top = path] = path.split('/');
   const start = files.projectAround(folder)?.codeFolder;
   const roots = foldersAround(folder).filter((around) => mayBeOnPath(around, files));
@@ -42,15 +53,24 @@ function search(path: string, folder: string, files: ImportableFiles): ImportTar
     const isHidden = files.filesAt(posix.join(first, top)).length > 0;
     return isHidden ? files.at([posix.join(first, path)], start === undefined) : undefined;
   }
-  const found = (start ? [start, ...roots] : roots).map((root) => files.at([posix.join(root, path)])).find(Boolean);
-  if (found) return found;
-  const rootOf = (stem: string) => posix.join(stem.slice(0, -path.length), '.').replace(/\/$/, '');
-  // Another project's packages can be installed, but not its loose modules.
-  const isInReach = (stem: string) => !files.areApart(stem, folder) || isPackage(posix.join(rootOf(stem), top), files);
-  const elsewhere = files
-    .endingIn(path)
-    .filter((stem) => stem.endsWith(path) && mayBeOnPath(rootOf(stem), files) && isInReach(stem));
-  return files.at(nearest(elsewhere, folder), true);
+  return (
+    (start ? [start, ...roots] : roots).map((root) => files.at([posix.join(root, path)])).find(Boolean) ?? elsewhere()
+  );
+}
+
+/** Gives the modules that an import may mean if they are installed, or if their folder is put on `sys.path`. */
+function installedFinder(files: ImportableFiles): (path: string, folder: string) => ImportTarget | undefined {
+  const packages = new Map<string, string[]>();
+  return (path, folder) => {
+    const [top = path] = path.split('/');
+    const rootOf = (stem: string) => posix.join(stem.slice(0, -path.length), '.').replace(/\/$/, '');
+    const isTopLevel = (stem: string) => stem.endsWith(path) && mayBeOnPath(rootOf(stem), files);
+    const near = files.endingInNear(path, folder).filter(isTopLevel);
+    // Another project's packages can be installed, but not its loose modules.
+    const findPackages = () =>
+      files.endingIn(path).filter((stem) => isTopLevel(stem) && isPackage(posix.join(rootOf(stem), top), files));
+    return files.at(nearest(near.length > 0 ? near : remember(packages, path, findPackages), folder), true);
+  };
 }
 
 /** The modules of a package are imported through its name, unless it is also run as a program. */

@@ -102,9 +102,7 @@ function installedName(path: string): string {
 function guess(name: string, folder: string, files: ImportableFiles): ImportTarget | undefined {
   // `@/lib/a` is tried as `lib/a`; `@team/lib` as `team/lib`, then as `lib`.
   const spellings = [name.replace(/^[@~#$]\/?/, ''), name.replace(/^[@~#$][^/]*\//, '')];
-  const found = spellings.map((spelling) =>
-    files.endingIn(scriptStem(spelling)).filter((stem) => !files.areApart(stem, folder)),
-  );
+  const found = spellings.map((spelling) => files.endingInNear(scriptStem(spelling), folder));
   return files.at(found.find(({ length }) => length > 0) ?? [], true);
 }
 
