@@ -82,6 +82,8 @@ export const CORE_SYMBOLS: Record<RegistryName, Arrival[]> = {
   ],
   // Up to 3.272.0.
   pypi: [
+    { lastWithout: '3.5.1', firstWith: '3.6.0', names: ['runtime.call'] },
+    { lastWithout: '3.38.0', firstWith: '3.39.0', names: ['get_organization'] },
     { lastWithout: '3.54.0', firstWith: '3.55.0', names: ['StackReferenceOutputDetails'] },
     { lastWithout: '3.108.1', firstWith: '3.109.0', names: ['runtime.invoke_async'] },
     {
