@@ -26,7 +26,7 @@ const QUOTED_NAME = /(?<![\w'])'[\w.]+'/g;
 
 /**
  * One valid subscript can stand for another, in code as in a docstring. Most of what a new generator changes is how
- * it spells annotations, and passing over those edits makes the check of such a release three times as fast.
+ * it spells annotations, and passing over those edits takes a third off the check of such a release.
  */
 function subscriptRemover(): (lines: string) => string {
   const validShapes = new Map<string, boolean>();

@@ -8,7 +8,6 @@ import { DECLARATIONS } from './resolve.js';
 /** `    interface Box`, `export declare class Box`, or the list in `export { Box, BoxArgs }`. */
 const DECLARED =
   /^ *(?:export )?(?:declare )?(?:abstract )?(?:interface|class|type|const|function|namespace|enum) \w+|^export (?:type )?\{[^}\n]*/gm;
-const LINE_OF_CODE = /^(?! +\*|\/\/# |$)/m;
 const IMPORT = /^import /m;
 /** `box` in `s3/box.d.ts`, and in `box/index.js`. */
 const FILE_NAME = /([\w$-]+)(?:\/index)?\.(?:d\.[cm]?ts|[cm]?js|json)$/;
@@ -31,7 +30,7 @@ export function placesAtRisk(now: Release, { from: old, diffs, written }: Change
     const kept = new Set(names.length > 0 ? namesDeclaredIn(writtenLinesOf(diff).toString('latin1')) : []);
     for (const name of names) if (!kept.has(name)) lostInTypes.add(name);
   }
-  const [findInCode, findInTypes] = [finderOf(new Set(files)), finderOf(lostInTypes)];
+  const [findInCode, findInTypes] = [finderOf('/', new Set(files)), finderOf(BEFORE_MENTION, lostInTypes)];
   return (path) => {
     if (lostAnImport.has(path)) return WHOLE_FILE;
     const mentions = (DECLARATIONS.test(path) ? findInTypes : findInCode)(() => now.tree.read(path));
@@ -42,20 +41,37 @@ export function placesAtRisk(now: Release, { from: old, diffs, written }: Change
   };
 }
 
-/** The inside of a doc comment, or the comment that holds a source map. Most edits are to these. */
+const SCALAR = String.raw`(?:string|number|boolean)(?: \| undefined)?`;
+/** The generator's lines that name nothing in another file, and leave nothing open. */
+const INERT_LINE = new RegExp(
+  `^(?:${[
+    // The inside of a doc comment, and a source map.
+    String.raw` +\*(?!/|.*\*/).*|//# .*`,
+    // size?: pulumi.Input<number>;
+    String.raw` +(?:readonly )?[a-z]\w*\??: (?:${SCALAR}|pulumi\.(?:In|Out)put<${SCALAR}>);`,
+    // resourceInputs["size"] = args ? args.size : undefined;
+    String.raw` +resourceInputs\["\w+"\] = (?:(?:args|state)(?:\?\.\w+| \? \w+\.[a-z]\w* : undefined)|undefined /\*out\*/);`,
+    // "size": args.size,
+    String.raw` +"\w+": args\.[a-z]\w*,`,
+  ].join('|')})(?:\n|$)`,
+  'gm',
+);
+/** The ends of whole doc comments. A diff may also start within one and stop within the next. */
+const COMMENT_ENDS = /^(?:(?: +\/\*\*\n +\*\/\n)*|(?: +\*\/\n +\/\*\*\n)*)$/;
+
+/** Most edits reword a comment, or add a plain property. Passing over them takes a third off a major release's check. */
 function isInert(bytes: Buffer | undefined, { start, end }: Span): boolean {
-  const lines = bytes?.toString('latin1', start, end) ?? '';
-  return !lines.includes('*/') && !LINE_OF_CODE.test(lines);
+  return COMMENT_ENDS.test(bytes?.toString('latin1', start, end).replace(INERT_LINE, '') ?? '');
 }
 
 function namesDeclaredIn(lines: string): string[] {
   return (lines.match(DECLARED) ?? []).flatMap((line) => line.match(/[\w$]+(?=$|,| $)/g) ?? []);
 }
 
-function finderOf(names: ReadonlySet<string>): (read: () => Buffer | undefined) => Span[] {
+function finderOf(lead: string, names: ReadonlySet<string>): (read: () => Buffer | undefined) => Span[] {
   if (names.size === 0) return () => [];
   const word = names.size <= FEW ? [...names].join('|').replaceAll('$', '\\$') : String.raw`[\w$-]+`;
-  const mention = new RegExp(String.raw`${BEFORE_MENTION}(${word})(?![\w$-])`, 'g');
+  const mention = new RegExp(String.raw`${lead}(${word})(?![\w$-])`, 'g');
   return (read) =>
     [...(read()?.toString('latin1') ?? '').matchAll(mention)]
       .filter(([, name = '']) => names.has(name))
