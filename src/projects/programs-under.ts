@@ -23,11 +23,13 @@ export async function programsUnder(
 ): Promise<{ programs: Program[]; gaps: Unanalysed[] }> {
   const provider = ref.provider ?? shortName(ref);
   const { language } = ECOSYSTEMS[ref.registry];
-  const program = await code.wholeProgram(
-    language,
-    ({ runtime }) => !runtime || runtimeNamed(runtime).language === language,
-  );
-  const yaml = await code.wholeProgram('yaml', ({ runtime }) => runtime === 'yaml');
+  // A file that is too broken to give its runtime may still be a YAML program.
+  const isYaml = ({ runtime, file }: PulumiProject) =>
+    runtime ? runtime === 'yaml' : /^resources:/m.test(textOrNothing(code.files, file));
+  const mayBeInLanguage = (project: PulumiProject) =>
+    project.runtime ? runtimeNamed(project.runtime).language === language : !isYaml(project);
+  const program = await code.wholeProgram(language, mayBeInLanguage);
+  const yaml = await code.wholeProgram('yaml', isYaml);
   const gaps = code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []);
   if (ref.registry === runtimeNamed('yaml').registry) return { programs: [program, yaml], gaps };
 

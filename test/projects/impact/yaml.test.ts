@@ -121,6 +121,11 @@ test('a program may be in Main.yaml, beside projects in other languages', async 
   expect(await remarked('npm', files)).toEqual(files);
 });
 
+test('a file with resources is searched even if it names no runtime', async () => {
+  const files = { 'Pulumi.yaml': 'resources:\n  a: { type: widget:Barrel } # certain Barrel' };
+  expect(await remarked('npm', files)).toEqual(files);
+});
+
 test('aliases that multiply, or that hold themselves, are read once', async () => {
   const level = (n) => `  v${n + 1}: &v${n + 1} { a: *v${n}, b: { <<: *v${n} }, c: { <<: *v${n} }, d: *v${n + 1} }`;
   const levels = Array.from({ length: 40 }, (_, n) => level(n)).join('\n');
