@@ -114,7 +114,9 @@ export async function referee({ registry, name, from, to }, folder) {
     missed: failing.filter((error) => !isFound(error)).map((error) => `${placeOf(error)} ${error.message}`),
     lookAlikes: lookAlikes.length,
     falseAlarms: lookAlikes.filter((place) => found.has(place)),
+    // No probe is written for a hand-written declaration.
     unusedBreaks: ofSites
+      .filter(({ sites }) => sites.some(({ ownerKind }) => ownerKind !== null))
       .filter(({ severity, usages }) => severity === 'breaking' && usages.length === 0)
       .map(({ summary }) => summary),
     unanalysed: project.unanalysed,
