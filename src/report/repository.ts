@@ -15,7 +15,7 @@ export interface ProjectReport {
   /** What could not be read. Each package says whether that matters to it. */
   gaps: { file: string; reason: string }[];
   packages: UpgradeReport[];
-  /** Only where no provider was found, and a manifest that could name one was not read. */
+  /** Only where a provider may be missing from `packages`, as when a manifest could not be read. */
   unchecked?: Doubt[];
 }
 
@@ -31,7 +31,7 @@ export interface UpgradeReport extends Assessment {
   exact: boolean;
   /** The latest release, or the pull request's version. Null where it is not known. */
   target: string | null;
-  /** Only in `pr`: false where the target is a range's lower bound. */
+  /** Only in `pr`: false where the target is only one of those that a range allows. */
   targetExact?: boolean;
   outcome: Outcome;
   /** Only in `outdated`. The current version if no later one is clear; null if the project was not checked. */

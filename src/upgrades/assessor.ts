@@ -20,6 +20,10 @@ export interface ReleasePair {
   to: ListedRelease;
 }
 
+export function pairId({ ref, from, to }: ReleasePair): string {
+  return `${packageId(ref)} ${from.version} ${to.version}`;
+}
+
 export class Assessor {
   /** What failed for now, and may work in a later run. */
   readonly outages = new Set<string>();
@@ -95,6 +99,16 @@ export class Assessor {
     if (!(error instanceof InputError || error instanceof OutageError)) throw error;
     if (error instanceof OutageError) this.outages.add(error.message);
     return redact(error.message);
+  }
+
+  /** For a step that the check can do without. Undefined if it fails as `explain` allows. */
+  async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.explain(error);
+      return undefined;
+    }
   }
 
   #download(ref: PackageRef, file: ReleaseFile) {

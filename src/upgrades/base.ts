@@ -2,8 +2,9 @@
 import { posix } from 'node:path';
 import { openCommit } from '../projects/git/commit-source.js';
 import { prefixInClone } from '../projects/git/merge-base.js';
-import type { Gap, Project, VersionInUse } from '../projects/inventory/project.js';
-import { openVersions, type Versions } from '../projects/inventory/versions.js';
+import type { Project } from '../projects/inventory/project.js';
+import { openVersions, type StatedVersion, type Versions } from '../projects/inventory/versions.js';
+import type { Stated } from '../projects/manifests/dependency.js';
 import { readPulumiProject } from '../projects/manifests/pulumi-yaml.js';
 import { isMissing, listProject, type ProjectFiles } from '../projects/program/files.js';
 import { isOutside } from '../projects/program/imports.js';
@@ -16,7 +17,7 @@ export class Base {
   readonly source: ProjectSource;
   /** The checked folder's place in `source`. */
   readonly folder: string;
-  readonly #versions: Versions;
+  readonly versions: Versions;
   /** By name, the folders of the projects that the pull request moves or deletes. */
   readonly #departed = new Map<string, string>();
   readonly #paths = new Set<string>();
@@ -29,18 +30,22 @@ export class Base {
     this.source = openCommit(folder, commit);
     this.folder = posix.resolve('/', prefixInClone(folder));
     const files = listIfThere(this.folder, this.source);
-    this.#versions = openVersions(files);
+    this.versions = openVersions(files);
     const staying = new Set(repository.projects.map(({ path }) => path));
     for (const { file, path } of new PulumiProjects(files).all) {
       this.#paths.add(path);
-      const name = this.#versions.manifests.read(file, readPulumiProject, [])?.name;
+      const name = this.versions.manifests.read(file, readPulumiProject, [])?.name;
       if (name && !staying.has(path)) this.#departed.set(name, path);
     }
   }
 
-  versionOf({ project, used }: Dependency): VersionInUse & { gaps: Gap[] } {
+  versionOf({ project, used }: Dependency): StatedVersion {
     const origins = used.origins.map((origin) => ({ ...origin, folder: this.#formerPlace(project, origin.folder) }));
-    return this.#versions.of(project, { ref: used.ref, origins });
+    return this.versions.of(project, { ref: used.ref, origins });
+  }
+
+  providersWithoutTwin(project: Project): Stated[] {
+    return this.versions.withoutTwin({ ...project, path: this.#formerPlace(project, project.path) });
   }
 
   /** Whether the pull request adds, edits or deletes a file. */

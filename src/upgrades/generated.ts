@@ -3,8 +3,9 @@ import { posix } from 'node:path';
 import { type ArchiveFile, compareArchives } from '../compare/compare.js';
 import type { PackageRef } from '../ecosystems/package.js';
 import { assess, type ProjectAssessment, type Subject } from '../projects/assess/assess.js';
+import { generatedSdkIn } from '../projects/inventory/generated-sdks.js';
 import type { VersionInUse } from '../projects/inventory/project.js';
-import { isMissing } from '../projects/program/files.js';
+import type { Versions } from '../projects/inventory/versions.js';
 import { DISK, type ProjectSource } from '../projects/source.js';
 import { InputError } from '../support/errors.js';
 import type { Assessor } from './assessor.js';
@@ -12,7 +13,7 @@ import { releaseFor } from './repository.js';
 
 interface Side {
   version: VersionInUse;
-  tree: { source: ProjectSource; folder: string };
+  tree: { source: ProjectSource; folder: string; versions: Versions };
 }
 
 /** None where the SDK offers what it did, under the same version. */
@@ -23,9 +24,13 @@ export async function assessGenerated(
   assessor: Assessor,
 ): Promise<ProjectAssessment[]> {
   const hasSameVersion = before.version.current === after.version.current;
-  const absent = [before, after].find(isAbsent)?.version.folder;
+  const absent = [before, after].find(lacksSdk)?.version.folder;
   if (absent && hasSameVersion) return [];
-  if (absent) throw new InputError(`${absent} is not on both sides of the pull request. Commit the generated SDK.`);
+  if (absent) {
+    throw new InputError(
+      `To be compared, an SDK for Node.js or Python must be committed in ${absent}, at the base too.`,
+    );
+  }
 
   const [from, to] = [await archiveOf(ref, before, assessor), await archiveOf(ref, after, assessor)];
   return assessor.inTurn(`Comparing ${from.filename} with ${to.filename}`, async () => {
@@ -36,13 +41,9 @@ export async function assessGenerated(
   });
 }
 
-function isAbsent({ version, tree }: Side): boolean {
-  try {
-    return version.folder !== undefined && tree.source.list(posix.join(tree.folder, version.folder)).length === 0;
-  } catch (error) {
-    if (isMissing(error)) return true;
-    throw error;
-  }
+/** A YAML or Go project has the folder too, with nothing in it that is compared. */
+function lacksSdk({ version: { folder }, tree }: Side): boolean {
+  return folder !== undefined && !generatedSdkIn(tree.versions.manifests, folder);
 }
 
 async function archiveOf(ref: PackageRef, { version, tree }: Side, assessor: Assessor): Promise<ArchiveFile> {

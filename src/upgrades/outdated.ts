@@ -1,46 +1,38 @@
 // How far behind each project is, and how far it can go without a change.
-import { type PackageRef, packageId } from '../ecosystems/package.js';
 import { compareVersions } from '../ecosystems/version.js';
 import type { ProjectAssessment } from '../projects/assess/assess.js';
-import { withDoubtsWaived } from '../projects/assess/waivers.js';
+import type { StatedVersion } from '../projects/inventory/versions.js';
 import { requireRelease } from '../registries/lookup.js';
-import type { ListedRelease } from '../registries/registry.js';
-import { type Assessment, countedUses, passes, type Threshold, type Use } from '../report/assessment.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { Holder, RepositoryReport, UpgradeReport } from '../report/repository.js';
-import { isSuspiciousRule } from '../report/rules.js';
 import { groupBy } from '../support/collections.js';
-import type { Assessor } from './assessor.js';
+import { type Assessor, pairId, type ReleasePair } from './assessor.js';
 import { allows, holdersOf } from './holders.js';
-import { type Fitness, newestClear } from './newest-clear.js';
+import { howFar, type Search } from './how-far.js';
+import { versionAmong } from './indirect.js';
 import {
   type Dependency,
   dependenciesIn,
+  installsPackages,
   NOTHING_FOUND,
   notChecked,
   projectReport,
   type Repository,
   releaseFor,
-  stableAbove,
   subjectOf,
   upgradeReport,
 } from './repository.js';
 
-interface Search {
-  repository: Repository;
-  assessor: Assessor;
-  /** What keeps a release from being clear. */
-  threshold: Threshold;
-}
-
-/** A dependency, and what is learnt about it step by step. */
+/** One line of the table. */
 interface Row extends Dependency {
-  from?: ListedRelease;
-  latest?: ListedRelease;
-  /** Of the latest release. */
+  inUse: StatedVersion;
+  latest: string | null;
+  /** Of going to the latest release. */
   assessment: ProjectAssessment;
-  holders: Holder[];
-  newestClear?: ListedRelease | undefined;
+  newestClear: string | null;
+  heldBy: Holder[];
+  /** Only where the project is behind, and so has still to be checked. */
+  toLatest?: ReleasePair;
 }
 
 /** It has no releases to look up, which is no fault of the project. */
@@ -55,100 +47,75 @@ export async function findOutdated(
   certainOnly: boolean,
 ): Promise<RepositoryReport> {
   const search: Search = { repository, assessor, threshold: { severity: 'breaking', certainOnly } };
-  const rows = await Promise.all(dependenciesIn(repository).map((dependency) => lookUp(dependency, assessor)));
-  const onOneVersion = groupBy(rows, ({ used, from }) => `${packageId(used.ref)} ${from?.version}`);
-  await Promise.all([...onOneVersion.values()].map((group) => checkGroup(group, search)));
+  const rows = await Promise.all(dependenciesIn(repository).map((dependency) => lookUp(dependency, search)));
+  const alike = groupBy(rows, ({ toLatest }) => toLatest && pairId(toLatest));
+  const checked = await Promise.all([...alike.values()].map((group) => checkGroup(group, search)));
 
-  const byProject = groupBy(rows, ({ project }) => project);
-  const projects = repository.projects.map((project) =>
-    projectReport(repository, project, byProject.get(project)?.map((row) => reportOf(row, repository)) ?? []),
-  );
+  const byPackage = new Map(checked.flat().map((row) => [row.used, reportOf(row, repository)]));
+  const projects = repository.projects.map((project) => {
+    const packages = project.packages.flatMap((used) => byPackage.get(used) ?? []);
+    return projectReport(repository, project, packages, packages.length === 0 ? project.gaps : []);
+  });
   return { schemaVersion: 1, projects };
 }
 
-async function lookUp(dependency: Dependency, assessor: Assessor): Promise<Row> {
-  const { used } = dependency;
-  const row: Row = { ...dependency, assessment: NOTHING_FOUND, holders: [] };
+async function lookUp(dependency: Dependency, { repository, assessor }: Search): Promise<Row> {
+  const { project, used } = dependency;
+  const { ref } = used;
+  const stated = { ...used, gaps: repository.versions.of(project, used).gaps };
+  const inUse = await versionAmong(installsPackages(project) ? project.packages : [], ref, stated, assessor);
+  const row: Row = { ...dependency, inUse, latest: null, assessment: NOTHING_FOUND, newestClear: null, heldBy: [] };
   if (used.folder) return { ...row, assessment: LOCAL };
   try {
-    const releases = await assessor.releasesOf(used.ref);
-    row.latest = requireRelease(used.ref.registry, used.ref.name, releases, 'latest');
-    row.from = releaseFor(used.ref, releases, used);
+    const releases = await assessor.releasesOf(ref);
+    const to = requireRelease(ref.registry, ref.name, releases, 'latest');
+    row.latest = to.version;
+    const from = releaseFor(ref, releases, inUse);
+    row.inUse = { ...inUse, current: from.version };
+    const isBehind = compareVersions(ref.registry, from.version, to.version) < 0;
+    return isBehind ? { ...row, toLatest: { ref, from, to } } : { ...row, newestClear: from.version };
   } catch (error) {
-    row.assessment = notChecked(assessor.explain(error));
+    return { ...row, assessment: notChecked(assessor.explain(error)) };
   }
-  return row;
 }
 
-async function checkGroup(rows: [Row, ...Row[]], search: Search): Promise<void> {
+/** The rows are on one version, and share their comparisons. */
+async function checkGroup(rows: [Row, ...Row[]], search: Search): Promise<Row[]> {
+  const [{ toLatest }] = rows;
+  if (!toLatest) return rows;
+  return checkBehind(toLatest, rows, search).catch((error) => {
+    const assessment = notChecked(search.assessor.explain(error));
+    return rows.map((row) => ({ ...row, assessment }));
+  });
+}
+
+async function checkBehind(toLatest: ReleasePair, rows: Row[], search: Search): Promise<Row[]> {
   const { repository, assessor } = search;
-  const [{ used, from, latest }] = rows;
-  if (!from || !latest) return;
-  const { ref } = used;
-  const readRows = rows.filter(({ project }) => project.program);
-  if (compareVersions(ref.registry, from.version, latest.version) >= 0) {
-    for (const row of rows) row.newestClear = from;
-    return;
-  }
-
-  const assessAt = async (to: ListedRelease, some: Row[]) => {
-    if (some.length === 0) return [];
-    const subjects = some.map((row) => subjectOf(repository, row));
-    return assessor.assessAll({ ref, from, to }, subjects);
-  };
-  try {
-    const ofLatest = await assessAt(latest, rows);
-    for (const [index, row] of rows.entries()) row.assessment = ofLatest[index] ?? row.assessment;
-  } catch (error) {
-    for (const row of rows) row.assessment = notChecked(assessor.explain(error));
-    return;
-  }
-  for (const row of rows) row.holders = await holdersOf(row, from.version, assessor);
-
-  async function probe(release: ListedRelease, some: Row[]): Promise<Fitness[]> {
-    const free = some.filter((row) => isFree(ref, row, release));
-    try {
-      const assessments = await assessAt(release, free);
-      return some.map((row) => fitnessOf(row, assessments[free.indexOf(row)], search));
-    } catch (error) {
-      assessor.explain(error);
-      return some.map((row) => (free.includes(row) ? 'faulty' : 'blocked'));
-    }
-  }
-  const takesLatest = (row: Row) => isFree(ref, row, latest) && fitnessOf(row, row.assessment, search) === 'clear';
-  const between = stableAbove(ref, await assessor.releasesOf(ref), from.version).slice(0, -1);
-  const behind = readRows.filter((row) => !takesLatest(row));
-  const found = await newestClear(between, behind, probe);
-  for (const row of readRows) row.newestClear = takesLatest(row) ? latest : (found.get(row) ?? from);
-}
-
-function isFree(ref: PackageRef, { holders }: Row, { version }: ListedRelease): boolean {
-  return holders.every((holder) => allows(ref, holder, version));
-}
-
-/** Without an assessment, another package holds the project back. */
-function fitnessOf(row: Row, assessment: Assessment | undefined, { repository, threshold }: Search): Fitness {
-  if (!assessment) return 'blocked';
-  const { usages } = assessment;
-  const unchecked = withDoubtsWaived(assessment.unchecked, repository.ignored, row.project.path);
-  const faults = countedUses(assessment, { ...threshold, severity: 'warning' }).filter(({ rule }) =>
-    isSuspiciousRule(rule),
+  const { ref, from, to: latest } = toLatest;
+  const subjects = rows.map((row) => subjectOf(repository, row));
+  const assessments = await assessor.assessAll(toLatest, subjects);
+  const assessed = await Promise.all(
+    rows.map(async (row, index) => ({
+      ...row,
+      assessment: assessments[index] ?? row.assessment,
+      holders: await holdersOf(row, from.version, assessor),
+    })),
   );
-  if (!passes({ usages: usages.filter((use) => !faults.includes(use)), unchecked }, threshold)) return 'blocked';
-  // A warning that the latest release has too is in the report. Any other would be recommended without a word.
-  const isReported = ({ rule }: Use) => row.assessment.usages.some((use) => use.rule === rule);
-  return faults.some((fault) => fault.severity === 'breaking' || !isReported(fault)) ? 'faulty' : 'clear';
+  const withProgram = assessed.filter(({ project }) => project.program);
+  const reach = await howFar(toLatest, withProgram, search);
+  return assessed.map((row) => ({
+    ...row,
+    newestClear: reach.get(row)?.version ?? null,
+    heldBy: row.holders.filter((holder) => !allows(ref, holder, latest.version)),
+  }));
 }
 
 function reportOf(row: Row, repository: Repository): UpgradeReport {
-  const { project, used, from, latest, assessment, holders } = row;
-  const { gaps } = repository.versions.of(project, used);
-  const inUse = { ...used, current: from?.version ?? used.current, gaps };
-  const report = upgradeReport(repository, row, inUse, latest?.version ?? null, assessment);
+  const { inUse, latest, assessment, newestClear, heldBy } = row;
   return {
-    ...report,
-    ...(used.folder && { outcome: 'unchecked' }),
-    newestClear: gaps.length > 0 ? null : (row.newestClear?.version ?? null),
-    heldBy: holders.filter((holder) => latest && !allows(used.ref, holder, latest.version)),
+    ...upgradeReport(repository, row, inUse, latest, assessment),
+    ...(inUse.folder && { outcome: 'unchecked' }),
+    newestClear: inUse.gaps.length > 0 ? null : newestClear,
+    heldBy,
   };
 }

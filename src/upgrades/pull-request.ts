@@ -1,16 +1,11 @@
 // Checks each provider version that differs between a merge base and the working tree.
-import { packageId } from '../ecosystems/package.js';
 import type { ProjectAssessment } from '../projects/assess/assess.js';
-import type { Gap, Project, VersionInUse } from '../projects/inventory/project.js';
-import { distinctGaps } from '../projects/inventory/versions.js';
 import type { RepositoryReport, UpgradeReport } from '../report/repository.js';
 import { groupBy } from '../support/collections.js';
-import type { Assessor } from './assessor.js';
+import { type Assessor, pairId, type ReleasePair } from './assessor.js';
 import { Base } from './base.js';
 import { assessGenerated } from './generated.js';
 import {
-  type Dependency,
-  dependenciesIn,
   NOTHING_FOUND,
   notChecked,
   projectReport,
@@ -19,18 +14,12 @@ import {
   subjectOf,
   upgradeReport,
 } from './repository.js';
+import { gapsOf, type PullRequest, type Update, unknownChangesIn, updatesIn } from './updates.js';
 
-/** `used` is the version in the working tree. */
-interface Update extends Dependency {
-  before: VersionInUse;
-  /** What puts either version in doubt. */
-  gaps: Gap[];
-}
-
-interface Check {
-  repository: Repository;
-  base: Base;
-  assessor: Assessor;
+/** An update with the releases to compare, or with the reason why there are none. A generated SDK has neither. */
+interface Plan extends Update {
+  pair?: ReleasePair;
+  problem?: string;
 }
 
 export async function checkPullRequest(
@@ -38,71 +27,71 @@ export async function checkPullRequest(
   mergeBase: string,
   assessor: Assessor,
 ): Promise<RepositoryReport> {
-  const base = new Base(repository, mergeBase);
-  const check = { repository, base, assessor };
-  const updates = dependenciesIn(repository).flatMap((dependency) => updateOf(dependency, check) ?? []);
-  const alike = groupBy(updates, ({ before, used }) => [packageId(used.ref), ...[before, used].map(keyOf)].join(' '));
-  const checked = await Promise.all([...alike.values()].map((group) => checkGroup(group, check)));
+  const pullRequest = { repository, base: new Base(repository, mergeBase), assessor };
+  const updates = await Promise.all(repository.projects.map((project) => updatesIn(project, pullRequest)));
+  const plans = await Promise.all(updates.flat().map((update) => planFor(update, assessor)));
+  const alike = groupBy(plans, keyOf);
+  const checked = await Promise.all([...alike.values()].map((group) => checkGroup(group, pullRequest)));
 
   const byProject = groupBy(checked.flat(), ({ project }) => project);
-  // A manifest that no longer parses shows no packages, and so no update.
-  const isListed = (project: Project) =>
-    byProject.has(project) || (project.packages.length === 0 && project.gaps.some(({ file }) => base.isChanged(file)));
-  const packagesOf = (project: Project) =>
-    (byProject.get(project) ?? []).map(({ report }) => report).sort((a, b) => (a.package < b.package ? -1 : 1));
-  const projects = repository.projects
-    .filter(isListed)
-    .map((project) => projectReport(repository, project, packagesOf(project)));
+  const projects = repository.projects.flatMap((project) => {
+    const packages = (byProject.get(project) ?? []).map(({ report }) => report);
+    packages.sort((a, b) => (a.package < b.package ? -1 : 1));
+    const unknown = unknownChangesIn(project, pullRequest);
+    return packages.length + unknown.length > 0 ? projectReport(repository, project, packages, unknown) : [];
+  });
   return { schemaVersion: 1, projects };
 }
 
-function keyOf({ current, exact, folder }: VersionInUse): string {
-  return JSON.stringify([current, exact, folder]);
+async function planFor(update: Update, assessor: Assessor): Promise<Plan> {
+  const { before, after, used } = update;
+  const { ref } = used;
+  if (before.folder ?? after.folder) return update;
+  try {
+    const releases = await assessor.releasesOf(ref);
+    const to = releaseFor(ref, releases, after);
+    if (before.current) return { ...update, pair: { ref, from: releaseFor(ref, releases, before), to } };
+    const command = `provider-watch diff ${ref.name} DEPLOYED_VERSION ${to.version} --project ${update.project.path}`;
+    return { ...update, problem: `The base gives no version of ${ref.name} to compare with. Run "${command}"` };
+  } catch (error) {
+    return { ...update, problem: assessor.explain(error) };
+  }
 }
 
-/** Undefined where the pull request leaves the package as it was, or adds it. */
-function updateOf(dependency: Dependency, { repository, base }: Check): Update | undefined {
-  const { project, used } = dependency;
-  const { gaps: earlierGaps, ...before } = base.versionOf(dependency);
-  const gaps = distinctGaps([...earlierGaps, ...repository.versions.of(project, used).gaps]);
-  const wasUsed = before.source !== null || before.folder !== undefined;
-  // A generated SDK can change while its version stays, so only its files can tell.
-  const mayDiffer = wasUsed && (before.current !== used.current || Boolean(before.folder ?? used.folder));
-  return mayDiffer || gaps.some(({ file }) => base.isChanged(file)) ? { ...dependency, before, gaps } : undefined;
+/** Plans with one key share a comparison. */
+function keyOf({ pair, problem, before, after }: Plan): string {
+  return problem ?? (pair ? pairId(pair) : [before, after].map(({ folder, current }) => `${folder} ${current}`).join());
 }
 
-async function checkGroup(updates: [Update, ...Update[]], check: Check) {
-  const { repository, assessor } = check;
-  const assessments = await assessGroup(updates, check).catch((error) =>
+async function checkGroup(updates: [Plan, ...Plan[]], pullRequest: PullRequest) {
+  const { repository, assessor } = pullRequest;
+  const assessments = await assessGroup(updates, pullRequest).catch((error) =>
     updates.map(() => notChecked(assessor.explain(error))),
   );
   return updates.flatMap((update, index) => {
-    const { project, used, before, gaps } = update;
+    const { project, before, after } = update;
+    const gaps = gapsOf(update);
     const assessment = assessments[index] ?? (gaps.length > 0 ? NOTHING_FOUND : undefined);
     if (!assessment) return [];
-    const from = { ...before, note: used.note ?? before.note, gaps };
+    const from = { ...before, note: after.note ?? before.note, gaps };
     const report: UpgradeReport = {
-      ...upgradeReport(repository, update, from, used.current, assessment),
-      targetExact: used.exact,
+      ...upgradeReport(repository, update, from, after.current, assessment),
+      targetExact: after.exact,
     };
     return { project, report };
   });
 }
 
 /** None where the two sides turn out to be the same. */
-async function assessGroup(updates: [Update, ...Update[]], check: Check): Promise<ProjectAssessment[]> {
-  const { repository, base, assessor } = check;
-  const [{ before, used }] = updates;
-  const { ref } = used;
+async function assessGroup(updates: [Plan, ...Plan[]], pullRequest: PullRequest): Promise<ProjectAssessment[]> {
+  const { repository, base, assessor } = pullRequest;
+  const [{ before, after, used, pair, problem }] = updates;
+  if (problem) return updates.map(() => notChecked(problem));
   const subjects = updates.map((update) => subjectOf(repository, update));
-  if (before.folder ?? used.folder) {
-    const sides = [
-      { version: before, tree: base },
-      { version: used, tree: repository.files },
-    ] as const;
-    return assessGenerated(ref, sides, subjects, assessor);
-  }
-  const releases = await assessor.releasesOf(ref);
-  const [from, to] = [releaseFor(ref, releases, before), releaseFor(ref, releases, used)];
-  return from === to ? [] : assessor.assessAll({ ref, from, to }, subjects);
+  if (pair) return pair.from === pair.to ? [] : assessor.assessAll(pair, subjects);
+  const sides = [
+    { version: before, tree: base },
+    { version: after, tree: { ...repository.files, versions: repository.versions } },
+  ] as const;
+  return assessGenerated(used.ref, sides, subjects, assessor);
 }

@@ -5,14 +5,17 @@ import { type ProjectAssessment, type Subject, whyUnread } from '../projects/ass
 import { type Ignored, withDoubtsWaived } from '../projects/assess/waivers.js';
 import { takeInventory } from '../projects/inventory/inventory.js';
 import type { Gap, Project, UsedPackage, VersionInUse } from '../projects/inventory/project.js';
-import { distinctGaps, openVersions, type Versions } from '../projects/inventory/versions.js';
+import { runtimeNamed } from '../projects/inventory/runtimes.js';
+import { distinctGaps, openVersions, type StatedVersion, type Versions } from '../projects/inventory/versions.js';
 import { listProject, type ProjectFiles } from '../projects/program/files.js';
+import { foldersAround } from '../projects/program/imports.js';
 import { openRepositoryCode } from '../projects/program/repository-code.js';
 import { requireRelease } from '../registries/lookup.js';
 import type { ListedRelease } from '../registries/registry.js';
-import { type Doubt, outcomeOf } from '../report/assessment.js';
+import { type Doubt, outcomeOf, type Use } from '../report/assessment.js';
 import { WHOLE_PROJECT } from '../report/impact.js';
 import type { ProjectReport, UpgradeReport } from '../report/repository.js';
+import { RULES } from '../report/rules.js';
 import { InputError } from '../support/errors.js';
 
 export interface Repository {
@@ -42,6 +45,11 @@ export async function readRepository(folder: string, ignored: Ignored[]): Promis
 
 export function dependenciesIn({ projects }: Repository): Dependency[] {
   return projects.flatMap((project) => project.packages.map((used) => ({ project, used })));
+}
+
+/** A YAML, Go, .NET or Java project does not install the packages that are compared for it. */
+export function installsPackages({ runtime }: Project): boolean {
+  return runtimeNamed(runtime).core !== undefined;
 }
 
 export function subjectOf({ ignored }: Repository, { project, used }: Dependency): Subject {
@@ -76,27 +84,49 @@ export function notChecked(reason: string): ProjectAssessment {
 /** `from.gaps` put the versions themselves in doubt, and so could hide anything. */
 export function upgradeReport(
   { ignored }: Repository,
-  { project, used }: Dependency,
-  from: VersionInUse & { gaps: Gap[] },
+  dependency: Dependency,
+  from: StatedVersion,
   target: string | null,
   { usages, unchecked, findings }: ProjectAssessment,
 ): UpgradeReport {
+  const { project, used } = dependency;
   const { current, source, exact, note, gaps } = from;
   const doubts = [...gaps.map(mayHideAnything), ...unchecked];
-  const assessment = { usages, unchecked: withDoubtsWaived(doubts, ignored, project.path) };
+  const assessment = {
+    usages: usages.map((use) => withOtherCopyInMind(use, dependency)),
+    unchecked: withDoubtsWaived(doubts, ignored, project.path),
+  };
   // A program that was not read is never called clear, even where the npm package has no break.
   const outcome = findings ? 'unchecked' : outcomeOf(assessment);
   const versions = { current, source, exact, target };
   return { package: packageId(used.ref), ...versions, outcome, ...assessment, findings, folder: used.folder, note };
 }
 
-export function projectReport({ ignored }: Repository, project: Project, packages: UpgradeReport[]): ProjectReport {
+/** `unknown` is what may conceal a provider that is not among `packages`. */
+export function projectReport(
+  { ignored }: Repository,
+  project: Project,
+  packages: UpgradeReport[],
+  unknown: Gap[],
+): ProjectReport {
   const { path, name, runtime, program } = project;
   const unread = program ? program.problems : [{ file: path, reason: whyUnread(runtime) }];
   const gaps = [...project.gaps, ...unread.map(({ file, reason }) => ({ file, reason }))];
   const report = { path, name, runtime, gaps: distinctGaps(gaps), packages };
-  if (packages.length > 0 || project.gaps.length === 0) return report;
-  return { ...report, unchecked: withDoubtsWaived(project.gaps.map(mayHideAnything), ignored, path) };
+  if (unknown.length === 0) return report;
+  return { ...report, unchecked: withDoubtsWaived(unknown.map(mayHideAnything), ignored, path) };
+}
+
+/** Where a project has two versions of a provider, a line may be using the other, unless this one is installed nearer. */
+function withOtherCopyInMind(use: Use, { project, used }: Dependency): Use {
+  const others = project.packages.filter((other) => other !== used && other.ref.name === used.ref.name);
+  const around = foldersAround(use.file);
+  const distanceTo = ({ origins }: UsedPackage) => {
+    const steps = origins.map(({ folder }) => around.indexOf(folder));
+    return Math.min(around.length, ...steps.filter((count) => count >= 0));
+  };
+  const mayBeOther = others.some((other) => distanceTo(other) <= distanceTo(used));
+  return mayBeOther && RULES[use.rule].area !== 'packaging' ? { ...use, certainty: 'possible' } : use;
 }
 
 function mayHideAnything({ file, reason }: Gap): Doubt {

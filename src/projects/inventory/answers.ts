@@ -6,12 +6,22 @@ import type { LockedPackage, Stated } from '../manifests/dependency.js';
 import type { Gap, VersionInUse } from './project.js';
 import type { Setup } from './setups/setup.js';
 
+/** What may be installed, where the files do not agree on one version. */
+export interface Leeway {
+  /** As the files put it: a range, a URL, or several versions. */
+  text: string;
+  allows(version: string): boolean;
+  /** The version in a lockfile that does not meet the manifest. */
+  locked?: string;
+}
+
 export interface VersionAnswer extends VersionInUse {
   name: string;
   source: string;
   /** As in a requirement: a path, or null for a member of the workspace. */
   local?: string | null;
   requires: LockedPackage['requires'];
+  leeway?: Leeway;
   /** Whether another setup's version agrees with this one's. */
   allows(version: string): boolean;
   /** Set where setups disagree. */
@@ -39,7 +49,9 @@ export function answerOf(
   if (locked) return locked;
   const held = copy?.version ? `has ${copy.version}` : `lacks ${first.name}`;
   const note = `${lock.path} is out of date: it ${held}, and ${first.file} asks for ${first.range || 'it'}`;
-  return { ...fromManifest(registry, first, asked), ...(first.local === undefined && { note, basis: 'stale' }) };
+  const wanted = fromManifest(registry, first, asked);
+  if (first.local !== undefined) return wanted;
+  return { ...wanted, note, basis: 'stale', leeway: { ...leewayOf(asked), locked: copy?.version ?? undefined } };
 }
 
 type Lock = NonNullable<Setup['lock']>;
@@ -68,14 +80,16 @@ function fromLock(registry: RegistryName, path: string, copies: LockedPackage[])
   );
   const oldest = copies.find(({ version }) => version === versions[0]);
   if (!oldest) return undefined;
+  const allows = (version: string) => versions.some((own) => compareVersions(registry, own, version) === 0);
+  const text = versions.join(' and ');
   return {
     name: oldest.name,
     current: oldest.version,
     source: path,
     exact: versions.length === 1,
-    ...(versions.length > 1 && { note: `${path} has ${versions.join(' and ')}` }),
+    ...(versions.length > 1 && { note: `${path} has ${text}`, leeway: { text, allows } }),
     requires: oldest.requires,
-    allows: (version) => versions.some((own) => compareVersions(registry, own, version) === 0),
+    allows,
   };
 }
 
@@ -86,14 +100,24 @@ function fromManifest(registry: RegistryName, first: Stated, asked: Stated[]): V
     asked.map(({ lowest }) => lowest),
   );
   const { name, file, local, isPinned } = asked.find(({ lowest }) => lowest === versions[0]) ?? first;
+  const exact = isPinned && versions.length === 1;
+  const leeway = leewayOf(asked);
   return {
     name,
     current: versions[0] ?? null,
     source: file,
-    exact: isPinned && versions.length === 1,
+    exact,
+    ...(!exact && { leeway }),
     ...(versions.length > 1 && { note: `${file} asks for ${versions.join(' and ')}` }),
     local,
     requires: new Map(),
+    allows: leeway.allows,
+  };
+}
+
+function leewayOf(asked: Stated[]): Leeway {
+  return {
+    text: asked.map(({ range, url }) => url ?? range).join(' or '),
     allows: (version) => asked.some(({ allows }) => allows(version)),
   };
 }

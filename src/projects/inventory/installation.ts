@@ -19,6 +19,7 @@ export interface Installed {
   /** Set where the folder's files disagree about the version. */
   dispute?: Gap;
   basis?: VersionAnswer['basis'];
+  leeway?: VersionAnswer['leeway'];
 }
 
 export interface Lookup {
@@ -98,22 +99,15 @@ export class Installation {
     return isShared && this.#levels.some(({ folder }) => folder === posix.dirname(lock.path));
   }
 
-  #installed({
-    name,
-    current,
-    source,
-    exact,
-    note,
-    local,
-    requires,
-    dispute,
-    basis,
-  }: VersionAnswer): Installed | 'own code' {
+  #installed(answer: VersionAnswer): Installed | 'own code' {
+    const { name, current, source, exact, note, local, requires, dispute, basis, leeway } = answer;
     const ref = packageRef(this.runtime.registry, name);
-    if (local === undefined)
-      return { ref, version: { current, source, exact, ...(note && { note }) }, requires, dispute, basis };
+    if (local === undefined) {
+      return { ref, version: { current, source, exact, ...(note && { note }) }, requires, dispute, basis, leeway };
+    }
     if (local && ARCHIVE.test(local)) {
-      return { ref, version: { current: null, source, exact: false, note: `It is installed from ${local}` }, requires };
+      const version = { current: null, source, exact: false, note: `It is installed from ${local}` };
+      return { ref, version, requires, leeway: { text: posix.basename(local), allows: () => true } };
     }
     const version = local && this.#generatedVersion(this.files.join('.', local), source);
     return version ? { ref, version, requires, dispute: this.#notRegenerated(version) } : 'own code';

@@ -1,10 +1,21 @@
 import type { RegistryName } from '../../ecosystems/ecosystems.js';
 import { compareVersions } from '../../ecosystems/version.js';
 import { remember } from '../../support/collections.js';
+import type { Stated } from '../manifests/dependency.js';
+import type { Leeway } from './answers.js';
 import { Installation } from './installation.js';
 import { type ListedFolder, ManifestFiles } from './manifest-files.js';
 import type { Gap, Project, UsedPackage, VersionInUse } from './project.js';
 import { runtimeNamed } from './runtimes.js';
+
+/** What one tree's files say of a package. */
+export interface StatedVersion extends VersionInUse {
+  /** With any, the version may be wrong. */
+  gaps: Gap[];
+  leeway?: Leeway | undefined;
+  /** Whether it is installed only for the sake of another package. */
+  isIndirect?: boolean;
+}
 
 /** The versions in one tree, such as a pull request's base. It parses no code, and each lockfile once. */
 export class Versions {
@@ -22,12 +33,9 @@ export class Versions {
 
   /**
    * The version here of what a project uses in another tree; the oldest, if its code used several. `current` is null
-   * where this tree does not have the package, or gives no version. With `gaps`, the answer may be wrong.
+   * where this tree does not have the package, or gives no version.
    */
-  of(
-    { runtime }: Pick<Project, 'runtime'>,
-    { ref, origins }: Pick<UsedPackage, 'ref' | 'origins'>,
-  ): VersionInUse & { gaps: Gap[] } {
+  of({ runtime }: Pick<Project, 'runtime'>, { ref, origins }: Pick<UsedPackage, 'ref' | 'origins'>): StatedVersion {
     const lookups = origins.flatMap(({ folder, key }) => {
       const installation = this.installationAt(runtime, folder);
       // An alias may be new, or the package may have had one until now.
@@ -35,9 +43,20 @@ export class Versions {
       return (keys.includes(key) ? [key] : keys).map((each) => installation.find(each));
     });
     const installed = lookups.flatMap(({ found }) => (typeof found === 'object' ? found : []));
-    const versions = installed.map(({ version }) => version);
+    const versions = installed.map(({ version, leeway, basis }) => ({
+      ...version,
+      ...(leeway && { leeway }),
+      ...(basis === 'indirect' && { isIndirect: true }),
+    }));
     const gaps = [...lookups.flatMap(({ gaps }) => gaps), ...installed.flatMap(({ dispute }) => dispute ?? [])];
     return { ...(oldestOf(ref.registry, versions) ?? versions[0] ?? NO_VERSION), gaps: distinctGaps(gaps) };
+  }
+
+  /** The project's providers that have no package on npm to stand in for them. */
+  withoutTwin({ runtime, path }: Pick<Project, 'runtime' | 'path'>): Stated[] {
+    return this.installationAt(runtime, path)
+      .nearest()
+      .requirements.filter(({ hasNoTwin }) => hasNoTwin);
   }
 }
 

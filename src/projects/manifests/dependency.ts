@@ -10,6 +10,8 @@ export interface Requirement {
   key: string;
   /** The versions that are asked for, as written. */
   range: string;
+  /** Where a Python package comes from, if not from an index. It may hold a token, and so is never shown. */
+  url?: string;
   /** The lowest version that `range` allows. Null where it sets none. */
   lowest: string | null;
   /** Whether `lowest` is the only version that it allows. */

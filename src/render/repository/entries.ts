@@ -18,11 +18,7 @@ export interface Entry extends Assessment, Pick<UpgradeReport, 'findings'> {
 export function entriesOf({ projects }: RepositoryReport): Entry[] {
   return projects.flatMap((project): Entry[] => {
     const { packages, unchecked, path } = project;
-    if (unchecked) {
-      const versions = { name: 'providers', span: 'unknown', source: path, note: null };
-      return [{ project, ...versions, outcome: 'unchecked', usages: [], unchecked }];
-    }
-    return packages.map((upgrade) => ({
+    const updates = packages.map((upgrade) => ({
       ...upgrade,
       project,
       name: packageName(upgrade.package),
@@ -30,5 +26,8 @@ export function entriesOf({ projects }: RepositoryReport): Entry[] {
       source: upgrade.source ?? path,
       note: guessNote(upgrade),
     }));
+    if (!unchecked) return updates;
+    const versions = { name: 'providers', span: 'unknown', source: path, note: null };
+    return [...updates, { project, ...versions, outcome: 'unchecked', usages: [], unchecked }];
   });
 }

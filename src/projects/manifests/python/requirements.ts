@@ -26,7 +26,8 @@ export function parseRequirement(text: string): Requirement | null {
   const [, name, url, constraint = ''] = REQUIREMENT.exec(text.trim()) ?? [];
   if (!name || !CONSTRAINT.test(constraint)) return null;
   const requirement = pythonRequirement(name, constraint);
-  if (!url || /^(git\+|https?:)/.test(url)) return requirement;
+  if (!url) return requirement;
+  if (/^(git\+|https?:)/.test(url)) return { ...requirement, url };
   // file:sdks/a, file://./sdks/a, file:///${PROJECT_ROOT}/sdks/a
   return { ...requirement, local: url.replace(/^file:(\/\/)?(\/?\$\{\w+\}\/)?/, '') };
 }
@@ -73,7 +74,7 @@ export function readRequirements({ source, path }: DependencyFile): Stated[] {
 
 /** All that is said of a package must hold at once. */
 function narrowed(requirement: Stated, limits: Stated[]): Stated {
-  if (requirement.local !== undefined) return requirement;
+  if (requirement.local !== undefined || requirement.url) return requirement;
   const all = [requirement, ...limits];
   const ranges = new Set(all.map(({ range }) => range).filter(Boolean));
   const { file } = all.find(({ isPinned }) => isPinned) ?? requirement;

@@ -34,7 +34,7 @@ function twinOf(module: string, range: string): Requirement | undefined {
   if (!provider) return undefined;
   return PUBLISHERS.includes(owner)
     ? twinRequirement(provider, range, owner)
-    : { ...anyVersionOf(module), hasNoTwin: true };
+    : { ...anyVersionOf(module), range, hasNoTwin: true };
 }
 
 /** A directive stands on one line, or opens a block in which each line has its arguments. */
