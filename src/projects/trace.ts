@@ -9,7 +9,7 @@ import { PROGRAM_LANGUAGES } from './program/languages.js';
 import type { Program } from './program/program.js';
 import { isStackFile } from './program/stack-file.js';
 import { followProgram } from './usage/flow.js';
-import { handWrittenHits, handWrittenSites } from './usage/hand-written.js';
+import { handWrittenHits, handWrittenSites, wordFinder } from './usage/hand-written.js';
 import type { Hit, UnanalysedUse } from './usage/hit.js';
 import { UsageRecorder } from './usage/recorder.js';
 import { SdkIndex } from './usage/sdk-index.js';
@@ -64,16 +64,17 @@ async function openTracer({ report, trees }: Comparison): Promise<Tracer> {
     // A YAML program talks to the provider without its SDK.
     const usesSdk = program.language !== 'yaml';
     const recorder = new UsageRecorder(unanalysedFiles);
-    const { imports, gaps } = followProgram(program, new SdkUse(sdk, tracked, recorder, !usesSdk));
+    const { imports, gaps, linkedTo } = followProgram(program, new SdkUse(sdk, tracked, recorder, !usesSdk));
     const places = inOrder(imports.map(({ file, line }) => ({ file, line })));
     const anyUse = places.map((at): Hit => ({ ...at, certainty: 'possible', sites: [] }));
     const concernsAnyUse = (finding: Finding) => changesSettingDefault(finding) || (usesSdk && concernsSdk(finding));
     const usable = report.unanalysed.filter((entry) => usesSdk || !unanalysedFiles.isHandWritten(entry));
     const usesOf = (entry: Unanalysed | Site) =>
       unanalysedFiles.usesOf(entry) ?? places.map((at) => ({ ...at, names: [] }));
+    const isWritten = wordFinder(program, linkedTo);
     const hitsOf = (finding: Finding) => [
       ...recorder.hitsOf(finding),
-      ...(usesSdk ? handWrittenHits(finding, usesOf) : []),
+      ...(usesSdk ? handWrittenHits(finding, usesOf, isWritten) : []),
       ...(concernsAnyUse(finding) ? anyUse : []),
     ];
     return {

@@ -46,7 +46,7 @@ import {
   type Values,
 } from './values.js';
 
-/** Fills the recorder. Returns the lines that import the SDK, and the files that could not be followed in full. */
+/** Fills the recorder. Returns the lines that import the SDK, the gaps, and which files imports link. */
 export function followProgram(program: Program, use: SdkUse) {
   const { sdk, recorder } = use;
   const modules: ModuleGraph = new ModuleGraph(program, sdk, (name) => heap.variable(name));
@@ -226,7 +226,7 @@ export function followProgram(program: Program, use: SdkUse) {
   ]);
   recorder.finish();
   const gaps = [...[...tooDeep].map((file) => ({ file, reason: TOO_DEEP })), ...modules.gaps()];
-  return { imports: [...modules.sdkImports.values()], gaps };
+  return { imports: [...modules.sdkImports.values()], gaps, linkedTo: (file: string) => modules.linkedTo(file) };
 }
 
 /** A resource, or what a function or a property gives. */

@@ -37,6 +37,7 @@ export class ModuleGraph {
   readonly #imports = new Map<string, Set<string>>();
   readonly #importers = new Map<string, Set<string>>();
   readonly #tokens = new Map<Token, Values>();
+  readonly #linked = new Map<string, Set<string>>();
   readonly #foreign = new Map<string, Value>();
   readonly #language: ProgramLanguage;
 
@@ -138,6 +139,15 @@ export class ModuleGraph {
     };
     [...reached].forEach(visit);
     return ordered;
+  }
+
+  /** The file, and those that it can exchange values with. */
+  linkedTo(file: string): ReadonlySet<string> {
+    const known = this.#linked.get(file);
+    if (known) return known;
+    const linked = reach(new Set([file]), this.#imports, this.#importers);
+    for (const other of linked) this.#linked.set(other, linked);
+    return linked;
   }
 
   #imported(stem: string, importer: string): Values {

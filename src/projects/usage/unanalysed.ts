@@ -87,7 +87,9 @@ export class UnanalysedFiles {
   noteType(type: Type, at: Place): void {
     for (const { leaf } of this.#declarations.length > 0 ? leavesOf(type) : []) {
       if (leaf.kind === 'named' && leaf.module === null)
-        this.#note(`type ${leaf.name}`, leaf.name, at, ({ name }) => name === leaf.name);
+        this.#note(`type ${leaf.name}`, leaf.name, at, (declaration, entry) =>
+          isHeldType(leaf.name, declaration, entry),
+        );
     }
   }
 
@@ -120,4 +122,9 @@ export function nameOfSite({ owner, property }: Site): string {
 function concernedBy(entry: Entry, inFile: Declaration[]): Declaration[] {
   const whole = 'owner' in entry && inFile.find(({ name }) => name === nameOfSite(entry));
   return whole && entry.side === null ? [whole] : inFile;
+}
+
+/** Holding a resource is no use of a site that only shares its file. The name may even be another package's. */
+function isHeldType(typeName: string, { name, kind }: Declaration, entry: Entry): boolean {
+  return name === typeName && !(kind === 'resource' && 'owner' in entry && entry.owner !== name);
 }

@@ -22,6 +22,7 @@ test('a member of a hand-written type may concern whatever its file declares', a
   expect(await usagesIn(['sdk.wrap({ size: 1 });'], helpers('size?: number'), helpers(''))).toEqual([
     '2 possible property-removed',
   ]);
+  expect(await usagesIn(['sdk.wrap({});'], helpers('size?: number'), helpers(''))).toEqual([]);
 });
 
 test('a member that a mixin loses concerns the lines that read it', async () => {
