@@ -1,12 +1,13 @@
 // What `subscribe --from` finds to watch in the files and folders that it is given.
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { type PackageRef, packageId } from '../ecosystems/package.js';
 import { takeInventory } from '../projects/inventory/inventory.js';
 import { type ListedProvider, providersInFile } from '../projects/inventory/named-file.js';
 import { openVersions } from '../projects/inventory/versions.js';
 import { PROJECT_FILES } from '../projects/manifests/pulumi-yaml.js';
-import { listProject } from '../projects/program/files.js';
+import { listWithClone } from '../projects/program/files.js';
+import { isWithin } from '../projects/program/imports.js';
 import { openRepositoryCode } from '../projects/program/repository-code.js';
 import type { Registries } from '../registries/registry.js';
 import { groupBy } from '../support/collections.js';
@@ -83,19 +84,21 @@ function isFolder(path: string): boolean {
 }
 
 async function listingsIn(folder: string): Promise<Listing[]> {
-  const files = listProject(folder);
+  const { files, within } = listWithClone(folder);
   const versions = openVersions(files);
-  const projects = await takeInventory(files, openRepositoryCode(files), versions);
+  const projects = await takeInventory(files, openRepositoryCode(files), versions, within);
   if (projects.length === 0) {
     throw new InputError(
       `${folder} holds no Pulumi project. Give a folder with a Pulumi.yaml in or below it, or a manifest.`,
     );
   }
+  const spelled = (path: string) => join(folder, relative(within, path));
+  const unread = files.unread.filter(({ file }) => isWithin(within, file));
   return projects.map(({ path, runtime, packages, gaps }) => ({
-    path: join(folder, path),
+    path: spelled(path),
     providers: packages,
     others: versions.installationAt(runtime, path).publishedNames(),
-    problems: [...files.unread, ...gaps].map(({ file, reason }) => `${join(folder, file)}: ${reason}.`),
+    problems: [...unread, ...gaps].map(({ file, reason }) => `${spelled(file)}: ${reason}.`),
   }));
 }
 

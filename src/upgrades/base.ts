@@ -5,17 +5,16 @@ import { prefixInClone } from '../projects/git/merge-base.js';
 import type { Project } from '../projects/inventory/project.js';
 import { openVersions, type StatedVersion, type Versions } from '../projects/inventory/versions.js';
 import type { Stated } from '../projects/manifests/dependency.js';
-import { readPulumiProject } from '../projects/manifests/pulumi-yaml.js';
+import { PROJECT_FILES, readPulumiProject } from '../projects/manifests/pulumi-yaml.js';
 import { isMissing, listProject, type ProjectFiles } from '../projects/program/files.js';
 import { isOutside } from '../projects/program/imports.js';
-import { PulumiProjects } from '../projects/program/pulumi-projects.js';
 import type { ProjectSource } from '../projects/source.js';
 import { codeOf } from '../support/errors.js';
 import type { Dependency, Repository } from './repository.js';
 
 export class Base {
   readonly source: ProjectSource;
-  /** The checked folder's place in `source`. */
+  /** The place of the repository's listing in `source`. */
   readonly folder: string;
   readonly versions: Versions;
   /** By name, the folders of the projects that the pull request moves or deletes. */
@@ -31,11 +30,11 @@ export class Base {
     this.folder = posix.resolve('/', prefixInClone(folder));
     const files = listIfThere(this.folder, this.source);
     this.versions = openVersions(files);
-    const staying = new Set(repository.projects.map(({ path }) => path));
-    for (const { file, path } of new PulumiProjects(files).all) {
+    const staying = projectFilesIn(repository.files);
+    for (const [path, file] of projectFilesIn(files)) {
       this.#paths.add(path);
-      const name = this.versions.manifests.read(file, readPulumiProject, [])?.name;
-      if (name && !staying.has(path)) this.#departed.set(name, path);
+      const name = staying.has(path) ? undefined : this.versions.manifests.read(file, readPulumiProject, [])?.name;
+      if (name) this.#departed.set(name, path);
     }
   }
 
@@ -61,6 +60,12 @@ export class Base {
     const inner = posix.relative(path, folder);
     return formerPath === undefined || isOutside(inner) ? folder : posix.join(formerPath, inner);
   }
+}
+
+/** Each project's `Pulumi.yaml`, by its folder. */
+function projectFilesIn({ paths }: ProjectFiles): Map<string, string> {
+  const files = paths.filter((path) => PROJECT_FILES.includes(posix.basename(path)));
+  return new Map(files.map((file) => [posix.dirname(file), file]));
 }
 
 /** The pull request may add the whole folder. */

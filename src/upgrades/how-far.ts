@@ -1,6 +1,5 @@
 // Which releases are fit for a project, and so how far it can go.
 import type { PackageRef } from '../ecosystems/package.js';
-import { withDoubtsWaived } from '../projects/assess/waivers.js';
 import type { ListedRelease } from '../registries/registry.js';
 import { type Assessment, countedUses, passes, type Threshold, type Use } from '../report/assessment.js';
 import type { Holder } from '../report/repository.js';
@@ -8,6 +7,7 @@ import { isSuspiciousRule } from '../report/rules.js';
 import type { Assessor, ReleasePair } from './assessor.js';
 import { allows } from './holders.js';
 import { type Fitness, newestClear } from './newest-clear.js';
+import { shownDoubts } from './reports.js';
 import { type Dependency, type Repository, stableAbove, subjectOf } from './repository.js';
 
 export interface Search {
@@ -60,7 +60,7 @@ function fitnessOf({ project, assessment: ofLatest }: Candidate, assessment: Ass
     isSuspiciousRule(rule),
   );
   const usages = assessment.usages.filter((use) => !faults.includes(use));
-  const unchecked = withDoubtsWaived(assessment.unchecked, repository.ignored, project.path);
+  const unchecked = shownDoubts(repository, project, assessment.unchecked);
   if (!passes({ usages, unchecked }, threshold)) return 'blocked';
   // A warning that the latest release has too is in the report. Any other would be recommended without a word.
   const isReported = ({ rule }: Use) => ofLatest.usages.some((use) => use.rule === rule);

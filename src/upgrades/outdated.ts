@@ -10,17 +10,14 @@ import { type Assessor, pairId, type ReleasePair } from './assessor.js';
 import { allows, holdersOf } from './holders.js';
 import { howFar, type Search } from './how-far.js';
 import { versionAmong } from './indirect.js';
+import { NOTHING_FOUND, notChecked, projectReport, upgradeReport } from './reports.js';
 import {
   type Dependency,
   dependenciesIn,
   installsPackages,
-  NOTHING_FOUND,
-  notChecked,
-  projectReport,
   type Repository,
   releaseFor,
   subjectOf,
-  upgradeReport,
 } from './repository.js';
 
 /** One line of the table. */

@@ -5,15 +5,8 @@ import { groupBy } from '../support/collections.js';
 import { type Assessor, pairId, type ReleasePair } from './assessor.js';
 import { Base } from './base.js';
 import { assessGenerated } from './generated.js';
-import {
-  NOTHING_FOUND,
-  notChecked,
-  projectReport,
-  type Repository,
-  releaseFor,
-  subjectOf,
-  upgradeReport,
-} from './repository.js';
+import { NOTHING_FOUND, notChecked, projectReport, upgradeReport } from './reports.js';
+import { type Repository, releaseFor, subjectOf } from './repository.js';
 import { gapsOf, type PullRequest, type Update, unknownChangesIn, updatesIn } from './updates.js';
 
 /** An update with the releases to compare, or with the reason why there are none. A generated SDK has neither. */
@@ -51,7 +44,7 @@ async function planFor(update: Update, assessor: Assessor): Promise<Plan> {
     const releases = await assessor.releasesOf(ref);
     const to = releaseFor(ref, releases, after);
     if (before.current) return { ...update, pair: { ref, from: releaseFor(ref, releases, before), to } };
-    const command = `provider-watch diff ${ref.name} DEPLOYED_VERSION ${to.version} --project ${update.project.path}`;
+    const command = `provider-watch diff ${ref.name} DEPLOYED_VERSION ${to.version} --project DIR`;
     return { ...update, problem: `The base gives no version of ${ref.name} to compare with. Run "${command}"` };
   } catch (error) {
     return { ...update, problem: assessor.explain(error) };

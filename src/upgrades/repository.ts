@@ -1,25 +1,23 @@
-// A folder's projects, and the report that `outdated` and `pr` both make of them.
-import { type PackageRef, packageId } from '../ecosystems/package.js';
+// A folder's projects, and the releases that they use.
+import type { PackageRef } from '../ecosystems/package.js';
 import { compareVersions, findVersion, sortByVersion } from '../ecosystems/version.js';
-import { type ProjectAssessment, type Subject, whyUnread } from '../projects/assess/assess.js';
-import { type Ignored, withDoubtsWaived } from '../projects/assess/waivers.js';
+import type { Subject } from '../projects/assess/assess.js';
+import type { Ignored } from '../projects/assess/waivers.js';
 import { takeInventory } from '../projects/inventory/inventory.js';
-import type { Gap, Project, UsedPackage, VersionInUse } from '../projects/inventory/project.js';
+import type { Project, UsedPackage, VersionInUse } from '../projects/inventory/project.js';
 import { runtimeNamed } from '../projects/inventory/runtimes.js';
-import { distinctGaps, openVersions, type StatedVersion, type Versions } from '../projects/inventory/versions.js';
-import { listProject, type ProjectFiles } from '../projects/program/files.js';
-import { foldersAround } from '../projects/program/imports.js';
+import { openVersions, type Versions } from '../projects/inventory/versions.js';
+import { listWithClone, type ProjectFiles } from '../projects/program/files.js';
 import { openRepositoryCode } from '../projects/program/repository-code.js';
 import { requireRelease } from '../registries/lookup.js';
 import type { ListedRelease } from '../registries/registry.js';
-import { type Doubt, outcomeOf, type Use } from '../report/assessment.js';
-import { WHOLE_PROJECT } from '../report/impact.js';
-import type { ProjectReport, UpgradeReport } from '../report/repository.js';
-import { RULES } from '../report/rules.js';
 import { InputError } from '../support/errors.js';
 
 export interface Repository {
+  /** All paths are relative to its folder, until they are reported. */
   files: ProjectFiles;
+  /** The folder that is checked. */
+  within: string;
   versions: Versions;
   projects: Project[];
   ignored: Ignored[];
@@ -31,13 +29,11 @@ export interface Dependency {
   used: UsedPackage;
 }
 
-export const NOTHING_FOUND: ProjectAssessment = { usages: [], unchecked: [] };
-
 export async function readRepository(folder: string, ignored: Ignored[]): Promise<Repository> {
-  const files = listProject(folder);
+  const { files, within } = listWithClone(folder);
   const versions = openVersions(files);
-  const projects = await takeInventory(files, openRepositoryCode(files), versions);
-  if (projects.length > 0) return { files, versions, projects, ignored };
+  const projects = await takeInventory(files, openRepositoryCode(files), versions, within);
+  if (projects.length > 0) return { files, within, versions, projects, ignored };
   throw new InputError(
     `${folder} holds no Pulumi.yaml, and no code that imports a provider. Name the folder that holds your projects.`,
   );
@@ -75,60 +71,4 @@ export function stableAbove({ registry }: PackageRef, releases: ListedRelease[],
     ({ version, parsed, withdrawal }) =>
       parsed.stage === null && !withdrawal && compareVersions(registry, version, floor) > 0,
   );
-}
-
-export function notChecked(reason: string): ProjectAssessment {
-  return { usages: [], unchecked: [mayHideAnything({ file: WHOLE_PROJECT, reason })] };
-}
-
-/** `from.gaps` put the versions themselves in doubt, and so could hide anything. */
-export function upgradeReport(
-  { ignored }: Repository,
-  dependency: Dependency,
-  from: StatedVersion,
-  target: string | null,
-  { usages, unchecked, findings }: ProjectAssessment,
-): UpgradeReport {
-  const { project, used } = dependency;
-  const { current, source, exact, note, gaps } = from;
-  const doubts = [...gaps.map(mayHideAnything), ...unchecked];
-  const assessment = {
-    usages: usages.map((use) => withOtherCopyInMind(use, dependency)),
-    unchecked: withDoubtsWaived(doubts, ignored, project.path),
-  };
-  // A program that was not read is never called clear, even where the npm package has no break.
-  const outcome = findings ? 'unchecked' : outcomeOf(assessment);
-  const versions = { current, source, exact, target };
-  return { package: packageId(used.ref), ...versions, outcome, ...assessment, findings, folder: used.folder, note };
-}
-
-/** `unknown` is what may conceal a provider that is not among `packages`. */
-export function projectReport(
-  { ignored }: Repository,
-  project: Project,
-  packages: UpgradeReport[],
-  unknown: Gap[],
-): ProjectReport {
-  const { path, name, runtime, program } = project;
-  const unread = program ? program.problems : [{ file: path, reason: whyUnread(runtime) }];
-  const gaps = [...project.gaps, ...unread.map(({ file, reason }) => ({ file, reason }))];
-  const report = { path, name, runtime, gaps: distinctGaps(gaps), packages };
-  if (unknown.length === 0) return report;
-  return { ...report, unchecked: withDoubtsWaived(unknown.map(mayHideAnything), ignored, path) };
-}
-
-/** Where a project has two versions of a provider, a line may be using the other, unless this one is installed nearer. */
-function withOtherCopyInMind(use: Use, { project, used }: Dependency): Use {
-  const others = project.packages.filter((other) => other !== used && other.ref.name === used.ref.name);
-  const around = foldersAround(use.file);
-  const distanceTo = ({ origins }: UsedPackage) => {
-    const steps = origins.map(({ folder }) => around.indexOf(folder));
-    return Math.min(around.length, ...steps.filter((count) => count >= 0));
-  };
-  const mayBeOther = others.some((other) => distanceTo(other) <= distanceTo(used));
-  return mayBeOther && RULES[use.rule].area !== 'packaging' ? { ...use, certainty: 'possible' } : use;
-}
-
-function mayHideAnything({ file, reason }: Gap): Doubt {
-  return { file, reason, hides: 'breaking' };
 }

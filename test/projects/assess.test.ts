@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { assess } from '../../src/projects/assess/assess.js';
-import { parseIgnored } from '../../src/projects/assess/waivers.js';
+import { parseIgnored, withDoubtsWaived } from '../../src/projects/assess/waivers.js';
 import { listProject } from '../../src/projects/program/files.js';
 import { openRepositoryCode } from '../../src/projects/program/repository-code.js';
 import { generate } from '../compare/api/generator.js';
-import { compare, npmPackage } from '../compare/packages.js';
+import { compare, npmPackage, wheelPackage } from '../compare/packages.js';
 import { scratchFolder } from '../support/scratch.js';
 import { releases } from './impact/marked.js';
 
@@ -127,4 +127,23 @@ test('an install script concerns a project that never imports the package', asyn
   expect((await assessed(comparison, { 'index.ts': '' })).usages).toMatchObject([
     { file: 'package.json', waived: false },
   ]);
+});
+
+test.each([
+  ['npm', 'index.ts', `import * as sdk from '@acme/widget';\nnew sdk.Box('a', { boxSize: 'x' });`, 'Use sizeName'],
+  ['pypi', 'main.py', 'import pulumi_demo\npulumi_demo.Box("a", box_size="x")', 'Use size_name instead.'],
+])('advice on %s names the successor once', async (registry, file, code, advice) => {
+  const pack = registry === 'npm' ? npmPackage : wheelPackage;
+  const release = (version, inputs) => pack(version, generate(registry, { resources: { Box: { inputs } } }));
+  const boxSize = { type: 'string?', deprecated: 'Use size_name instead.' };
+  const comparison = await compare(
+    release('1.0.0', { boxSize, sizeName: 'string?' }),
+    release('2.0.0', { sizeName: 'string?' }),
+  );
+  expect((await assessed(comparison, { [file]: code })).usages).toMatchObject([{ advice, successor: 'sizeName' }]);
+});
+
+test.each(['infra/api', './infra/api/', 'infra', '.'])('not-checked:%s covers a file below it', (path) => {
+  const doubt = { file: 'infra/api/index.ts', reason: 'Unread', hides: 'breaking' };
+  expect(withDoubtsWaived([doubt], [parseIgnored(`not-checked:${path}`)], 'infra/api')[0].waiver).toBeDefined();
 });

@@ -75,6 +75,26 @@ test('follows a project that moves, and a lockfile that is a link', async () => 
   expect(updatesOf(await world.json(GATE, folder))).toEqual(['new/api 1.0.0 2.0.0 breaks']);
 });
 
+test('a folder is checked with the libraries that it imports from outside, and without other projects', async () => {
+  const at = (version) => ({
+    ...nodeProject('libs/shared', { demo: version }, SIZE),
+    ...nodeProject('other', { demo: version }, SIZE),
+    'libs/shared/Pulumi.yaml': '',
+    'infra/api/Pulumi.yaml': 'name: api\nruntime: nodejs\n',
+    'infra/api/index.ts': `import '../../libs/shared';`,
+  });
+  const folder = branchOff(at('1.0.0'), { ...at('2.0.0'), 'libs/shared/Pulumi.yaml': null });
+  const { projects } = await (await withReleases()).json('pr infra --base main', folder);
+  expect(projects).toMatchObject([
+    {
+      path: 'api',
+      packages: [
+        { source: '../libs/shared/package-lock.json', usages: [{ file: '../libs/shared/index.ts', line: 2 }] },
+      ],
+    },
+  ]);
+});
+
 const COMPUTED = 'require(process.env.PLUGIN);';
 
 test.each([

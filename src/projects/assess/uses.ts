@@ -8,6 +8,7 @@ import { symbolOf } from '../../report/summary.js';
 import { isSuspicious } from '../../report/verdict.js';
 import { groupBy } from '../../support/collections.js';
 import type { Place } from '../program/expression.js';
+import type { Program } from '../program/program.js';
 import { inOrder } from '../trace.js';
 import { type Examination, flagForAnyUse, type JudgedHit } from './examine.js';
 import { flagForSite } from './waivers.js';
@@ -23,7 +24,7 @@ export function usesIn(report: Report, examination: Examination, installedAt: Pl
     const anyUse =
       hits.find(({ sites }) => sites.length === 0) ?? installation(report, finding, examination, installedAt);
     return [
-      ...hits.flatMap((hit) => hit.sites.map((site) => useOfSite(finding, site, hit))),
+      ...hits.flatMap((hit) => hit.sites.map((site) => useOfSite(finding, site, hit, examination.program))),
       ...(anyUse ? usesOfPackage(report, finding, anyUse, examination) : []),
     ];
   });
@@ -43,12 +44,17 @@ function installation(report: Report, finding: Finding, examination: Examination
   return { ...at, certainty: 'certain', sites: [], waiver: flagForAnyUse(report, finding, ignored) };
 }
 
-function usesOfPackage(report: Report, finding: Finding, hit: JudgedHit, { core, ignored }: Examination): Use[] {
+function usesOfPackage(
+  report: Report,
+  finding: Finding,
+  hit: JudgedHit,
+  { core, ignored, program }: Examination,
+): Use[] {
   const { rule, summary } = finding;
   if (namesAllSites(rule)) {
     const settings = finding.sites.filter(({ ownerKind }) => ownerKind === 'config');
     return settings.map((site) =>
-      useOfSite(finding, site, { ...hit, waiver: hit.waiver ?? flagForSite(ignored, rule, site) }),
+      useOfSite(finding, site, { ...hit, waiver: hit.waiver ?? flagForSite(ignored, rule, site) }, program),
     );
   }
   const locked = needsCore(rule) && core?.exact ? core.version : null;
@@ -58,13 +64,21 @@ function usesOfPackage(report: Report, finding: Finding, hit: JudgedHit, { core,
   return [useAt(finding, at, { symbol: report.package.name, summary, advice })];
 }
 
-function useOfSite(finding: Finding, site: Site, hit: JudgedHit): Use {
+function useOfSite(finding: Finding, site: Site, hit: JudgedHit, program: Program): Use {
   const symbol = symbolOf(site);
-  const { successor, successorNote, note } = site;
-  const replacement = successor && `Use ${successor}${successorNote ? ` (${successorNote})` : ''}`;
-  const advice = [replacement, note].filter(Boolean).join('. ') || null;
-  const use = useAt(finding, hit, { symbol, summary: `${symbol} ${whatHappened(finding, site)}`, advice });
-  return successor ? { ...use, successor } : use;
+  const summary = `${symbol} ${whatHappened(finding, site)}`;
+  const use = useAt(finding, hit, { symbol, summary, advice: adviceAt(site, program) });
+  return site.successor ? { ...use, successor: site.successor } : use;
+}
+
+function adviceAt({ successor, successorNote, note }: Site, { language }: Program): string | null {
+  if (!successor) return note || null;
+  const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
+  // "Use repo_digest instead" says no more than the successor `repoDigest` does, but spells it as Python does.
+  const repeats = note !== null && lettersOf(note).replace(/^(please)?use|instead$/g, '') === lettersOf(successor);
+  if (repeats && language === 'python' && !successorNote) return note;
+  const replacement = `Use ${successor}${successorNote ? ` (${successorNote})` : ''}`;
+  return note && !repeats ? `${replacement}. ${note}` : replacement;
 }
 
 function useAt({ rule, severity }: Finding, hit: JudgedHit, words: Pick<Use, 'symbol' | 'summary' | 'advice'>): Use {

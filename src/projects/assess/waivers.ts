@@ -1,4 +1,5 @@
 // A team accepts the use of a change with `--ignore RULE:SYMBOL`, or with a comment in its code.
+import { posix } from 'node:path';
 import { matchesPattern } from '../../ecosystems/spec.js';
 import type { Doubt } from '../../report/assessment.js';
 import { NOT_CHECKED } from '../../report/assessment.js';
@@ -54,7 +55,7 @@ export function flagForPackage(ignored: Ignored[], rule: Rule, names: string[]):
 export function withDoubtsWaived(doubts: Doubt[], ignored: Ignored[], projectPath: string): Doubt[] {
   return doubts.map((doubt) => {
     const path = doubt.file === WHOLE_PROJECT ? projectPath : doubt.file;
-    const covers = (symbol: string) => matchesPattern(`${symbol.replace(/\/$/, '')}/*`, `${path}/`);
+    const covers = (symbol: string) => matchesPattern(posix.join(symbol, '*'), `${path}/`);
     const waiver = flagWhere(ignored, NOT_CHECKED, covers);
     return waiver ? { ...doubt, waiver } : doubt;
   });

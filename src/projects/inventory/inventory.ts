@@ -4,7 +4,7 @@ import { ECOSYSTEMS, REGISTRY_NAMES } from '../../ecosystems/ecosystems.js';
 import { groupBy } from '../../support/collections.js';
 import { readPulumiProject } from '../manifests/pulumi-yaml.js';
 import type { ProjectFiles } from '../program/files.js';
-import { isOutside } from '../program/imports.js';
+import { isOutside, isWithin } from '../program/imports.js';
 import type { Program } from '../program/program.js';
 import type { PulumiProject } from '../program/pulumi-projects.js';
 import type { RepositoryCode } from '../program/repository-code.js';
@@ -17,25 +17,22 @@ import { distinctGaps, openVersions, type Versions } from './versions.js';
 
 type Found = Pick<Project, 'name' | 'gaps'> & Omit<ProjectCode, 'ownsManifest' | 'mentions'>;
 
-/** Every project in the folder, by path, with the providers that it uses. */
+/** Every project in the listing, or `within` one of its folders, by path, with the providers that it uses. */
 export async function takeInventory(
   files: ProjectFiles,
   code: RepositoryCode,
   versions = openVersions(files),
+  within = '.',
 ): Promise<Project[]> {
   const found: Found[] = [];
+  const wanted = code.projects.all.filter(({ path }) => isWithin(within, path));
   // Where a folder has both `Pulumi.yaml` and `Pulumi.yml`, Pulumi reads the first.
-  for (const [project] of groupBy(code.projects.all, ({ path }) => path).values()) {
+  for (const [project] of groupBy(wanted, ({ path }) => path).values()) {
     // Some generators leave an empty `Pulumi.yaml` in an SDK.
     if (!generatedSdkIn(versions.manifests, project.path)) found.push(await declaredProject(project, code, versions));
   }
-  found.push(
-    ...(await strayProjects(
-      found.flatMap(({ program }) => program ?? []),
-      code,
-      versions,
-    )),
-  );
+  const programs = found.flatMap(({ program }) => program ?? []);
+  found.push(...(await strayProjects(programs, code, versions, within)));
 
   const homeOf = ({ runtime, folder }: Found) => versions.installationAt(runtime, folder).home;
   const sharers = groupBy(found, (project) => `${project.runtime} ${homeOf(project)}`);
@@ -71,14 +68,19 @@ async function declaredProject(project: PulumiProject, code: RepositoryCode, ver
 }
 
 /** Provider code that no project imports stands as a project of its own, at its nearest manifest. */
-async function strayProjects(programs: Program[], code: RepositoryCode, versions: Versions): Promise<Found[]> {
-  const strays = await code.strayFiles(programs);
+async function strayProjects(
+  programs: Program[],
+  code: RepositoryCode,
+  versions: Versions,
+  within: string,
+): Promise<Found[]> {
+  const strays = await code.strayFiles(programs, within);
   const projects: Found[] = [];
   for (const registry of REGISTRY_NAMES) {
     const [runtime, { language }] = [RUNTIME_OF[registry], ECOSYSTEMS[registry]];
     const pathOf = (file: string) => {
       const { home = '.' } = versions.installationAt(runtime, posix.dirname(file));
-      return isOutside(home) ? '.' : home;
+      return isWithin(within, home) ? home : within;
     };
     const inLanguage = strays.filter((stray) => stray.language === language).map(({ file }) => file);
     for (const [path, files] of groupBy(inLanguage, pathOf)) {

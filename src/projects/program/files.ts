@@ -60,6 +60,20 @@ export function listProject(folder: string, source: ProjectSource = DISK): Proje
   return { source, folder, paths: paths.sort(), pathsAbove, unread };
 }
 
+/**
+ * The whole clone that a folder is in, since its projects may import code from anywhere there, and the folder's path in
+ * that listing. A folder that the clone's listing would not hold in full, such as an ignored one, is listed alone.
+ */
+export function listWithClone(folder: string): { files: ProjectFiles; within: string } {
+  const own = listProject(folder);
+  const alone = { files: own, within: '.' };
+  const [top] = DISK.foldersAbove(folder);
+  if (top === undefined) return alone;
+  const [files, within] = [listProject(top), relativePath(top, folder)];
+  const listed = new Set(files.paths);
+  return own.paths.every((path) => listed.has(`${within}/${path}`)) ? { files, within } : alone;
+}
+
 /** A file's text, with `\n` for every kind of line ending. */
 export function readProjectText({ source, folder }: ProjectFiles, file: string): string {
   return decodeText(source.read(join(folder, file))).replace(/\r\n?/g, '\n');

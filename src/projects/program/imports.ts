@@ -99,6 +99,10 @@ export function foldersAround(path: string): string[] {
   return parent === path ? [path] : [path, ...foldersAround(parent)];
 }
 
+export function isWithin(folder: string, path: string): boolean {
+  return !isOutside(path) && foldersAround(path).includes(folder);
+}
+
 /** Whether a path such as `../a` or `./../a` leaves the project's folder. */
 export function isOutside(path: string): boolean {
   return /^(?:\.\/)?\.\.(?:\/|$)/.test(path);

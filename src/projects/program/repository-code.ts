@@ -7,7 +7,7 @@ import { groupBy, remember } from '../../support/collections.js';
 import { looksLikeProvider } from '../manifests/provider-names.js';
 import type { Module } from './expression.js';
 import { type ProjectFiles, textOrNothing } from './files.js';
-import { foldersAround } from './imports.js';
+import { foldersAround, isWithin } from './imports.js';
 import { type LanguageCode, openLanguageCode } from './language-code.js';
 import { PROGRAM_LANGUAGES } from './languages.js';
 import { type FileParser, type ParsedFile, parsingOnce, problemsOf } from './parsed-files.js';
@@ -98,11 +98,13 @@ export class RepositoryCode {
     return this.#assemble(partsOf([...code.sources], code, language), stackFiles, this.files.unread);
   }
 
-  async strayFiles(programs: readonly Program[]): Promise<StrayFile[]> {
+  async strayFiles(programs: readonly Program[], within = '.'): Promise<StrayFile[]> {
     const held = new Set(programs.flatMap(({ files }) => files));
     const strays: StrayFile[] = [];
     for (const { language } of Object.values(ECOSYSTEMS)) {
-      const unheld = PROGRAM_LANGUAGES[language].sourcesOf(this.files).filter((file) => !held.has(file));
+      const unheld = PROGRAM_LANGUAGES[language]
+        .sourcesOf(this.files)
+        .filter((file) => !held.has(file) && isWithin(within, file));
       // Every provider's name has this word, so an application's files need not be parsed.
       for (const file of unheld.filter((file) => textOrNothing(this.files, file).includes('pulumi'))) {
         const code = await this.#codeIn(language);

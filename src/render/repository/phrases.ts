@@ -62,8 +62,9 @@ export function countLines(uses: Use[]): number {
 }
 
 /** What to do about a use: the publisher's advice, else the rule's. */
-export function remedyFor({ advice, rule }: Use): string {
-  return advice ?? RULES[rule].remedy;
+export function remedyFor({ advice, rule }: Pick<Use, 'advice' | 'rule'>): string {
+  // Markdown shows the backticks of such text as they are.
+  return advice ?? RULES[rule].remedy.replaceAll('`', '');
 }
 
 export function doubtPhrase(doubt: Omit<Doubt, 'hides'>): string {

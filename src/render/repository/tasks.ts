@@ -1,7 +1,7 @@
 // Usages and doubts, sorted into the lists that a person works through.
 import type { Doubt, Use } from '../../report/assessment.js';
 import { WHOLE_PROJECT } from '../../report/impact.js';
-import { RULES, type Rule } from '../../report/rules.js';
+import type { Rule } from '../../report/rules.js';
 import { isAtLeast } from '../../report/severity.js';
 import { groupBy } from '../../support/collections.js';
 import type { Tone } from '../tone.js';
@@ -71,7 +71,7 @@ function tasksFor(uses: Use[]): Task[] {
     return {
       ...first,
       summary: `${first.summary}, and ${guesses.length - 1} more like it`,
-      advice: RULES[first.rule].remedy,
+      advice: remedyFor({ rule: first.rule, advice: null }),
     };
   });
 }
