@@ -52,7 +52,13 @@ function joined<F extends Finding>(worse: F, other: F): F {
   // An alert keeps only a sample of the sites, from which no new summary can be made.
   const isWhole = both.sites.length === both.count;
   if (isWhole && worse.severity === other.severity) return { ...both, summary: summarize(both) };
-  const amount = counted(other.count, soleSideOf(other) ?? 'site');
+  const side = soleSideOf(other) ?? 'site';
+  const isMirror = isWhole && symbolsOf(worse) === symbolsOf(other);
+  const where = isMirror ? `as ${other.count === 1 ? `an ${side}` : `${side}s`}` : `on ${counted(other.count, side)}`;
   const milder = worse.severity === 'breaking' && other.severity !== 'breaking' ? ' (not breaking)' : '';
-  return { ...both, summary: `${worse.summary}; also on ${amount}${milder}` };
+  return { ...both, summary: `${worse.summary}; also ${where}${milder}` };
+}
+
+function symbolsOf({ sites }: Finding): string {
+  return sites.map(symbolOf).sort().join();
 }

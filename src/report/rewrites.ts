@@ -15,6 +15,8 @@ export function describeRewrite({ title, before, after, change, total }: Summary
     return `Optional inputs may now resolve to undefined, on ${total}. Direct use compiles; components that forward Args may not`;
   }
   if (gains(CONSTANT.literal)) return `Constants are now typed as their one value (Literal), on ${total}. ${HARMLESS}`;
+  if (gains('Input[Optional['))
+    return `Optional inputs now also take an output that may be None, on ${total}. ${HARMLESS}`;
   if (gains('XDict')) return `Nested inputs now also take typed dictionaries, on ${total}. ${HARMLESS}`;
   if (gains('outputs.X')) return `Nested inputs now also take the matching output, on ${total}. ${HARMLESS}`;
   return `${title} on ${total} (${change}). ${HARMLESS}`;

@@ -80,8 +80,8 @@ export interface SummaryWords {
   tally: string;
   /** `25,805 properties` */
   total: string;
-  /** Whether any site is a stack setting. */
-  hasSetting: boolean;
+  /** Whether every site is in a resource, as against a function or the stack's settings. */
+  areInResources: boolean;
   /** The note that all the sites share, or nothing. */
   advice: string;
 }

@@ -13,8 +13,8 @@ const namesWithAdvice = (words: SummaryWords) =>
 const removal = (words: SummaryWords) => namesOnly(words) + (words.advice && `. Was deprecated: ${words.advice}`);
 
 function defaultChange(words: SummaryWords): string {
-  const { before, after, hasSetting } = words;
-  const fillsIn = before === NO_DEFAULT && !hasSetting && !isOnlyFromEnvironment(after ?? '');
+  const { before, after, areInResources } = words;
+  const fillsIn = before === NO_DEFAULT && areInResources && !isOnlyFromEnvironment(after ?? '');
   return changeOnTally(words) + (fillsIn ? '. Existing resources that leave it out will show a diff' : '');
 }
 
@@ -92,6 +92,15 @@ const TABLE = {
     meaning: "A wheel's files disagree with its `RECORD`",
     example: '`provider.py` has another hash than is listed',
     remedy: 'Do not install it; tell the maintainers',
+  },
+  'minimum-understated': {
+    area: 'packaging',
+    title: 'Minimum understated',
+    severity: 'warning',
+    needsCore: true,
+    meaning: 'The SDK newly needs a later `pulumi` (`after`) than it declares (`before`)',
+    example: 'Declares `pulumi>=3.0.0`, and calls a function that came in 3.141.0',
+    remedy: 'Upgrade `pulumi` to the version that it needs',
   },
   'resource-removed': {
     area: 'api',
@@ -191,7 +200,7 @@ const TABLE = {
     severity: { input: 'breaking', output: 'info' },
     effect: 'constrains',
     concerns: { input: 'omit', output: 'use' },
-    summary: tallyOnly,
+    summary: ({ title, severity, tally }) => `${severity === 'breaking' ? title : 'Now always set'}: ${tally}`,
     meaning: 'An input must now be given, or an output is now always present',
     example: '`name?: string` → `name: string`',
     remedy: 'Supply the input',
@@ -244,29 +253,6 @@ const TABLE = {
     example: '`Key.privateKeyPem` becomes secret',
     remedy: 'Check stack outputs and whatever reads them',
   },
-  'parameter-moved': {
-    area: 'api',
-    title: 'Parameter moved',
-    severity: 'breaking',
-    milder: 'a warning in Python, and where only `opts` moved',
-    effect: 'behaves',
-    concerns: 'position',
-    summary: ({ owners }) => `Positional arguments moved: ${owners}`,
-    meaning: 'An argument of a function has another position',
-    example: '`get_zone(name)` → `get_zone(account_id, name)`',
-    remedy: 'Pass arguments by keyword in Python; move them in TypeScript',
-  },
-  'became-optional': {
-    area: 'api',
-    title: 'Now optional',
-    severity: { input: 'info', output: 'warning' },
-    effect: 'constrains',
-    concerns: 'value',
-    summary: tallyOnly,
-    meaning: 'An input may be left out, or an output may be missing',
-    example: '`arn: string` → `arn?: string`',
-    remedy: 'Handle the missing output',
-  },
   deprecated: {
     area: 'api',
     title: 'Deprecated',
@@ -289,6 +275,29 @@ const TABLE = {
     example: '"This resource is deprecated. Use `GroupToken` instead"',
     remedy: 'Follow the advice before the next major',
   },
+  'became-optional': {
+    area: 'api',
+    title: 'Now optional',
+    severity: { input: 'info', output: 'warning' },
+    effect: 'constrains',
+    concerns: 'value',
+    summary: tallyOnly,
+    meaning: 'An input may be left out, or an output may be missing',
+    example: '`arn: string` → `arn?: string`',
+    remedy: 'Handle the missing output',
+  },
+  'parameter-moved': {
+    area: 'api',
+    title: 'Parameter moved',
+    severity: 'breaking',
+    milder: 'a warning in Python, and where only `opts` moved',
+    effect: 'behaves',
+    concerns: 'position',
+    summary: ({ owners }) => `Positional arguments moved: ${owners}`,
+    meaning: 'An argument of a function has another position',
+    example: '`get_zone(name)` → `get_zone(account_id, name)`',
+    remedy: 'Pass arguments by keyword in Python; move them in TypeScript',
+  },
   'type-removed': {
     area: 'api',
     title: 'Type removed',
@@ -300,15 +309,6 @@ const TABLE = {
       "The name of a nested type, an enum or a Python resource's `Args` class is gone, and no break of its holder says so. Breaking for a hand-written class",
     example: '`BoxLid` → `BoxCap`, with the same shape',
     remedy: 'Update code that names the type',
-  },
-  'minimum-understated': {
-    area: 'packaging',
-    title: 'Minimum understated',
-    severity: 'warning',
-    needsCore: true,
-    meaning: 'The SDK newly needs a later `pulumi` (`after`) than it declares (`before`)',
-    example: 'Declares `pulumi>=3.0.0`, and calls a function that came in 3.141.0',
-    remedy: 'Upgrade `pulumi` to the version that it needs',
   },
   'undeclared-import': {
     area: 'packaging',

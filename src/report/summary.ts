@@ -1,13 +1,13 @@
 import { fail } from 'node:assert';
 import { groupBy } from '../support/collections.js';
 import { capitalised, counted, formatCount } from '../support/words.js';
-import { clipAdvice } from './advice.js';
+import { clipAdvice, withoutLabel } from './advice.js';
 import { describeChange } from './change-words.js';
 import type { Finding, Site } from './report.js';
 import { apiRow, isSampled } from './rules.js';
 import { changeAt, sharedChange } from './sites.js';
 import { isLostPlaceholder } from './verdict.js';
-import { holderOf } from './ways.js';
+import { holderOf, isInResource } from './ways.js';
 
 type Facts = Omit<Finding, 'summary'>;
 
@@ -45,8 +45,8 @@ export function summarize(facts: Facts): string {
     owners: listed(sites.map((site) => symbolOf({ ...site, property: null }))),
     tally: tallied(sites.map(nameOf), noun),
     total: counted(count, 'property', 'properties'),
-    hasSetting: sites.some(({ ownerKind }) => ownerKind === 'config'),
-    advice: clipAdvice(sharedAdvice(sites)),
+    areInResources: sites.every(isInResource),
+    advice: clipAdvice(withoutLabel(sharedAdvice(sites))),
   });
 }
 
@@ -84,16 +84,26 @@ function listedWithSuccessors(sites: Site[]): string {
   const succeeded = sites.filter(({ successor }) => successor);
   if (succeeded.length === 0) return listed(sites.map(nameOf));
   const byName = groupBy([...succeeded, ...sites], nameOf);
-  const shown = [...byName.values()].slice(0, MAX_NAMES).map(([site]) => withSuccessor(site));
+  const fate = sharedFate(sites);
+  const shown = [...byName.values()]
+    .slice(0, MAX_NAMES)
+    .map(([site]) => withSuccessor(site, fate ? undefined : site.successorNote));
   while (shown.length > 1 && shown.join('; ').length > MAX_SUCCESSOR_LIST) shown.pop();
   const hidden = byName.size - shown.length;
-  return [...shown, ...(hidden > 0 ? [`and ${formatCount(hidden)} more`] : [])].join('; ');
+  const rest = hidden > 0 ? [`and ${formatCount(hidden)} more`] : [];
+  return [...shown, ...rest].join('; ') + (fate ? `. For each, ${fate}` : '');
 }
 
-function withSuccessor(site: Site): string {
-  const { successor, successorNote } = site;
+/** What becomes of the state, where several resources move and it is the same for them all. */
+function sharedFate(sites: Site[]): string | undefined {
+  const fate = sites[0]?.successorNote;
+  const isShared = sites.every(({ property, successorNote }) => property === null && successorNote === fate);
+  return sites.length > 1 && isShared ? fate : undefined;
+}
+
+function withSuccessor(site: Site, note: string | undefined): string {
   const name = shortenPath(nameOf(site));
-  return successor ? `${name} → ${shortenPath(successor)}${successorNote ? `, ${successorNote}` : ''}` : name;
+  return site.successor ? `${name} → ${shortenPath(site.successor)}${note ? `, ${note}` : ''}` : name;
 }
 
 /** What a program writes. A nested type's generated name appears only where no path to it is known. */

@@ -61,3 +61,14 @@ export function otherHoldersOf(site: Site): string[] {
   const [shown] = site.paths.map((path) => holderOn(parsePath(path, site.module)));
   return [...new Set(waysTo(site).map(holderOn))].filter((holder) => holder !== shown);
 }
+
+/** Whether the site is a resource's property, or in a nested type that a resource may hold. */
+export function isInResource(site: Site): boolean {
+  if (site.ownerKind !== 'type') return site.ownerKind === 'resource';
+  return waysTo(site).some(startsAtResource);
+}
+
+/** Only a function's name starts with a small letter. */
+export function startsAtResource({ name }: Way): boolean {
+  return !/^[a-z]/.test(name);
+}

@@ -44,6 +44,11 @@ describe.each(Object.entries({ ...REPORTS, ...MESSAGES }))('in %s', (_, render) 
     expect(text).toContain('on input Container.a; also on 2 outputs (not breaking)');
   });
 
+  test('one property that changes on both sides is not counted as two', async () => {
+    const sides = [retyping('breaking', on('input', 'a')), retyping('warning', on('output', 'a'))];
+    expect(await render(report(sides))).toContain('on input Container.a; also as an output (not breaking)');
+  });
+
   test('a fault that the old release had too is still present', async () => {
     const text = await render(report([{ ...doesNotLoad, stillPresent: true }]));
     expect(text).toMatch(/does not load \(still present\)/i);

@@ -87,6 +87,16 @@ test('a finding in a nested type names the other resources that hold it', () => 
   expect(linesOf({ analysis })).toContain('✗ Input removed: Box.lid.a (also in Crate)');
 });
 
+test('a finding about several properties does not say who else holds one of them', () => {
+  const inLid = (property) =>
+    site({ owner: 'Lid', ownerKind: 'type', property, paths: [`Box.lid.${property}`, `Crate.lid.${property}`] });
+  const removal = finding('property-removed', 'breaking', 'Input removed: Box.lid.a, Box.lid.b', {
+    sites: ['a', 'b'].map(inLid),
+    count: 2,
+  });
+  expect(linesOf({ analysis: changes([removal]) })).toContain('✗ Input removed: Box.lid.a, Box.lid.b');
+});
+
 test('five findings are listed and the rest counted', () => {
   const lines = linesOf({ analysis: changes([...sevenRemovals, deprecated]) });
   expect(lines.filter((line) => line.startsWith('✗'))).toHaveLength(5);

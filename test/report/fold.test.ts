@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { applyFilters } from '../../src/alerts/filters.js';
 import { finding as packagingFinding } from '../../src/compare/packaging/finding.js';
+import { subscriptionSchema } from '../../src/config/subscription.js';
 import { foldToFit, MAX_FINDINGS } from '../../src/report/fold.js';
 import { withSites } from '../../src/report/narrow.js';
 import { changeAt } from '../../src/report/sites.js';
@@ -103,4 +105,36 @@ test('whatever is folded, every site keeps its rule, severity, change and advice
     }),
     { seed: 20261229, numRuns: 40 },
   );
+});
+
+test.each([
+  [
+    { modules: ['m1'] },
+    'Type changed on 4 inputs of m1.Box19, m1.Box22, m1.Box25 and 1 more, such as m1.Box19.p (Old19 → New19)',
+  ],
+  [
+    {
+      ignore: [
+        { symbol: 'm0.*' },
+        { symbol: 'm1.*' },
+        { symbol: 'm2.Box2*' },
+        { symbol: 'm2.Box1*' },
+        { symbol: 'm2.Box5' },
+      ],
+    },
+    'Type changed: Old8 → New8 on input m2.Box8.p',
+  ],
+])('a filter keeps the same sites of a report whether or not it is folded, case %#', (settings, summary) => {
+  const subscription = subscriptionSchema.parse({ name: 'a', packages: 'a', to: 'console', ...settings });
+  const findings = times(30, (n) =>
+    finding('type-changed', [site(`Box${n}`, 'p', 'input', { module: `m${n % 3}` })], {
+      before: `Old${n}`,
+      after: `New${n}`,
+    }),
+  );
+  const kept = (report) => applyFilters(report, [subscription], 0).findings;
+  const changesIn = (report) =>
+    kept(report).flatMap((one) => one.sites.map((place) => `${symbolOf(place)} ${changeAt(place, one).after}`));
+  expect(changesIn(foldToFit(findings)).sort()).toEqual(changesIn(findings).sort());
+  expect(kept(foldToFit(findings))[0].summary).toBe(summary);
 });

@@ -9,6 +9,7 @@ const inputs = (...names) => names.map((name) => site('Box', name, 'input'));
 const retyped = { before: 'map<any>', after: 'map<string>' };
 const advised = (name, note) => site('Box', name, 'output', { note });
 const succeeded = (name, successor, successorNote) => site('Box', name, 'input', { successor, successorNote });
+const moved = (name) => site(name, null, null, { successor: `v2.${name}`, successorNote: 'an alias keeps the state' });
 const rewrite = (before, after) => summary('generator-rewrite', inputs('a'), { severity: 'info', before, after });
 const newDefault = (after, sites = inputs('a')) => summary('default-changed', sites, { before: 'none', after });
 const nested = (path) => site('PodSpec', 'os', 'input', { module: 'core/v1', ownerKind: 'type', paths: [path] });
@@ -41,6 +42,13 @@ test.each([
   ['Input removed: Box.lid → lids, now a list', summary('property-removed', [succeeded('lid', 'lids', 'now a list')])],
   ['Input removed: Box.lid → lids; Box.a; Box.b; and 1 more', summary('property-removed', [...inputs('a', 'b', 'c'), succeeded('lid', 'lids')])],
   ['Default changed: none → true on input Box.a. Existing resources that leave it out will show a diff', newDefault('true')],
+  ['Default changed: none → 1 on input getBox.a', newDefault('1', [site('getBox', 'a', 'input', { ownerKind: 'function' })])],
+  ['Default changed: none → 1 on input core.v1.getPod.spec.os', newDefault('1', [nested('getPod.spec.os')])],
+  ['Default changed: none → 1 on input core.v1.Pod.spec.os. Existing resources that leave it out will show a diff', newDefault('1', [nested('Pod.spec.os')])],
+  ['Now always set: output Box.a', summary('became-required', [advised('a', null)], { severity: 'info' })],
+  ['Deprecated: Box.a. Use b.', summary('deprecated', [advised('a', 'DEPRECATED: Use b.')])],
+  ['Optional inputs now also take an output that may be None, on 1 property. Programs run as before', rewrite('Optional[Input[T]]', 'Input[Optional[T]]')],
+  ['Resource removed: Box → v2.Box; Tub → v2.Tub. For each, an alias keeps the state', summary('resource-removed', ['Box', 'Tub'].map(moved))],
   ['Default changed: none → $A or $B on input Box.a', newDefault('$A or $B')],
   ['Default changed: none → 1 on input config.a', newDefault('1', [site('config', 'a', 'input', { module: 'config', ownerKind: 'config' })])],
 ])('%s', (expected, actual) => {

@@ -2,11 +2,12 @@
 
 import { isSampled } from '../../report/rules.js';
 import type { Side } from '../../report/severity.js';
+import { startsAtResource } from '../../report/ways.js';
 import { adviceOn } from '../../sdk/doc-comments/deprecation.js';
 import { holderFinder } from '../../sdk/holders.js';
 import { CONFIG, type Declaration, resourceKindOf, SIDES } from '../../sdk/model.js';
 import type { Sdk, SdkPair } from '../../sdk/sdk.js';
-import { leavesOf, type Type } from '../../sdk/types.js';
+import { leavesOf, qualifiedName, type Type } from '../../sdk/types.js';
 import { diffBehaviour } from './behaviour.js';
 import type { Change } from './change.js';
 import { diffDocDeprecation, diffPropertyDocDeprecations } from './doc-deprecations.js';
@@ -72,6 +73,7 @@ export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>)
         (change): Change =>
           hidesOptional && change.rule === 'property-added' ? { ...change, severity: 'info' } : change,
       )
+      .filter((change) => !isDefaultOfNewInput(change, before) || holding.holders.some(startsAtResource))
       .filter((change) => side === 'input' || !isMarkedOn('input', sdks.before, change))
       .map((change) => (change.declaration.name === before.name ? withWays(change, ways) : change));
   }
@@ -90,6 +92,11 @@ export function createDiffer(sdks: SdkPair): (pair: BeforeAndAfter<Declaration>)
 function isMarkedOn(side: Side, sdk: Sdk, { rule, declaration: { module, name }, property = '' }: Change): boolean {
   if (rule !== 'deprecated') return false;
   return typeof sdk.resolve({ kind: 'named', module, name }, side)?.[side]?.get(property)?.deprecation === 'string';
+}
+
+/** Such a default matters only where there is a state to differ from. */
+function isDefaultOfNewInput({ rule, property = '' }: Change, before: Declaration): boolean {
+  return rule === 'default-changed' && before.input?.has(property) === false;
 }
 
 /** Whether an input type requires all its properties, apart from inner blocks, which even a result may lack. */
@@ -129,7 +136,8 @@ function deprecation(before: Declaration, after: Declaration): Change[] {
 function lostArgsClass(before: Declaration, after: Declaration): Change[] {
   if (!before.argsClass || before.argsClass.name === after.argsClass?.name) return [];
   const declaration: Declaration = { ...before, kind: 'type', ...before.argsClass };
-  return [{ rule: 'type-removed', declaration, removed: true }];
+  const successor = after.argsClass ? qualifiedName({ module: after.module, name: after.argsClass.name }) : undefined;
+  return [{ rule: 'type-removed', declaration, removed: true, successor }];
 }
 
 function movedParameters(before: Declaration, after: Declaration, { reader }: Sdk): Change[] {

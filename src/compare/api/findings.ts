@@ -2,7 +2,7 @@
 import type { TreePair } from '../../archives/tree.js';
 import type { Finding, OwnerKind, Site } from '../../report/report.js';
 import { apiRow, dependsOnSide, isSampled, type Rule, severityOf } from '../../report/rules.js';
-import { summarize } from '../../report/summary.js';
+import { summarize, symbolOf } from '../../report/summary.js';
 import { worstFirst } from '../../report/verdict.js';
 import { groupBy, remember } from '../../support/collections.js';
 import { copyString } from '../../support/text.js';
@@ -119,9 +119,16 @@ function byRemedy(rule: Rule, all: Site[]): Site[][] {
   const sites: Site[] = hasPlaceholders ? all : all.map(({ placeholder: _, ...site }) => site);
   const groups = groupBy(sites, ({ placeholder, successor }) => `${placeholder} ${successor !== undefined}`);
   return [...groups.values()].flatMap((group) => {
-    const byAdvice = groupBy(group, ({ note }) => note);
-    return apiRow(rule)?.splitsByAdvice && byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [group];
+    if (!apiRow(rule)?.splitsByAdvice) return [group];
+    const byAdvice = groupBy(withAdviceOnBothSides(group), ({ note }) => note);
+    return byAdvice.size <= MAX_PIECES_OF_ADVICE ? [...byAdvice.values()] : [group];
   });
+}
+
+/** An SDK may mark only the input as deprecated, or only the output, and their removal is still one change. */
+function withAdviceOnBothSides(sites: Site[]): Site[] {
+  const advice = new Map(sites.filter(({ note }) => note).map((site) => [symbolOf(site), site.note]));
+  return sites.map((site) => ({ ...site, note: site.note ?? advice.get(symbolOf(site)) ?? null }));
 }
 
 function inReadingOrder(a: Site, b: Site): number {

@@ -2,6 +2,7 @@
 import type { Unanalysed } from '../../report/report.js';
 import type { Side } from '../../report/severity.js';
 import { type Declaration, declarationKey, SIDES } from '../../sdk/model.js';
+import { once } from '../../sdk/once.js';
 import type { NestedTypeSpan, SourceFile } from '../../sdk/reader.js';
 import type { SdkPair } from '../../sdk/sdk.js';
 import { type NestedTypes, type Sdk, stemOf } from '../../sdk/sdk.js';
@@ -87,6 +88,9 @@ export function pairDeclarations(
     }
   }
 
+  // A library of components is written by hand throughout, and is judged like the hand-written parts of an SDK.
+  const hasResources = once(() => declaresResource(sdks.after));
+
   // Both versions are read before either is used: half of a file would look like removals.
   function pairFile(path: string): void {
     const [oldFile, newFile] = [sdks.before.file(path), sdks.after.file(path)];
@@ -95,7 +99,8 @@ export function pairDeclarations(
       contentsOf(sdks.after, newFile, sdks.before),
     ];
     if (![before, after].some(isModelled) && !sdks.after.reader.generated) {
-      skip(path, 'Declares no Pulumi resource, function or type');
+      const doubt = hasResources() ? lostReExport(path, before, sdks) : 'Declares no Pulumi resource, function or type';
+      if (doubt) skip(path, doubt);
     }
     for (const side of SIDES) pairTypes(side, before[side] ?? NO_TYPES, after[side] ?? NO_TYPES);
     const add = (release: Release, declaration: Declaration) =>
@@ -153,6 +158,20 @@ function contentsOf(sdk: Sdk, file: SourceFile | undefined, other: Sdk): Content
 
 function isModelled({ declarations, input, output }: Contents): boolean {
   return Boolean(input?.size || output?.size) || declarations.some(({ kind }) => kind !== 'other');
+}
+
+function declaresResource(sdk: Sdk): boolean {
+  return sdk.reader.files
+    .filter(({ path, holds }) => holds === 'declarations' && sdk.tree.read(path)?.includes('Resource'))
+    .some((file) => sdk.declarationsIn(file).some(({ kind }) => kind === 'resource'));
+}
+
+/** A name that the file only passed on, so that no comparison of its declarations would miss it. */
+function lostReExport(path: string, { declarations }: Contents, { before, after }: SdkPair): string | null {
+  if (!before.file(path) || !after.file(path)) return null;
+  const accountedFor = new Set([...after.reader.exportedNames(path), ...declarations.map(({ name }) => name)]);
+  const lost = [...before.reader.exportedNames(path)].find((name) => !accountedFor.has(name));
+  return lost === undefined ? null : `No longer exports ${lost}`;
 }
 
 function changedSources(

@@ -33,8 +33,9 @@ export function findingItem(finding: AlertFinding): Item {
 /** A summary names a nested type by one resource, such as `Box.lid`, although others may have it too. */
 function otherHoldersPhrase({ sites, count }: AlertFinding): string {
   const holders = [...new Set(sites.flatMap(otherHoldersOf))];
-  // With only a sample of the sites the list would be short of some, and such a summary speaks of many places anyway.
-  return holders.length > 0 && sites.length === count ? ` (also in ${nameList(holders, 2)})` : '';
+  // After a list of several properties, a reader could not tell which one is meant.
+  const isOneProperty = sites.length === count && new Set(sites.map(({ property }) => property)).size === 1;
+  return holders.length > 0 && isOneProperty ? ` (also in ${nameList(holders, 2)})` : '';
 }
 
 /** Findings that a list shows one by one: neither reasons for a problematic release, nor additions. */

@@ -62,6 +62,7 @@ describe('a break that leaves the schema as it was', () => {
   test('a Python resource renames its Args class', async () => {
     const result = await analyse('pypi', python, edited(python, BOX, 'BoxArgs', 'BoxInitArgs'));
     expect(factsOf(result)).toEqual(['warning type-removed BoxArgs']);
+    expect(result.findings[0].summary).toBe('Type removed: BoxArgs → BoxInitArgs');
     expect(lineAt(python, result.findings[0].sites[0])).toBe('class BoxArgs:');
   });
 });

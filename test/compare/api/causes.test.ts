@@ -136,6 +136,23 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
     expect(findings.map(({ summary }) => summary)).toEqual(expected);
   });
 
+  test('a new input in a type that only a function takes shows no diff', async () => {
+    const lookup = (Lid) => generate(registry, { functions: { getBox: { inputs: { lid: 'Lid?' } } }, types: { Lid } });
+    const [before, after] = [lookup({ a: 'string?' }), lookup({ a: 'string?', b: { type: 'number?', default: 1 } })];
+    expect(factsOf(await analyse(registry, before, after))).toEqual([
+      'info property-added input Lid.b',
+      'info property-added output Lid.b',
+    ]);
+  });
+
+  test('a property that was deprecated on one side goes in one finding', async () => {
+    const box = (inputs, outputs) => generate(registry, { resources: { Box: { inputs, outputs } } });
+    const before = box({ size: { type: 'string?', deprecated: 'It has no effect.' } }, { size: 'string' });
+    expect(linesOf(await analyse(registry, before, box({}, {})))).toEqual([
+      'breaking: Property removed: Box.size. Was deprecated: It has no effect.',
+    ]);
+  });
+
   test('a new input of a component, or one that only the environment fills in, shows no diff', async () => {
     const box = (inputs) => generate(registry, { resources: { Box: { inputs } } });
     const [before, after] = [box({}), box({ size: { type: 'string?', default: 'SIZE' } })];

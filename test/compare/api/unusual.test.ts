@@ -176,3 +176,22 @@ test.each([
     { file, reason: `The hand-written declaration of ${name} changed` },
   ]);
 });
+
+describe('a library of components that no generator wrote', () => {
+  const library = (options, exported = 'box, box as crate') => ({
+    'index.d.ts': `import * as box from "./box";\nexport { ${exported} };`,
+    'box.d.ts': `import * as pulumi from "@pulumi/pulumi";
+      export declare class Box extends pulumi.ComponentResource { constructor(name: string); }`,
+    'options.d.ts': `export interface Options { ${options} }`,
+  });
+
+  test('is judged by its declarations', async () => {
+    const result = await analyse('npm', library('size?: number'), library('size?: number; lid?: string'));
+    expect([factsOf(result), result.unanalysed]).toEqual([['info property-added input Options.lid'], []]);
+  });
+
+  test('is not cleared where a name is no longer passed on', async () => {
+    const { unanalysed } = await analyse('npm', library(''), library('', 'box'));
+    expect(unanalysed).toEqual([{ file: 'index.d.ts', reason: 'No longer exports crate' }]);
+  });
+});

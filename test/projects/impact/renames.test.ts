@@ -12,6 +12,6 @@ test('a program is told where it writes a Python name that changed, and not wher
   const used = findings.filter(({ usages }) => usages.length > 0);
   expect(used.map(({ summary, usages }) => [summary, usages.map(({ line }) => line)])).toEqual([
     ['Renamed: max_size → maxsize on Jar.maxSize', [3]],
-    ['Type removed: JarArgs', [4]],
+    ['Type removed: JarArgs → JarInitArgs', [4]],
   ]);
 });

@@ -51,5 +51,5 @@ function foremost(heirs: Entry[]): Entry | undefined {
 export function fateOfState(token: string | null, successor: Entry): string | undefined {
   if (token === null || successor.token === null) return undefined;
   if (token === successor.token) return 'the same token keeps the state';
-  return successor.aliases.includes(token) ? 'an alias keeps the state' : 'no alias keeps the state';
+  return successor.aliases.includes(token) ? 'an alias keeps the state' : 'there is no alias to keep the state';
 }
