@@ -1,8 +1,10 @@
 // What `diff --project` searches in a folder, which may hold projects in several languages.
+import { posix } from 'node:path';
 import { ECOSYSTEMS } from '../ecosystems/ecosystems.js';
 import { shortName } from '../ecosystems/package.js';
 import type { ReportPackage, Unanalysed } from '../report/report.js';
-import { runtimeNamed } from './inventory/runtimes.js';
+import { RUNTIME_OF, runtimeNamed } from './inventory/runtimes.js';
+import { openVersions } from './inventory/versions.js';
 import { textOrNothing } from './program/files.js';
 import { foldersAround } from './program/imports.js';
 import type { Program } from './program/program.js';
@@ -16,7 +18,7 @@ const UNREAD_FILES = new Map([
   ['java', /\.(?:java|kts?|scala|groovy|gradle|sbt)$|(?:^|\/)pom\.xml$|\.versions\.toml$/],
 ]);
 
-/** `gaps` has the projects that may use the provider, and are not searched. */
+/** `gaps` has the projects and libraries that may use the provider, and are not searched. */
 export async function programsUnder(
   code: RepositoryCode,
   ref: ReportPackage,
@@ -30,12 +32,26 @@ export async function programsUnder(
     project.runtime ? runtimeNamed(project.runtime).language === language : !isYaml(project);
   const program = await code.wholeProgram(language, mayBeInLanguage);
   const yaml = await code.wholeProgram('yaml', isYaml);
-  const gaps = code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []);
+  const gaps = [
+    ...code.projects.all.flatMap((project) => unreadProject(project, provider, code) ?? []),
+    ...librariesOutside(program, ref, code),
+  ];
   if (ref.registry === runtimeNamed('yaml').registry) return { programs: [program, yaml], gaps };
 
   const yamlFiles = yaml.packages.find((named) => shortName(named) === provider)?.files ?? [];
   const reason = "YAML programs are searched only in a comparison of the provider's npm package";
   return { programs: [program], gaps: [...gaps, ...yamlFiles.map((file) => ({ file, reason }))] };
+}
+
+/** A library of the repository looks like an installed package where the folder does not hold it. */
+function librariesOutside({ packages }: Program, ref: ReportPackage, code: RepositoryCode): Unanalysed[] {
+  const versions = openVersions(code.files);
+  return packages.flatMap(({ registry, name, files }) => {
+    const isLibraryFor = (file: string) =>
+      versions.installationAt(RUNTIME_OF[registry], posix.dirname(file)).find(name).found === 'own code';
+    const file = name === ref.name ? undefined : files.find(isLibraryFor);
+    return file ? { file, reason: `It imports ${name} from outside the folder. Name a folder that holds both` } : [];
+  });
 }
 
 function unreadProject(project: PulumiProject, provider: string, code: RepositoryCode): Unanalysed | undefined {

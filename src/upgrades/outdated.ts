@@ -51,7 +51,9 @@ export async function findOutdated(
   const byPackage = new Map(checked.flat().map((row) => [row.used, reportOf(row, repository)]));
   const projects = repository.projects.map((project) => {
     const packages = project.packages.flatMap((used) => byPackage.get(used) ?? []);
-    return projectReport(repository, project, packages, packages.length === 0 ? project.gaps : []);
+    const known = new Set(packages.flatMap(({ unchecked }) => unchecked.map(({ reason }) => reason)));
+    const unknown = project.gaps.filter(({ reason }) => !known.has(reason));
+    return projectReport(repository, project, packages, unknown);
   });
   return { schemaVersion: 1, projects };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { assess } from '../../src/projects/assess/assess.js';
 import { parseIgnored, withDoubtsWaived } from '../../src/projects/assess/waivers.js';
+import { impactOn } from '../../src/projects/impact.js';
 import { listProject } from '../../src/projects/program/files.js';
 import { openRepositoryCode } from '../../src/projects/program/repository-code.js';
 import { generate } from '../compare/api/generator.js';
@@ -146,4 +147,21 @@ test.each([
 test.each(['infra/api', './infra/api/', 'infra', '.'])('not-checked:%s covers a file below it', (path) => {
   const doubt = { file: 'infra/api/index.ts', reason: 'Unread', hides: 'breaking' };
   expect(withDoubtsWaived([doubt], [parseIgnored(`not-checked:${path}`)], 'infra/api')[0].waiver).toBeDefined();
+});
+
+test('a library that the manifest links from outside the folder is a gap', async () => {
+  const folder = scratchFolder({
+    'api/package.json': '{ "dependencies": { "shared": "file:../shared", "left-pad": "1.0.0" } }',
+    'api/index.ts': `${using('')['index.ts']}import 'shared';\nimport 'left-pad';`,
+    'shared/package.json': '{ "name": "shared" }',
+    'shared/index.ts': '',
+  });
+  const comparison = await widget();
+  const gapsIn = async (path) =>
+    (await impactOn(comparison, openRepositoryCode(listProject(path)), { ignored: [], core: null })).assessment
+      .unchecked;
+  expect(await gapsIn(`${folder}/api`)).toMatchObject([
+    { file: 'index.ts', reason: expect.stringContaining('imports shared from outside'), hides: 'breaking' },
+  ]);
+  expect(await gapsIn(folder)).toEqual([]);
 });

@@ -117,4 +117,6 @@ test('every way to change a version is seen, and nothing else', async () => {
 
   const indirect = await world.json('outdated', `${folder}/what brings it in moves`);
   expect(indirect.projects[0].packages[0]).toMatchObject({ current: '2.0.0', exact: false, newestClear: '2.1.0' });
+  const { stdout } = await world.run('outdated', `${folder}/a Go library moves`);
+  expect(stdout).toMatch(/not checked +go\.mod: github\.com\/acme\/pulumi-a\/sdk is left out/);
 });

@@ -56,7 +56,7 @@ export class Versions {
   withoutTwin({ runtime, path }: Pick<Project, 'runtime' | 'path'>): Stated[] {
     return this.installationAt(runtime, path)
       .nearest()
-      .requirements.filter(({ hasNoTwin }) => hasNoTwin);
+      .requirements.filter(({ hasNoTwin, isIndirect }) => hasNoTwin && !isIndirect);
   }
 }
 

@@ -5,7 +5,16 @@ import { painter } from '../paint.js';
 import { alignColumns } from '../table.js';
 import { oneLine } from '../untrusted.js';
 import { CAVEAT } from '../wording.js';
-import { asides, doubtPhrase, guessNote, holdersPhrase, packageName, projectName, versionLabel } from './phrases.js';
+import {
+  asides,
+  doubtPhrase,
+  gapsWithoutPackage,
+  guessNote,
+  holdersPhrase,
+  packageName,
+  projectName,
+  versionLabel,
+} from './phrases.js';
 
 const HEADER = ['PROJECT', 'PACKAGE', 'NOW', 'LATEST', 'NO BREAK UP TO', 'WHY NOT THE LATEST'];
 const NOT_CHECKED = 'not checked';
@@ -27,11 +36,8 @@ export function outdatedText(report: RepositoryReport, { colour }: { colour: boo
 
 function rowsOf(project: ProjectReport): string[][] {
   const name = projectName(project);
-  const [gap] = project.gaps;
-  if (project.packages.length === 0) {
-    return [gap ? [name, '', '', '', NOT_CHECKED, doubtPhrase(gap)] : [name, 'none found']];
-  }
-  return project.packages.map((upgrade) => {
+  const unknown = gapsWithoutPackage(project).map((gap) => [name, '', '', '', NOT_CHECKED, doubtPhrase(gap)]);
+  const rows = project.packages.map((upgrade) => {
     const { current, exact, target, newestClear, folder } = upgrade;
     const start = [name, packageName(upgrade.package), versionLabel(current, exact)];
     if (folder !== undefined) return [...start, 'local', '', `generated into ${folder}`];
@@ -39,6 +45,7 @@ function rowsOf(project: ProjectReport): string[][] {
     const aside = asides(upgrade).join(', ');
     return [...start, versionLabel(target), newestClear ?? NOT_CHECKED, `${reasons}${aside && ` (${aside})`}`];
   });
+  return rows.length + unknown.length > 0 ? [...rows, ...unknown] : [[name, 'none found']];
 }
 
 /** `index.ts:120 Deployment.stageName removed, and 2 more` */

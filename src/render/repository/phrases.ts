@@ -46,8 +46,8 @@ export function spanOf({ package: id, current, exact, target, targetExact }: Upg
 }
 
 /** Why a version is a guess, if one is. */
-export function guessNote({ current, exact, targetExact, note }: UpgradeReport): string | null {
-  const isGuess = (!exact && current !== null) || targetExact === false;
+export function guessNote({ current, exact, target, targetExact, note }: UpgradeReport): string | null {
+  const isGuess = (!exact && current !== null) || (targetExact === false && target !== null);
   return (
     note ?? (isGuess ? 'A guess is the lowest version that the manifest allows, where no lockfile gives one.' : null)
   );
@@ -70,6 +70,11 @@ export function remedyFor({ advice, rule }: Pick<Use, 'advice' | 'rule'>): strin
 export function doubtPhrase(doubt: Omit<Doubt, 'hides'>): string {
   const { file, reason, waiver } = doubt;
   return `${file === WHOLE_PROJECT ? '' : `${placeOf(doubt)}: `}${reason}${waiver ? ` (waived: ${waiver})` : ''}`;
+}
+
+/** What could not be read, and that no package's entry tells of. */
+export function gapsWithoutPackage({ packages, gaps, unchecked }: ProjectReport): Omit<Doubt, 'hides'>[] {
+  return unchecked ?? (packages.length === 0 ? gaps.slice(0, 1) : []);
 }
 
 /** `awsx 2.22.0 and eks 3.9.1 need aws ^6.0.0` */

@@ -6,6 +6,7 @@ import { TONE_EMOJI } from '../tone.js';
 import { CAVEAT } from '../wording.js';
 import {
   doubtPhrase,
+  gapsWithoutPackage,
   holdersPhrase,
   OUTCOME_TONES,
   packageName,
@@ -22,15 +23,15 @@ export function upgradePlan({ projects }: RepositoryReport): string {
 }
 
 function projectParagraphs(project: ProjectReport): string[] {
-  const { packages, gaps } = project;
+  const { packages } = project;
   const heading = `## ${code(projectName(project))}`;
-  if (packages.length === 0) {
-    return [heading, 'No provider found.', ...gaps.map((gap) => `Not checked: ${prose(doubtPhrase(gap))}`)];
-  }
+  const gaps = gapsWithoutPackage(project).map((gap) => `Not checked: ${prose(doubtPhrase(gap))}`);
+  if (packages.length === 0) return [heading, 'No provider found.', ...gaps];
   const isSettled = ({ folder, current, target }: UpgradeReport) =>
     folder !== undefined || (current !== null && current === target);
   return [
     heading,
+    ...gaps,
     ...packages.filter(isSettled).map(settledParagraph),
     ...packages.filter((upgrade) => !isSettled(upgrade)).flatMap(upgradeParagraphs),
   ];
