@@ -23,9 +23,9 @@ export function isBareDeprecation(advice: string): boolean {
   return /^(?:this(?: \w+){1,2} (?:is|has been) )?deprecated\.?$/i.test(advice);
 }
 
-/** `Use x.` for `DEPRECATED: Use x.`, since the line that quotes it has said so. */
+/** `Use x.` for `DEPRECATED: Use x.` or `(Deprecated) Use x.`, since the line that quotes it has said so. */
 export function withoutLabel(advice: string): string {
-  return advice.replace(/^deprecated[:.!] +(?=\S)/i, '');
+  return advice.replace(/^(?:deprecated[:.!]|\(deprecated\)) +(?=\S)/i, '');
 }
 
 export function clipAdvice(advice: string, limit = MAX_ADVICE): string {

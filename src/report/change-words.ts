@@ -3,6 +3,8 @@ import type { BeforeAfter } from './sites.js';
 
 /** In characters, for each of the two values. */
 const MAX_VALUE = 70;
+/** A shorter start, such as `list`, is worth more than the room that it takes. */
+const MIN_SHARED = 12;
 const MAX_OPTIONS = 2;
 
 /** `list<A | B>`, which captures `list` and `A | B`. */
@@ -14,7 +16,7 @@ export function describeChange(change: BeforeAfter): string {
   const ofUnion = unionChange(before, after);
   if (ofUnion) return ofUnion;
   const shared = sharedStart(before, after);
-  const rest = (value: string) => shorten(shared > 0 ? `…${value.slice(shared)}` : value);
+  const rest = (value: string) => shorten(shared >= MIN_SHARED ? `…${value.slice(shared)}` : value);
   return `${rest(before)} → ${rest(after)}`;
 }
 

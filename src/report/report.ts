@@ -98,7 +98,7 @@ export interface Site {
   placeholder?: true;
   /** On a removal: the name that replaces it, such as `accounts` or `dns.ZoneRecord`. */
   successor?: string;
-  /** What else to know of the successor: `now a list`, `an alias keeps the state`. */
+  /** What else to know of the successor: `now a list`, `with an alias that keeps the state`. */
   successorNote?: string;
   /** Deprecation advice, or which part of the property is concerned. */
   note: string | null;

@@ -91,7 +91,7 @@ function listedWithSuccessors(sites: Site[]): string {
   while (shown.length > 1 && shown.join('; ').length > MAX_SUCCESSOR_LIST) shown.pop();
   const hidden = byName.size - shown.length;
   const rest = hidden > 0 ? [`and ${formatCount(hidden)} more`] : [];
-  return [...shown, ...rest].join('; ') + (fate ? `. For each, ${fate}` : '');
+  return [...shown, ...rest].join('; ') + (fate ? `; each ${fate}` : '');
 }
 
 /** What becomes of the state, where several resources move and it is the same for them all. */

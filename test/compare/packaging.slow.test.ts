@@ -375,6 +375,13 @@ describe('requirements', () => {
     ]);
   });
 
+  it('leaves out a marker that stays the same', async () => {
+    const requiring = (version, range) => wheelPackage(version, {}, [`Requires-Dist: a${range}; os_name == "nt"`]);
+    expect(await packaging(requiring('1', '>=4'), requiring('2', '>=4,<5'))).toEqual([
+      'info dependency-changed pulumi_widget-2.dist-info/METADATA:4 Depends on a >=4,<5, was >=4',
+    ]);
+  });
+
   it("sees through a build tool's spelling, and orders 3.10 above 3.9", async () => {
     const requires = { 'w.egg-info/requires.txt': 'pulumi>=3.0.0,<4\n\n[:python_version<"3.11"]\ntyping_extensions\n' };
     const from = sdistPackage('1', requires, { headers: ['Requires-Python: >=3.9'] });

@@ -9,7 +9,8 @@ const inputs = (...names) => names.map((name) => site('Box', name, 'input'));
 const retyped = { before: 'map<any>', after: 'map<string>' };
 const advised = (name, note) => site('Box', name, 'output', { note });
 const succeeded = (name, successor, successorNote) => site('Box', name, 'input', { successor, successorNote });
-const moved = (name) => site(name, null, null, { successor: `v2.${name}`, successorNote: 'an alias keeps the state' });
+const moved = (name) =>
+  site(name, null, null, { successor: `v2.${name}`, successorNote: 'with an alias that keeps the state' });
 const rewrite = (before, after) => summary('generator-rewrite', inputs('a'), { severity: 'info', before, after });
 const newDefault = (after, sites = inputs('a')) => summary('default-changed', sites, { before: 'none', after });
 const nested = (path) => site('PodSpec', 'os', 'input', { module: 'core/v1', ownerKind: 'type', paths: [path] });
@@ -46,9 +47,10 @@ test.each([
   ['Default changed: none → 1 on input core.v1.getPod.spec.os', newDefault('1', [nested('getPod.spec.os')])],
   ['Default changed: none → 1 on input core.v1.Pod.spec.os. Existing resources that leave it out will show a diff', newDefault('1', [nested('Pod.spec.os')])],
   ['Now always set: output Box.a', summary('became-required', [advised('a', null)], { severity: 'info' })],
+  ['Deprecated: Box.a. Always false.', summary('deprecated', [advised('a', '(Deprecated) Always false.')])],
   ['Deprecated: Box.a. Use b.', summary('deprecated', [advised('a', 'DEPRECATED: Use b.')])],
   ['Optional inputs now also take an output that may be None, on 1 property. Programs run as before', rewrite('Optional[Input[T]]', 'Input[Optional[T]]')],
-  ['Resource removed: Box → v2.Box; Tub → v2.Tub. For each, an alias keeps the state', summary('resource-removed', ['Box', 'Tub'].map(moved))],
+  ['Resource removed: Box → v2.Box; Tub → v2.Tub; each with an alias that keeps the state', summary('resource-removed', ['Box', 'Tub'].map(moved))],
   ['Default changed: none → $A or $B on input Box.a', newDefault('$A or $B')],
   ['Default changed: none → 1 on input config.a', newDefault('1', [site('config', 'a', 'input', { module: 'config', ownerKind: 'config' })])],
 ])('%s', (expected, actual) => {
@@ -72,6 +74,7 @@ test.each([
   [union(0), union(0, 1, 2, 3), `union gains 3 options (${LONG}1, ${LONG}2, …)`],
   [`list<${union(0, 1)}>`, `list<${union(0, 1, 2)}>`, `union gains ${LONG}2`],
   [`map<${union(0, 1)}> | string`, `map<${union(1)}> | string`, `union loses ${LONG}0`],
+  ['list<string>', `list<${LONG}${LONG}>`, `list<string> → list<${LONG.slice(0, 30)}…${LONG.slice(3)}>`],
   [`${LONG}${LONG}Lid`, `${LONG}${LONG}Cap`, '…ConfigurationLid → …ConfigurationCap'],
 ])('a long change keeps what differs, case %#', (before, after, expected) => {
   expect(describeChange({ before, after })).toBe(expected);

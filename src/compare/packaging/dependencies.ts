@@ -12,6 +12,9 @@ const RUNTIMES: Record<RegistryName, { runtime: string; coreSdk: string }> = {
   pypi: { runtime: 'Python', coreSdk: 'pulumi' },
 };
 
+/** When a Python requirement applies: `; python_version < "3.11"`. */
+const MARKER = /;.*/;
+
 export function* dependencyFindings(context: Context): Generator<Finding> {
   const { from, to } = context;
   const { runtime, coreSdk } = RUNTIMES[to.registry];
@@ -33,7 +36,9 @@ export function* dependencyFindings(context: Context): Generator<Finding> {
 function describe(name: string, old: Located | undefined, now: Located | undefined): string {
   if (!now) return `No longer depends on ${excerpt(name)}`;
   if (!old) return `New dependency: ${excerpt(`${name} ${now.value}`)}`;
-  return `Depends on ${excerpt(name)} ${excerpt(now.value || '*')}, was ${excerpt(old.value || '*')}`;
+  const hasSameMarker = MARKER.exec(old.value)?.[0] === MARKER.exec(now.value)?.[0];
+  const range = ({ value }: Located) => excerpt((hasSameMarker ? value.replace(MARKER, '') : value) || '*');
+  return `Depends on ${excerpt(name)} ${range(now)}, was ${range(old)}`;
 }
 
 function raisedFloor(name: string, old: Located | undefined, now: Located | undefined, verb = 'Needs'): Finding[] {

@@ -50,6 +50,6 @@ function foremost(heirs: Entry[]): Entry | undefined {
 /** Nothing where the code does not show both tokens. */
 export function fateOfState(token: string | null, successor: Entry): string | undefined {
   if (token === null || successor.token === null) return undefined;
-  if (token === successor.token) return 'the same token keeps the state';
-  return successor.aliases.includes(token) ? 'an alias keeps the state' : 'there is no alias to keep the state';
+  if (token === successor.token) return 'with the same token, which keeps the state';
+  return successor.aliases.includes(token) ? 'with an alias that keeps the state' : 'with no alias to keep the state';
 }

@@ -42,7 +42,7 @@ test('gitlab 9.3.0 deprecates a resource in its doc comment, with or without sho
 test('vault 7 renames by an alias, by advice and by a respelling, with or without shortcuts', async () => {
   const report = await compare('@pulumi/vault', '5.6.0', '7.8.0');
   expect(successorsIn(report, 'resource-removed')).toEqual([
-    'approle.AuthBackendRoleSecretID → approle.AuthBackendRoleSecretId, an alias keeps the state',
+    'approle.AuthBackendRoleSecretID → approle.AuthBackendRoleSecretId, with an alias that keeps the state',
   ]);
   expect(successorsIn(report, 'property-removed')).toEqual(
     expect.arrayContaining([

@@ -41,17 +41,17 @@ const heir = { aliases: ['demo:index:Box'] };
 
 // biome-ignore format: one case to a line
 const DECLARATIONS = [
-  ['an alias', resources({ Box: {} }), resources({ Crate: heir }), ['Box → Crate, an alias keeps the state']],
-  ['an alias on an old resource', resources({ Box: {}, Crate: {} }), resources({ Crate: heir }), ['Box → Crate, an alias keeps the state']],
-  ['the same token', resources({ Box: {} }), resources({ Crate: { token: 'demo:index:Box' } }), ['Box → Crate, the same token keeps the state']],
-  ['the heir that is not deprecated', resources({ Box: {} }), resources({ Crate: heir, Tub: { ...heir, deprecated: 'Old.' } }), ['Box → Crate, an alias keeps the state']],
-  ['advice that names an unchanged resource', resources({ Box: { deprecated: 'Use `demo_big_crate` instead.' }, BigCrate: {} }), resources({ BigCrate: {} }), ['Box → BigCrate, there is no alias to keep the state']],
-  ['advice and an older alias', resources({ Box: { deprecated: 'demo.index/box.Box has been deprecated in favor of demo.index/crate.Crate' }, Crate: heir }), resources({ Crate: heir }), ['Box → Crate, an alias keeps the state']],
-  ['advice in a doc comment', resources({ Box: { doc: 'This resource is deprecated. Use `demo.Crate` instead.' }, Crate: {} }), resources({ Crate: {} }), ['Box → Crate, there is no alias to keep the state']],
-  ['advice in a doc comment beside a formal deprecation', resources({ Box: { deprecated: 'Old.', doc: 'Deprecated: Use `Crate`.' } }), resources({ Crate: {} }), ['Box → Crate, there is no alias to keep the state']],
-  ['a plural with the same properties', resources({ Box: { inputs } }), resources({ Boxes: { inputs } }), ['Box → Boxes, there is no alias to keep the state']],
-  ['the same properties and description', resources({ Box: { inputs, doc: 'Holds things.' } }), resources({ Crate: { inputs, doc: 'Holds things.' } }), ['Box → Crate, there is no alias to keep the state']],
-  ['a lookup that follows its resource', { resources: { Box: {} }, functions: { getBox: {} } }, { resources: { Crate: heir }, functions: { getCrate: {} } }, ['Box → Crate, an alias keeps the state', 'getBox → getCrate']],
+  ['an alias', resources({ Box: {} }), resources({ Crate: heir }), ['Box → Crate, with an alias that keeps the state']],
+  ['an alias on an old resource', resources({ Box: {}, Crate: {} }), resources({ Crate: heir }), ['Box → Crate, with an alias that keeps the state']],
+  ['the same token', resources({ Box: {} }), resources({ Crate: { token: 'demo:index:Box' } }), ['Box → Crate, with the same token, which keeps the state']],
+  ['the heir that is not deprecated', resources({ Box: {} }), resources({ Crate: heir, Tub: { ...heir, deprecated: 'Old.' } }), ['Box → Crate, with an alias that keeps the state']],
+  ['advice that names an unchanged resource', resources({ Box: { deprecated: 'Use `demo_big_crate` instead.' }, BigCrate: {} }), resources({ BigCrate: {} }), ['Box → BigCrate, with no alias to keep the state']],
+  ['advice and an older alias', resources({ Box: { deprecated: 'demo.index/box.Box has been deprecated in favor of demo.index/crate.Crate' }, Crate: heir }), resources({ Crate: heir }), ['Box → Crate, with an alias that keeps the state']],
+  ['advice in a doc comment', resources({ Box: { doc: 'This resource is deprecated. Use `demo.Crate` instead.' }, Crate: {} }), resources({ Crate: {} }), ['Box → Crate, with no alias to keep the state']],
+  ['advice in a doc comment beside a formal deprecation', resources({ Box: { deprecated: 'Old.', doc: 'Deprecated: Use `Crate`.' } }), resources({ Crate: {} }), ['Box → Crate, with no alias to keep the state']],
+  ['a plural with the same properties', resources({ Box: { inputs } }), resources({ Boxes: { inputs } }), ['Box → Boxes, with no alias to keep the state']],
+  ['the same properties and description', resources({ Box: { inputs, doc: 'Holds things.' } }), resources({ Crate: { inputs, doc: 'Holds things.' } }), ['Box → Crate, with no alias to keep the state']],
+  ['a lookup that follows its resource', { resources: { Box: {} }, functions: { getBox: {} } }, { resources: { Crate: heir }, functions: { getCrate: {} } }, ['Box → Crate, with an alias that keeps the state', 'getBox → getCrate']],
   ['an advised function', { functions: { getBox: { deprecated: 'Use the `demo_crate` data source.' } } }, { resources: { Crate: {} }, functions: { getCrate: {} } }, ['getBox → getCrate']],
   ['a function that is advised by its own name', { functions: { getBox: { deprecated: 'Use `demo.getCrate` instead.' } } }, { functions: { getCrate: {} } }, ['getBox → getCrate']],
   ['neither of two heirs', resources({ Box: {} }), resources({ Crate: heir, Tub: heir }), ['Box']],
@@ -89,6 +89,6 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
     const moved = generate(registry, resources({ Box: { inputs, token: 'demo:storage:Box' } }));
     const after = Object.entries(moved).map(([path, text]) => [path.replace('box.', 'storage/box.'), text]);
     const report = await analyse(registry, before, Object.fromEntries(after));
-    expect(removalsIn(report)).toEqual(['Box → storage.Box, there is no alias to keep the state']);
+    expect(removalsIn(report)).toEqual(['Box → storage.Box, with no alias to keep the state']);
   });
 });
