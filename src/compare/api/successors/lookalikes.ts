@@ -1,4 +1,5 @@
 // Recognises a removed resource or function among the added ones, where neither an alias nor advice says which it is.
+import { posix } from 'node:path';
 import { lettersOf } from '../../../sdk/doc-comments/references.js';
 import { type Declaration, SIDES } from '../../../sdk/model.js';
 import { groupBy, remember } from '../../../support/collections.js';
@@ -30,7 +31,9 @@ export function lookalikeFinder(
     const candidates = byFullName.get(fullNameOf(removed)) ?? byName.get(`${removed.kind} ${stemsOf(removed.name)}`);
     if (!candidates) return undefined;
     const { properties } = outlineOf(reload.before(removed));
-    return only(candidates.filter((each) => shareOf(properties, outlineOfAdded(each).properties) >= MIN_SHARED));
+    const alike = candidates.filter((each) => shareOf(properties, outlineOfAdded(each).properties) >= MIN_SHARED);
+    // Where a whole tree of modules moves, `v1/stacks` becomes `api/stacks`, and not `api/teams`.
+    return only(alike) ?? only(alike.filter(({ module }) => posix.basename(module) === posix.basename(removed.module)));
   }
 
   /** In the same module, with the very same properties. */

@@ -84,6 +84,19 @@ describe.each(['npm', 'pypi'])('%s', (registry) => {
     expect(factsOf(report)).toEqual(['breaking property-removed input Box.tag', 'info property-added input Box.tags']);
   });
 
+  test('namesakes that move with their modules each follow their own', async () => {
+    const files = Object.entries(generate(registry, resources({ Box: { inputs } })));
+    const under = (top) =>
+      Object.fromEntries(
+        ['red', 'blue'].flatMap((module) =>
+          files.map(([path, text]) => [path.replace('box.', `${top}/${module}/box.`), text]),
+        ),
+      );
+    const { findings } = await analyse(registry, under('v1'), under('api'));
+    const moves = findings[0].sites.map((site) => `${symbolOf(site)} → ${site.successor}`);
+    expect(moves).toEqual(['v1.blue.Box → api.blue.Box', 'v1.red.Box → api.red.Box']);
+  });
+
   test('a resource that moves is named with its module', async () => {
     const before = generate(registry, resources({ Box: { inputs } }));
     const moved = generate(registry, resources({ Box: { inputs, token: 'demo:storage:Box' } }));
