@@ -6,9 +6,10 @@ import type { Project } from '../projects/inventory/project.js';
 import { openVersions, type StatedVersion, type Versions } from '../projects/inventory/versions.js';
 import type { Stated } from '../projects/manifests/dependency.js';
 import { PROJECT_FILES, readPulumiProject } from '../projects/manifests/pulumi-yaml.js';
-import { isMissing, listProject, type ProjectFiles } from '../projects/program/files.js';
+import { isMissing, listProject, type ProjectFiles, textOrNothing } from '../projects/program/files.js';
 import { isOutside } from '../projects/program/imports.js';
 import type { ProjectSource } from '../projects/source.js';
+import { remember } from '../support/collections.js';
 import { codeOf } from '../support/errors.js';
 import type { Dependency, Repository } from './repository.js';
 
@@ -17,6 +18,8 @@ export class Base {
   /** The place of the repository's listing in `source`. */
   readonly folder: string;
   readonly versions: Versions;
+  readonly #files: ProjectFiles;
+  readonly #texts = new Map<string, string>();
   /** By name, the folders of the projects that the pull request moves or deletes. */
   readonly #departed = new Map<string, string>();
   readonly #paths = new Set<string>();
@@ -28,10 +31,10 @@ export class Base {
     const { folder } = repository.files;
     this.source = openCommit(folder, commit);
     this.folder = posix.resolve('/', prefixInClone(folder));
-    const files = listIfThere(this.folder, this.source);
-    this.versions = openVersions(files);
+    this.#files = listIfThere(this.folder, this.source);
+    this.versions = openVersions(this.#files);
     const staying = projectFilesIn(repository.files);
-    for (const [path, file] of projectFilesIn(files)) {
+    for (const [path, file] of projectFilesIn(this.#files)) {
       this.#paths.add(path);
       const name = staying.has(path) ? undefined : this.versions.manifests.read(file, readPulumiProject, [])?.name;
       if (name) this.#departed.set(name, path);
@@ -49,10 +52,13 @@ export class Base {
 
   /** Whether the pull request adds, edits or deletes a file. */
   isChanged(file: string): boolean {
-    const [before, after] = [{ source: this.source, folder: this.folder }, this.repository.files].map((tree) =>
-      bytesOrNull(tree, file),
-    );
+    const [before, after] = [this.#files, this.repository.files].map((files) => bytesOrNull(files, file));
     return before && after ? Buffer.compare(before, after) !== 0 : before !== after;
+  }
+
+  /** Empty for a file that the base lacks. */
+  textOf(file: string): string {
+    return remember(this.#texts, file, () => textOrNothing(this.#files, file));
   }
 
   #formerPlace({ path, name }: Project, folder: string): string {
@@ -79,7 +85,7 @@ function listIfThere(folder: string, source: ProjectSource): ProjectFiles {
   return listProject(folder, source);
 }
 
-function bytesOrNull({ source, folder }: Pick<ProjectFiles, 'source' | 'folder'>, file: string): Uint8Array | null {
+function bytesOrNull({ source, folder }: ProjectFiles, file: string): Uint8Array | null {
   try {
     return source.read(posix.join(folder, file));
   } catch (error) {

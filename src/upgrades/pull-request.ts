@@ -7,7 +7,8 @@ import { Base } from './base.js';
 import { assessGenerated } from './generated.js';
 import { NOTHING_FOUND, notChecked, projectReport, upgradeReport } from './reports.js';
 import { type Repository, releaseFor, subjectOf } from './repository.js';
-import { gapsOf, type PullRequest, type Update, unknownChangesIn, updatesIn } from './updates.js';
+import { unknownChangesIn } from './unknown-changes.js';
+import { gapsOf, type PullRequest, type Update, updatesIn } from './updates.js';
 
 /** An update with the releases to compare, or with the reason why there are none. A generated SDK has neither. */
 interface Plan extends Update {

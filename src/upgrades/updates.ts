@@ -37,19 +37,6 @@ export function gapsOf({ before, after }: Update): Gap[] {
   return distinctGaps([...(before.current === null ? before.gaps : []), ...after.gaps]);
 }
 
-/** What the pull request changes, and that may be the update of a provider which is not among the project's. */
-export function unknownChangesIn(project: Project, { repository, base }: PullRequest): Gap[] {
-  const withoutTwin = repository.versions.withoutTwin(project);
-  // A manifest that no longer parses shows no packages, and so no update.
-  if (withoutTwin.length === 0) {
-    return project.packages.length === 0 ? project.gaps.filter(({ file }) => base.isChanged(file)) : [];
-  }
-  const earlier = new Set(base.providersWithoutTwin(project).map(({ name, range }) => `${name} ${range}`));
-  return withoutTwin
-    .filter(({ name, range }) => !earlier.has(`${name} ${range}`))
-    .map(({ file, name }) => ({ file, reason: `${name} changes, and its package on npm is not known` }));
-}
-
 function movesVersion({ before, after }: Update): boolean {
   if (before.source === null) return false;
   return before.current !== after.current || (after.current === null && before.leeway?.text !== after.leeway?.text);

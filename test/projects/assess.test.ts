@@ -165,3 +165,25 @@ test('a library that the manifest links from outside the folder is a gap', async
   ]);
   expect(await gapsIn(folder)).toEqual([]);
 });
+
+const withTags = (tags) => generate('npm', { resources: { Box: { inputs: { tags } } } });
+const narrowed = () =>
+  compare(npmPackage('1.0.0', withTags('map<any>?')), npmPackage('1.1.0', withTags('map<string>?')));
+
+test('a waiver at a property covers its value, and not the next resource', async () => {
+  const box = (comment) => `new sdk.Box('a', {\n  tags: { ${comment}\n    a: 1,\n  },\n});`;
+  const code = `${box('// provider-watch-ignore type-changed: soon')}\n${box('')}`;
+  const { usages } = await assessed(await narrowed(), using(code));
+  expect(Object.fromEntries(usages.map(({ line, waived }) => [line, waived]))).toEqual({
+    3: true,
+    4: true,
+    8: false,
+    9: false,
+  });
+});
+
+test('a string that a well-known function makes fits', async () => {
+  const tags = `{ a: pulumi.getStack(), b: JSON.stringify({}), c: ['a'].join() }`;
+  const code = `import * as pulumi from '@pulumi/pulumi';\nnew sdk.Box('a', { tags: ${tags} });`;
+  expect((await assessed(await narrowed(), using(code))).usages).toEqual([]);
+});

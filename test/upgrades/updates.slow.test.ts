@@ -45,6 +45,19 @@ const yamlWith = (version) => ({
 resources: { a: { type: 'demo:Box' } }`,
   'sdks/demo/demo.yaml': 'name: demo',
 });
+const setupPy = (version, other = 'six==1') => ({
+  ...pip(),
+  'setup.py': `setup(install_requires=[\n"pulumi-demo==${version}",\n"${other}"])`,
+});
+const dotnet = (version) => ({
+  'Pulumi.yaml': 'runtime: dotnet',
+  'app.csproj': '<Project><ProjectReference Include="lib/lib.csproj" /></Project>',
+  'lib/lib.csproj': `<Project><PackageReference Include="Pulumi.Demo" Version="${version}" /></Project>`,
+});
+const gradle = (version) => ({
+  'Pulumi.yaml': 'runtime: java',
+  'build.gradle': `def v = "${version}"\nimplementation "com.pulumi:demo:$v"`,
+});
 const LOCKED = { ...node({ demo: '^1.0.0' }), ...lock({ demo: '1.1.0' }) };
 const aliased = (version) => ({
   ...node({ demo: version }, { old: 'npm:@pulumi/demo@1.0.0' }),
@@ -89,6 +102,10 @@ const CASES = {
   'an alias stays behind': [aliased('1.1.0'), aliased('2.0.0'), 'demo 1.1.0 2.0.0 may-break'],
   'a Go provider without a twin moves': [go('pulumi-a/sdk v1.0.0'), go('pulumi-a/sdk v1.1.0'), 'unknown'],
   'a Go library moves': [go('pulumi-a/sdk v1.0.0', 'b v1.0.0'), go('pulumi-a/sdk v1.0.0', 'b v1.1.0'), undefined],
+  'setup.py moves': [setupPy('1.0.0'), setupPy('2.0.0'), 'unknown'],
+  'setup.py moves another package': [setupPy('1.0.0'), setupPy('1.0.0', 'six==2'), undefined],
+  'a .NET library moves': [dotnet('1.0.0'), dotnet('2.0.0'), 'unknown'],
+  'a Gradle variable moves': [gradle('1.0.0'), gradle('2.0.0'), 'unknown'],
   'a YAML package stays': [yamlWith('1.0.0'), {}, undefined],
   'a YAML package moves': [yamlWith('1.0.0'), yamlWith('2.0.0'), 'demo 1.0.0 2.0.0 unchecked'],
 };

@@ -39,7 +39,7 @@ export async function examine(comparison: Comparison, program: Program, given: C
   const hits = new Map<Finding, JudgedHit[]>();
   for (const [finding, found] of trace.hits) {
     if (isMetByCore(report, finding, given.core)) continue;
-    const commented = withComments(finding, found, commentAt);
+    const commented = withValuesWaived(withComments(finding, found, commentAt), program);
     const flagForAll = flagForAnyUse(report, finding, given.ignored);
     const withFlags = (hit: JudgedHit) =>
       hit.sites.length === 0 ? { ...hit, waiver: hit.waiver ?? flagForAll } : splitByFlag(finding, hit, given.ignored);
@@ -74,6 +74,27 @@ function withComments({ rule }: Finding, hits: Hit[], commentAt: CommentReader):
     const comment = hit.sites.length === 0 ? atAnImport : commentFor(hit);
     return comment ? { ...hit, waiver: comment.reason || undefined, lacksReason: !comment.reason } : hit;
   });
+}
+
+/** A comment at a property also covers the lines of its value, where the same change shows again. */
+function withValuesWaived(hits: JudgedHit[], { texts }: Program): JudgedHit[] {
+  const waived = hits.filter(({ waiver }) => waiver !== undefined);
+  return hits.map((hit) => {
+    const holdsIt = ({ file, line, sites }: JudgedHit) =>
+      file === hit.file &&
+      hit.sites.every((site) => sites.includes(site)) &&
+      isIndentedBelow(texts.get(file) ?? '', line, hit.line);
+    const property = hit.certainty === 'possible' && hit.waiver === undefined ? waived.find(holdsIt) : undefined;
+    return property ? { ...hit, waiver: property.waiver } : hit;
+  });
+}
+
+/** Whether all lines after `outer`, down to `inner`, are indented further than it is. */
+function isIndentedBelow(text: string, outer: number, inner: number): boolean {
+  if (inner <= outer) return false;
+  const lines = text.split('\n', inner).slice(outer - 1);
+  const [first = 0, ...others] = lines.map((line) => line.search(/\S/));
+  return others.every((indent) => indent < 0 || indent > first);
 }
 
 function splitByFlag({ rule }: Finding, hit: JudgedHit, ignored: Ignored[]): JudgedHit[] {

@@ -19,6 +19,8 @@ export interface Runtime {
   core?: string;
   /** Whether a library can have its own copy of a package, at another version than the program's. */
   installsCopies?: boolean;
+  /** Files that may give a version in a way that is not read, or for a library that is not followed. */
+  otherManifests?: RegExp;
   /** Where code in a folder gets its packages from, nearest first. */
   levels(files: ManifestFiles, folder: string): Iterable<Level>;
 }
@@ -35,11 +37,29 @@ const NODE: Runtime = {
 const RUNTIMES = new Map<string, Runtime>([
   ['nodejs', NODE],
   ['bun', { ...NODE, label: 'Bun' }],
-  ['python', { label: 'Python', registry: 'pypi', language: 'python', core: 'pulumi', levels: pythonLevels }],
+  [
+    'python',
+    {
+      label: 'Python',
+      registry: 'pypi',
+      language: 'python',
+      core: 'pulumi',
+      otherManifests: /(?:^|\/)(?:setup\.(?:py|cfg)|environment\.ya?ml)$/,
+      levels: pythonLevels,
+    },
+  ],
   ['yaml', { label: 'YAML', registry: 'npm', language: 'yaml', levels: yamlLevels }],
   ['go', { label: 'Go', registry: 'npm', levels: goLevels }],
-  ['dotnet', { label: '.NET', registry: 'npm', levels: dotnetLevels }],
-  ['java', { label: 'Java', registry: 'npm', levels: javaLevels }],
+  ['dotnet', { label: '.NET', registry: 'npm', otherManifests: /\.(?:(?:cs|fs|vb)proj|props)$/, levels: dotnetLevels }],
+  [
+    'java',
+    {
+      label: 'Java',
+      registry: 'npm',
+      otherManifests: /(?:^|\/)pom\.xml$|\.(?:gradle|gradle\.kts|versions\.toml)$/,
+      levels: javaLevels,
+    },
+  ],
 ]);
 
 /** The runtime that installs a registry's packages. */

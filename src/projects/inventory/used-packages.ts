@@ -8,7 +8,6 @@ import { isPulumiLibrary, looksLikeProvider } from '../manifests/provider-names.
 import { isOutside } from '../program/imports.js';
 import { PROGRAM_LANGUAGES } from '../program/languages.js';
 import { type Program, sdkLanguageOf } from '../program/program.js';
-import { packagesImportedBy } from '../program/repository-code.js';
 import type { Installation, Installed, Lookup } from './installation.js';
 import { isInstalledSdk } from './installed-sdks.js';
 import type { Origin, Project, UsedPackage } from './project.js';
@@ -93,7 +92,7 @@ function listedFor({ program, ownsManifest, mentions }: ProjectCode, own: Instal
 /** Each package that may be one of the project's providers, with the folders of the code that uses it. */
 function foldersByPackage({ program, folder }: ProjectCode, listed: Stated[]): Map<string, string[]> {
   const folders = new Map(listed.map(({ name }) => [name, new Set([folder])]));
-  for (const { name, files } of program ? packagesImportedBy(program) : []) {
+  for (const { name, files } of program?.packages ?? []) {
     const importers = folders.get(name) ?? new Set();
     for (const file of files) importers.add(posix.dirname(file));
     folders.set(name, importers);

@@ -11,7 +11,7 @@ import { foldersAround, isWithin } from './imports.js';
 import { type LanguageCode, openLanguageCode } from './language-code.js';
 import { PROGRAM_LANGUAGES } from './languages.js';
 import { type FileParser, type ParsedFile, parsingOnce, problemsOf } from './parsed-files.js';
-import { digestOfText, type ImportedPackage, type Program, type ProgramLanguageName } from './program.js';
+import { digestOfText, type Program, type ProgramLanguageName } from './program.js';
 import { type PulumiProject, PulumiProjects } from './pulumi-projects.js';
 import { isStackFile, readStackFile, type StackFile } from './stack-file.js';
 import { readYamlProgram, type YamlModule, yamlProgramsAmong } from './yaml/read.js';
@@ -212,13 +212,4 @@ function partsOf(files: string[], code: LanguageCode, language: Language): Parts
 
 function foldersOf({ path, stackFolder }: PulumiProject): string[] {
   return [path, stackFolder];
-}
-
-export function packagesImportedBy({ packages }: Program): ImportedPackage[] {
-  return [...packages];
-}
-
-/** Changes whenever an analysis of the program could. */
-export function digestOf({ digest }: Program): string {
-  return digest;
 }

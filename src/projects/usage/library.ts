@@ -164,6 +164,12 @@ const loadWithTop: CallModel = (invocation) => {
   return union(heap.modules.load(tops, call.at), load(invocation));
 };
 
+/** `JSON.stringify(a)`, `"{}".format(a)`: a string, which may show any property of the arguments. */
+const asText: CallModel = (invocation) => {
+  invocation.heap.handOver(everyArgument(invocation), invocation.call.at);
+  return someScalar('string');
+};
+
 function table(rows: [names: string, model: CallModel][]): ReadonlyMap<string, CallModel> {
   return new Map(rows.flatMap(([names, model]) => names.split(' ').map((name) => [name, model] as const)));
 }
@@ -186,6 +192,8 @@ export const FUNCTION_MODELS = table([
   ['len int float Number parseInt parseFloat', scalar('number')],
   ['bool Boolean Array.isArray', scalar('boolean')],
   ['str String pulumi.concat pulumi.Output.concat pulumi.Output.format pulumi.interpolate', scalar('string')],
+  ['pulumi.getStack pulumi.getProject pulumi.get_stack pulumi.get_project', scalar('string')],
+  ['JSON.stringify json.dumps', asText],
   ['pulumi.ResourceOptions', ({ args }) => [OPTIONS, args]],
   [
     'pulumi.ResourceOptions.merge pulumi.mergeOptions',
@@ -223,6 +231,7 @@ export const METHOD_MODELS = table([
   ['getConfig setConfig setAllConfig get_config set_config set_all_config', qualifiedSettings],
   ['keys includes indexOf registerOutputs register_outputs', scalar()],
   ['toString require requireSecret require_secret', scalar('string')],
+  ['join format', asText],
   ['requireNumber requireSecretNumber require_int require_float', scalar('number')],
   ['requireBoolean requireSecretBoolean require_bool', scalar('boolean')],
 ]);

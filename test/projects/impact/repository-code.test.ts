@@ -1,7 +1,7 @@
 // Which of a repository's files make up each project's program.
 import { expect, test } from 'vitest';
 import { listProject } from '../../../src/projects/program/files.js';
-import { digestOf, openRepositoryCode, packagesImportedBy } from '../../../src/projects/program/repository-code.js';
+import { openRepositoryCode } from '../../../src/projects/program/repository-code.js';
 import { DISK } from '../../../src/projects/source.js';
 import { traceProgram } from '../../../src/projects/trace.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -50,7 +50,7 @@ test('a program holds its own code and what that imports, and no gap of another'
     'a/Pulumi.yaml',
   ]);
   expect(program.problems).toEqual([]);
-  expect(packagesImportedBy(program)).toEqual([
+  expect(program.packages).toEqual([
     { registry: 'npm', name: '@pulumi/aws', files: ['a/index.ts'] },
     { registry: 'npm', name: '@pulumi/tls', files: ['libs/deep.ts'] },
   ]);
@@ -76,7 +76,7 @@ test("a Python program holds the repository's packages that it imports", async (
     'a/src/__main__.py',
     ...['__init__', 'late', 'net/__init__', 'net/vpc'].map((name) => `lib/src/mylib/${name}.py`),
   ]);
-  expect(packagesImportedBy(program).map(({ name }) => name)).toEqual(['config', 'pulumi-azure-native']);
+  expect(program.packages.map(({ name }) => name)).toEqual(['config', 'pulumi-azure-native']);
 });
 
 test("a Python program may import another project's package, and what an enclosing project holds", async () => {
@@ -102,7 +102,7 @@ test('a YAML program imports the providers that it names', async () => {
 variables: { a: { fn::aws:getRegion: {} } }
 resources: { b: { type: pulumi:providers:tls }, c: { type: pulumi:pulumi:StackReference } }`;
   const program = await open({ 'Pulumi.yaml': text }).programOf(at('.', 'yaml'));
-  expect(packagesImportedBy(program).map(({ name }) => name)).toEqual(['@pulumi/aws', '@pulumi/tls']);
+  expect(program.packages.map(({ name }) => name)).toEqual(['@pulumi/aws', '@pulumi/tls']);
 });
 
 test('provider code that no project holds is a program of its own', async () => {
@@ -121,7 +121,7 @@ test('a shared file is read once', async () => {
 });
 
 test('a digest changes with what the program holds, and with nothing else', async () => {
-  const digestWith = async (changes) => digestOf(await open({ ...NODE, ...changes }).programOf(at('a')));
+  const digestWith = async (changes) => (await open({ ...NODE, ...changes }).programOf(at('a'))).digest;
   const digest = await digestWith({});
   expect(await digestWith({ 'a/nested/index.ts': '', 'tools/run.ts': '' })).toBe(digest);
   for (const file of ['libs/deep.ts', 'a/Pulumi.dev.yaml', 'a/new.ts', 'tsconfig.json']) {
