@@ -50,6 +50,8 @@ export interface UpgradeReport extends Assessment {
 export interface Holder {
   package: string;
   version: string;
+  /** Only where the version is a guess. */
+  exact?: false;
   /** Its range for the package that it holds back. */
   requires: string;
 }

@@ -16,7 +16,9 @@ export async function holdersOf({ project, used }: Dependency, current: string, 
         ({ ref, version }) => ref.name === other.ref.name && version === other.current,
       );
       const requires = locked?.range ?? (await publishedRange(other, used.ref, assessor));
-      return requires && other.current ? [{ package: packageId(other.ref), version: other.current, requires }] : [];
+      if (!requires || !other.current) return [];
+      const holder: Holder = { package: packageId(other.ref), version: other.current, requires };
+      return [other.exact ? holder : { ...holder, exact: false as const }];
     }),
   );
   return holders.flat().filter((holder) => allows(used.ref, holder, current));

@@ -31,7 +31,7 @@ export async function versionAmong(
   const releases = (await assessor.attempt(() => assessor.releasesOf(wanted))) ?? [];
   const lowest = stableAbove(wanted, releases, '0.0.0').find(({ version }) => isAllowed(version));
   const { provider, range } = first;
-  const note = `${shortName(provider.ref)} ${provider.current} brings in ${shortName(wanted)} ${range}`;
+  const note = `${shortName(provider.ref)} ${provider.current}${provider.exact ? '' : ' (guess)'} brings in ${shortName(wanted)} ${range}`;
   return { current: lowest?.version ?? null, source: provider.source, exact: false, note, gaps: stated.gaps };
 }
 

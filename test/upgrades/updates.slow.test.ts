@@ -1,6 +1,7 @@
 // Which updates `pr` sees. Each case is a project of one repository, so that the command runs once.
 import { expect, test } from 'vitest';
 import { wheelPackage } from '../compare/packages.js';
+import { scratchFolder } from '../support/scratch.js';
 import { branchOff, goProject, sdkWith, startWorld } from './world.js';
 
 /** `size` goes in 1.2.0. Each major of `kit` needs the same major of `demo`. */
@@ -110,10 +111,12 @@ const CASES = {
   'a YAML package moves': [yamlWith('1.0.0'), yamlWith('2.0.0'), 'demo 1.0.0 2.0.0 unchecked'],
 };
 
-function filesOf(side) {
-  const inFolder = ([folder, sides]) => Object.entries(sides[side]).map(([path, text]) => [`${folder}/${path}`, text]);
-  return Object.fromEntries(Object.entries(CASES).flatMap(inFolder));
+function inFolders(projects) {
+  const inFolder = ([folder, files]) => Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]);
+  return Object.fromEntries(projects.flatMap(inFolder));
 }
+
+const filesOf = (side) => inFolders(Object.entries(CASES).map(([name, sides]) => [name, sides[side]]));
 
 function summaryOf({ packages, unchecked }) {
   const label = (version, exact) => `${version}${exact ? '' : '?'}`;
@@ -131,9 +134,18 @@ test('every way to change a version is seen, and nothing else', async () => {
   expect(Object.fromEntries(projects.map((project) => [project.path, summaryOf(project)]))).toEqual(
     Object.fromEntries(Object.entries(CASES).map(([name, [, , expected]]) => [name, expected])),
   );
+});
 
-  const indirect = await world.json('outdated', `${folder}/what brings it in moves`);
-  expect(indirect.projects[0].packages[0]).toMatchObject({ current: '2.0.0', exact: false, newestClear: '2.1.0' });
-  const { stdout } = await world.run('outdated', `${folder}/a Go library moves`);
-  expect(stdout).toMatch(/not checked +go\.mod: github\.com\/acme\/pulumi-a\/sdk is left out/);
+test('outdated marks each guess, derives an indirect version, and names what it leaves out', async () => {
+  const world = await withReleases();
+  const projects = {
+    held: node({ kit: '^1.0.0', demo: '^1.1.0' }),
+    indirect: node({ kit: '2.0.0' }),
+    edge: go('pulumi-a/sdk v1.0.0'),
+  };
+  const { stdout } = await world.run('outdated', scratchFolder(inFolders(Object.entries(projects))));
+  const table = stdout.replace(/ +/g, ' ');
+  expect(table).toContain('held demo 1.1.0 (guess) 2.1.0 1.1.0 (guess) kit 1.0.0 (guess) needs demo ^1.0.0');
+  expect(table).toContain('indirect demo 2.0.0 (guess) 2.1.0 2.1.0');
+  expect(table).toContain('edge not checked edge/go.mod: github.com/acme/pulumi-a/sdk is left out');
 });

@@ -43,7 +43,8 @@ function rowsOf(project: ProjectReport): string[][] {
     if (folder !== undefined) return [...start, 'local', '', `generated into ${folder}`];
     const reasons = [holdersPhrase(upgrade), obstacleIn(project, upgrade)].filter(Boolean).join('; ');
     const aside = asides(upgrade).join(', ');
-    return [...start, versionLabel(target), newestClear ?? NOT_CHECKED, `${reasons}${aside && ` (${aside})`}`];
+    const reach = newestClear ? versionLabel(newestClear, exact || newestClear !== current) : NOT_CHECKED;
+    return [...start, versionLabel(target), reach, `${reasons}${aside && ` (${aside})`}`];
   });
   return rows.length + unknown.length > 0 ? [...rows, ...unknown] : [[name, 'none found']];
 }

@@ -79,7 +79,7 @@ export function gapsWithoutPackage({ packages, gaps, unchecked }: ProjectReport)
 
 /** `awsx 2.22.0 and eks 3.9.1 need aws ^6.0.0` */
 export function holdersPhrase({ package: id, heldBy = [] }: UpgradeReport): string {
-  const nameOf = (holder: Holder) => `${packageName(holder.package)} ${holder.version}`;
+  const nameOf = (holder: Holder) => `${packageName(holder.package)} ${versionLabel(holder.version, holder.exact)}`;
   return [...groupBy(heldBy, ({ requires }) => requires)]
     .map(([range, holders]) => {
       const verb = holders.length > 1 ? 'need' : 'needs';
