@@ -8,6 +8,8 @@ import type { PullRequest } from './updates.js';
 // pulumi-aws, Pulumi.Aws, com.pulumi:aws; but not com.pulumi:pulumi
 const PROVIDER = /pulumi(?:verse)?[-_.:](?!pulumi|fsharp|automation)[a-z]/i;
 const VERSION = /\d\.\d/;
+/** Files of variables, which can hold a provider's version without naming the provider: `awsVersion=6.1.0`. */
+const VARIABLES = /\.(?:properties|props)$/;
 
 export function unknownChangesIn(project: Project, pullRequest: PullRequest): Gap[] {
   const { repository, base } = pullRequest;
@@ -19,8 +21,10 @@ export function unknownChangesIn(project: Project, pullRequest: PullRequest): Ga
   // A manifest that no longer parses shows no packages, and so no update.
   const showsNothing = project.packages.length + withoutTwin.length === 0;
   const spoiled = showsNothing ? project.gaps.filter(({ file }) => base.isChanged(file)) : [];
+  const lacksVersion = project.packages.some(({ current }) => current === null);
+  const changesVariables = (file: string) => lacksVersion && VARIABLES.test(file) && base.isChanged(file);
   const unread = unreadManifestsOf(project, pullRequest)
-    .filter((file) => changesProviders(file, pullRequest))
+    .filter((file) => changesVariables(file) || changesProviders(file, pullRequest))
     .map((file) => ({ file, reason: "It may change a provider's version, in a way that is not read" }));
   return [...moved, ...spoiled, ...unread];
 }

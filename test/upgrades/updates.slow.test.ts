@@ -107,6 +107,7 @@ const CASES = {
   'setup.py moves another package': [setupPy('1.0.0'), setupPy('1.0.0', 'six==2'), undefined],
   'a .NET library moves': [dotnet('1.0.0'), dotnet('2.0.0'), 'unknown'],
   'a Gradle variable moves': [gradle('1.0.0'), gradle('2.0.0'), 'unknown'],
+  'a Gradle property moves': [gradle('$p'), { 'gradle.properties': 'p=2.0.0' }, 'unknown'],
   'a YAML package stays': [yamlWith('1.0.0'), {}, undefined],
   'a YAML package moves': [yamlWith('1.0.0'), yamlWith('2.0.0'), 'demo 1.0.0 2.0.0 unchecked'],
 };

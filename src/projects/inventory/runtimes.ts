@@ -56,7 +56,7 @@ const RUNTIMES = new Map<string, Runtime>([
     {
       label: 'Java',
       registry: 'npm',
-      otherManifests: /(?:^|\/)pom\.xml$|\.(?:gradle|gradle\.kts|versions\.toml)$/,
+      otherManifests: /(?:^|\/)(?:pom\.xml|gradle\.properties)$|\.(?:gradle|gradle\.kts|versions\.toml)$/,
       levels: javaLevels,
     },
   ],
