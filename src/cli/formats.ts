@@ -1,17 +1,16 @@
 import type { Comparison } from '../compare/compare.js';
-import { wantsColour } from './terminal.js';
+import { asJson, stdoutStyle } from './terminal.js';
 
 type Format = (comparison: Comparison) => Promise<Iterable<string | Buffer>>;
 
-const style = () => ({ colour: wantsColour(process.stdout) });
 const line = (text: string) => [text.endsWith('\n') ? text : `${text}\n`];
 const alertFor = async ({ report }: Comparison) => (await import('../alerts/report-alert.js')).alertForReport(report);
 
 export const FORMATS = {
-  text: async ({ report }) => line((await import('../render/report-text.js')).reportText(report, style())),
-  json: async ({ report }) => line(JSON.stringify(report, null, process.stdout.isTTY ? 2 : undefined)),
+  text: async ({ report }) => line((await import('../render/report-text.js')).reportText(report, stdoutStyle())),
+  json: async ({ report }) => line(asJson(report)),
   markdown: async ({ report }) => line((await import('../render/report-markdown.js')).reportMarkdown(report)),
-  stat: async ({ report }) => line((await import('../render/report-stat.js')).reportStat(report, style())),
+  stat: async ({ report }) => line((await import('../render/report-stat.js')).reportStat(report, stdoutStyle())),
   patch: async (comparison) => (await import('../render/patch.js')).patchPieces(comparison),
   html: async (comparison) => (await import('../render/page/standalone.js')).standalonePage(comparison),
   slack: async (comparison) => {

@@ -5,6 +5,15 @@ export function wantsColour(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && stream.hasColors();
 }
 
+export function stdoutStyle(): { colour: boolean } {
+  return { colour: wantsColour(process.stdout) };
+}
+
+/** Indented for a person at a terminal, and on one line for a program. */
+export function asJson(value: object): string {
+  return JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
+}
+
 /** Text that may quote a package or a registry, without anything that a terminal would act on. */
 export function inert(text: string): string {
   return text.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}]/gu, ' ');
